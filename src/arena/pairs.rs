@@ -1,0 +1,65 @@
+//! Each opening played from both sides, under the referee.
+
+use rayon::prelude::*;
+
+use super::{Tally, selection_opening};
+use crate::checkers::Checkers;
+use crate::game::Player;
+use crate::game::{Referee, Side};
+use crate::search::{Effort, Evaluator, Searcher};
+use crate::seed::{Purpose, Seed};
+
+/// Plays each opening twice on all threads, and returns `a`'s results. Each game gets new players.
+pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
+    openings: &[Checkers],
+    a: impl Fn() -> A + Sync,
+    b: impl Fn() -> B + Sync,
+) -> Tally {
+    openings.par_iter().map(|opening| play_pair(opening, &a, &b, |_, _| {})).sum()
+}
+
+/// `a` and `b` in the order Black, White, when `a` takes `side`.
+pub(crate) fn seated<T>(side: Side, a: T, b: T) -> (T, T) {
+    if side == Side::First { (a, b) } else { (b, a) }
+}
+
+fn play_pair<A: Player<Checkers>, B: Player<Checkers>>(
+    opening: &Checkers,
+    a: impl Fn() -> A,
+    b: impl Fn() -> B,
+    mut finished: impl FnMut(A, B),
+) -> Tally {
+    let mut tally = Tally::default();
+    tally.add_pair([Side::First, Side::Second].map(|side| {
+        let (mut a, mut b) = (a(), b());
+        let (black, white) = seated::<&mut dyn Player<Checkers>>(side, &mut a, &mut b);
+        let outcome = Referee::new().play(opening.clone(), black, white).outcome;
+        finished(a, b);
+        outcome.half_points(side)
+    }));
+    tally
+}
+
+/// A match inside a run.
+pub(crate) struct Contest {
+    pub tally: Tally,
+    pub effort: Effort,
+}
+
+/// Plays `pairs` selection openings, and counts the work as well as `a`'s results.
+pub(crate) fn contest<A: Evaluator, B: Evaluator>(
+    pairs: usize,
+    seed: Seed,
+    a: impl Fn() -> Searcher<A> + Sync,
+    b: impl Fn() -> Searcher<B> + Sync,
+) -> Contest {
+    let job = |index| {
+        let opening = selection_opening(&mut seed.stream(Purpose::Openings, index));
+        let mut effort = Effort::default();
+        let tally = play_pair(&opening, &a, &b, |a, b| effort += [a.effort(), b.effort()].into_iter().sum());
+        (tally, effort)
+    };
+    let (tallies, efforts): (Vec<Tally>, Vec<Effort>) =
+        (0..pairs).into_par_iter().with_max_len(1).map(job).unzip();
+    Contest { tally: tallies.into_iter().sum(), effort: efforts.into_iter().sum() }
+}

@@ -1,0 +1,127 @@
+//! A game of checkers: its moves so far, and the draw rules that depend on them.
+
+use std::fmt;
+
+use super::{Move, Position};
+use crate::game::{Game, Outcome, Side};
+
+/// Forty moves by each side.
+pub(crate) const QUIET_PLY_LIMIT: usize = 80;
+
+/// The rule that makes a game a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawRule {
+    /// One position has occurred three times with the same side to move.
+    Repetition,
+    /// Each side has made 40 moves with no capture and no move of a man.
+    FortyMoves,
+}
+
+impl fmt::Display for DrawRule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            DrawRule::Repetition => "the same position for the third time",
+            DrawRule::FortyMoves => "40 moves each with no capture and no man moved",
+        })
+    }
+}
+
+/// A game of checkers, played through the [`Game`] trait.
+///
+/// [`Game::outcome`] reports a draw as soon as one could be claimed. People do not always claim, so
+/// [`Game::play`] goes on accepting moves.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Checkers {
+    /// One more than there are moves.
+    positions: Vec<Position>,
+    moves: Vec<Move>,
+    quiet_plies: usize,
+}
+
+impl Checkers {
+    /// A game that starts at `start`.
+    pub fn new(start: Position) -> Checkers {
+        Checkers { positions: vec![start], moves: Vec::new(), quiet_plies: 0 }
+    }
+
+    /// The current position.
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.positions[self.moves.len()]
+    }
+
+    /// Every position so far, from the start to the current one.
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) -> Option<Move> {
+        let undone = self.moves.pop()?;
+        self.positions.pop();
+        let latest_first = self.positions.iter().zip(&self.moves).rev();
+        self.quiet_plies = latest_first.take_while(|(before, played)| before.is_reversible(**played)).count();
+        Some(undone)
+    }
+
+    /// The rule under which a draw can be claimed now.
+    pub fn draw_rule(&self) -> Option<DrawRule> {
+        let occurrences = self.recurrable().iter().filter(|&seen| seen == self.position()).count();
+        if occurrences >= 3 {
+            Some(DrawRule::Repetition)
+        } else {
+            (self.quiet_plies >= QUIET_PLY_LIMIT).then_some(DrawRule::FortyMoves)
+        }
+    }
+
+    /// Plies since the last capture or move of a man.
+    pub(crate) fn quiet_plies(&self) -> usize {
+        self.quiet_plies
+    }
+
+    /// The positions that could occur again, ending with the current one.
+    #[inline]
+    pub(crate) fn recurrable(&self) -> &[Position] {
+        &self.positions[self.moves.len() - self.quiet_plies..]
+    }
+}
+
+impl Default for Checkers {
+    fn default() -> Checkers {
+        Checkers::new(Position::START)
+    }
+}
+
+impl Game for Checkers {
+    type Move = Move;
+
+    fn turn(&self) -> Side {
+        self.position().turn().into()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.position().legal_moves()
+    }
+
+    fn play(&mut self, chosen: Move) {
+        let before = *self.position();
+        self.quiet_plies = if before.is_reversible(chosen) { self.quiet_plies + 1 } else { 0 };
+        self.positions.push(before.after(chosen));
+        self.moves.push(chosen);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let position = self.position();
+        if position.steps().is_empty() && !position.must_capture() {
+            Some(Outcome::Win(!self.turn()))
+        } else {
+            self.draw_rule().map(|_| Outcome::Draw)
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The rules of English checkers.
+//!
+//! A [`Board`] is three `u32`s, a [`Position`] adds the side to move, and [`Checkers`] adds the history
+//! that the draw rules need. Positions are values: playing a move gives a new one.
+
+mod board;
+mod history;
+mod jumps;
+mod moves;
+mod perft;
+mod position;
+mod square;
+#[cfg(test)]
+pub(crate) mod twin;
+
+pub use board::{Board, BoardError, Color, Piece};
+pub(crate) use history::QUIET_PLY_LIMIT;
+pub use history::{Checkers, DrawRule};
+pub use moves::Move;
+pub(crate) use moves::{MoveList, Steps};
+pub use perft::{Counting, perft};
+pub use position::Position;
+pub use square::Square;

@@ -1,0 +1,157 @@
+//! A board with a side to move: which moves it has, and what they lead to.
+
+use std::fmt;
+
+use super::square::{CAN_JUMP, CAN_STEP, ROTATION, numbered};
+use super::{Board, Color, Move, MoveList, Steps};
+
+/// A man can only ever reach the far one of these rows.
+const BACK_ROWS: u32 = numbered(1, 4) | numbered(29, 32);
+
+/// A board and the side to move. It parses from and prints as FEN.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    // Held from the mover's side, so that move generation never asks whose turn it is.
+    pub(crate) mover: u32,
+    pub(crate) waiter: u32,
+    pub(crate) kings: u32,
+    turn: Color,
+}
+
+impl Position {
+    /// The position before the first move.
+    pub const START: Position = Position::new(Board::START, Color::Black);
+
+    /// `board` with `turn` to move.
+    pub const fn new(board: Board, turn: Color) -> Position {
+        let Board { black, white, kings } = board;
+        match turn {
+            Color::Black => Position { mover: black, waiter: white, kings, turn },
+            Color::White => Position { mover: white, waiter: black, kings, turn },
+        }
+    }
+
+    /// The pieces.
+    #[inline]
+    pub fn board(&self) -> Board {
+        match self.turn {
+            Color::Black => Board { black: self.mover, white: self.waiter, kings: self.kings },
+            Color::White => Board { black: self.waiter, white: self.mover, kings: self.kings },
+        }
+    }
+
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// Every legal move, once, in a fixed order. With none, the mover has lost.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = MoveList::new();
+        self.generate(&mut moves);
+        moves.to_vec()
+    }
+
+    /// The position after one of [`Position::legal_moves`].
+    #[inline]
+    #[must_use]
+    pub fn after(&self, played: Move) -> Position {
+        let (from, to) = (played.from.mask(), played.to.mask());
+        debug_assert!(self.mover & from != 0 && played.captured & !self.waiter == 0, "{played} in {self}");
+        let crown = if self.kings & from != 0 { to } else { to & BACK_ROWS };
+        Position {
+            mover: self.waiter & !played.captured,
+            waiter: self.mover & !from | to,
+            kings: self.kings & !(from | played.captured) | crown,
+            turn: !self.turn,
+        }
+    }
+
+    /// Whether the mover has a capture, and so must make one.
+    #[inline]
+    pub fn must_capture(&self) -> bool {
+        self.jumpers() != 0
+    }
+
+    /// The legal move, if there is exactly one.
+    #[inline]
+    pub(crate) fn only_move(&self) -> Option<Move> {
+        match self.jumpers() {
+            0 => self.steps().next().filter(|_| self.steps().count() == 1),
+            jumpers => {
+                let mut captures = MoveList::new();
+                self.captures(jumpers, &mut captures);
+                (captures.len() == 1).then(|| captures[0])
+            }
+        }
+    }
+
+    /// Fills an empty list with [`Position::legal_moves`].
+    #[inline]
+    pub(crate) fn generate(&self, moves: &mut MoveList) {
+        match self.jumpers() {
+            0 => moves.extend(self.steps()),
+            jumpers => self.captures(jumpers, moves),
+        }
+    }
+
+    /// The non-capturing moves, which are legal only if there is no capture.
+    #[inline]
+    pub(crate) fn steps(&self) -> Steps {
+        let empty = self.empty();
+        Steps((0..4).fold(0, |steps, direction| {
+            let movers =
+                self.heading(direction) & CAN_STEP[direction] & empty.rotate_right(ROTATION[direction]);
+            steps | u128::from(movers) << (32 * direction)
+        }))
+    }
+
+    /// The mover's pieces that have a capture.
+    #[inline]
+    pub(crate) fn jumpers(&self) -> u32 {
+        let empty = self.empty();
+        (0..4).fold(0, |jumpers, direction| {
+            let exposed = self.waiter & empty.rotate_right(ROTATION[direction]);
+            jumpers
+                | self.heading(direction) & CAN_JUMP[direction] & exposed.rotate_right(ROTATION[direction])
+        })
+    }
+
+    /// Whether `played` leaves the men as they are, so that the position could come back.
+    #[inline]
+    pub(crate) fn is_reversible(&self, played: Move) -> bool {
+        !played.is_capture() && self.kings & played.from.mask() != 0
+    }
+
+    #[inline]
+    pub(crate) fn piece_count(&self) -> u32 {
+        (self.mover | self.waiter).count_ones()
+    }
+
+    /// A well-mixed hash, the same on every machine.
+    #[inline]
+    pub(crate) fn key(&self) -> u64 {
+        let sides = u64::from(self.mover) << 32 | u64::from(self.waiter);
+        let rest = u64::from(self.kings) << 1 | self.turn as u64;
+        crate::seed::mix(sides.wrapping_add(crate::seed::mix(rest)))
+    }
+
+    #[inline]
+    pub(super) fn empty(&self) -> u32 {
+        !(self.mover | self.waiter)
+    }
+
+    /// The mover's pieces that may travel in a direction.
+    #[inline]
+    fn heading(&self, direction: usize) -> u32 {
+        let men_too = (direction < 2) == (self.turn == Color::Black);
+        self.mover & (self.kings | u32::from(men_too).wrapping_neg())
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,48 @@
+//! `export`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+
+use super::options::contender;
+use super::output::{self, shown};
+use crate::text::printable;
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// A run for its champion, DIR@GEN for that generation's top scorer, or any other network
+    #[arg(value_name = "DIR[@GEN]")]
+    source: String,
+    /// The file to write: .crown
+    #[arg(short, long = "out", alias = "output", value_name = "FILE")]
+    out: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let source = contender(&self.source)?;
+        let network = source.network()?;
+        let bytes = match self.out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("crown") => network.to_bytes(),
+            _ => bail!("the extension picks the format, so {} must end in .crown", shown(&self.out)),
+        };
+        output::save(&self.out, &bytes)?;
+        let (generation, architecture) = (network.origin().generation, network.genome().architecture());
+        if self.json {
+            let file = self.out.to_string_lossy();
+            return output::json(
+                &json!({ "file": file, "generation": generation, "network": architecture.to_string() }),
+            );
+        }
+        say!(
+            "Wrote {}: generation {generation} of {} ({architecture})",
+            shown(&self.out),
+            printable(&self.source)
+        )
+    }
+}

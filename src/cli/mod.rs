@@ -1,0 +1,96 @@
+//! The command line: the only part that prints or exits.
+
+#[macro_use]
+mod output;
+
+mod bench;
+mod board;
+mod compare;
+mod duel;
+mod export;
+mod inspect;
+mod options;
+mod play;
+mod plot;
+mod progress;
+mod signals;
+mod status;
+mod train;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::network::kernel::Kernel;
+
+/// Evolves neural networks that play English checkers
+#[derive(Parser)]
+#[command(name = "crownhead", version, max_term_width = 100, after_help = options::PLAYER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a run
+    Train(train::Train),
+    /// Go on with a run, or fork it
+    Resume(train::Resume),
+    /// Show a run's progress, strength and health
+    Status(status::Status),
+    /// Set runs side by side
+    Compare(compare::Compare),
+    /// Write a run's champion, or any other network, to a file
+    Export(export::Export),
+    /// Play a game in the terminal
+    Play(play::Play),
+    /// Play two players against each other, each opening from both sides
+    Match(duel::Match),
+    /// Print a network's bare output for a position
+    Eval(inspect::Eval),
+    /// Count the move sequences of a given length
+    Perft(inspect::Perft),
+    /// Time the move generator, the kernels, the search and training on this machine
+    Bench(bench::Bench),
+    /// Print a preset with its comments, to start a config file from
+    Config(inspect::Preset),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse().command) else { return ExitCode::SUCCESS };
+    if let Some(interrupted) = error.downcast_ref::<signals::Interrupted>() {
+        return interrupted.exit_code();
+    }
+    if error.is::<output::Closed>() {
+        return ExitCode::SUCCESS;
+    }
+    output::error(&error);
+    ExitCode::FAILURE
+}
+
+fn run(command: Command) -> Result<()> {
+    Kernel::requested().map_err(|refusal| anyhow!(refusal))?;
+    match command {
+        Command::Train(command) => command.run(),
+        Command::Resume(command) => command.run(),
+        Command::Status(command) => command.run(),
+        Command::Compare(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Match(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Perft(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Config(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "crownhead", &mut script);
+            output::write(&String::from_utf8(script)?)
+        }
+    }
+}

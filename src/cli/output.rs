@@ -1,0 +1,116 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use console::style;
+use serde_json::Value;
+
+use crate::arena::Elo;
+use crate::storage;
+use crate::text::printable;
+
+/// Prints a line of results, and returns an error if that fails.
+macro_rules! say {
+    ($($format:tt)*) => {
+        $crate::cli::output::write(&(format!($($format)*) + "\n"))
+    };
+}
+
+/// The reader of our output has gone, which ends a command quietly.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
+pub(super) struct Closed;
+
+pub(super) fn write(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Closed.into()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+pub(super) fn json(value: &Value) -> Result<()> {
+    say!("{value:#}")
+}
+
+/// `value` with the three figures of `elo` added, or three nulls.
+pub(super) fn with_elo(mut value: Value, elo: Option<Elo>) -> Value {
+    let figures =
+        [("elo", elo.map(|e| e.elo)), ("elo_low", elo.map(|e| e.low)), ("elo_high", elo.map(|e| e.high))];
+    for (key, figure) in figures {
+        value[key] = figure.map(|figure| (figure * 10.0).round() / 10.0 + 0.0).into();
+    }
+    value
+}
+
+/// A run outlives its terminal, so a failure here is ignored.
+pub(super) fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+pub(super) fn warn(message: String) {
+    let _ =
+        writeln!(io::stderr(), "{} {}", style("warning:").yellow().bold().for_stderr(), printable(&message));
+}
+
+pub(super) fn error(error: &anyhow::Error) {
+    let _ = writeln!(
+        io::stderr(),
+        "{} {}",
+        style("error:").red().bold().for_stderr(),
+        printable(&format!("{error:#}"))
+    );
+}
+
+pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    storage::save(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(super) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// Three figures and a prefix: `12.3 M`.
+pub(super) fn short(number: f64) -> String {
+    let (scale, prefix) = [(1e9, " G"), (1e6, " M"), (1e3, " k")]
+        .into_iter()
+        .find(|&(scale, _)| number >= scale)
+        .unwrap_or((1.0, ""));
+    let scaled = number / scale;
+    format!(
+        "{scaled:.*}{prefix}",
+        if scaled >= 100.0 {
+            0
+        } else if scaled >= 10.0 {
+            1
+        } else {
+            2
+        }
+    )
+}
+
+pub(super) fn span(seconds: f64) -> String {
+    match seconds {
+        ..10.0 => format!("{seconds:.1}s"),
+        _ => humantime::format_duration(Duration::from_secs(seconds.round() as u64)).to_string(),
+    }
+}
+
+/// Prints rows in columns: the first `left` to the left, the others to the right.
+pub(super) fn table(rows: &[Vec<String>], left: usize) -> Result<()> {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| console::measure_text_width(cell)).max()
+    };
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    for row in rows {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let alignment = if column < left { console::Alignment::Left } else { console::Alignment::Right };
+            console::pad_str(cell, widths[column], alignment, None)
+        });
+        say!("{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

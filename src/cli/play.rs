@@ -1,0 +1,197 @@
+//! `play`.
+
+use std::io::{self, BufRead, Read};
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueEnum};
+
+use super::inspect::START_FEN;
+use super::options::{PLAYER_HELP, SearchLimit, contender, fresh_seed};
+use super::{board, output};
+use crate::checkers::{Checkers, Color, Move, Position};
+use crate::game::{Forfeit, Game, Outcome, Player};
+use crate::notation::{matching_moves, parse_move, write_move};
+use crate::players::{Contender, DEFAULT_PLAYER};
+use crate::search::{Limit, Material, Searcher};
+use crate::seed::Seed;
+use crate::text::{excerpt, printable};
+
+const DEFAULT_LIMIT: Limit = Limit::Depth(6);
+const HINT_LIMIT: Limit = Limit::Nodes(500_000);
+const LONGEST_LINE: u64 = 1024;
+const HELP: &str = "Type a move such as 11-15 or 9x18, or: hint, undo, resign, board, fen, help, quit.";
+
+#[derive(Args)]
+#[command(after_help = PLAYER_HELP)]
+pub(super) struct Play {
+    /// Your opponent. It searches to depth 6 unless told otherwise
+    #[arg(default_value = DEFAULT_PLAYER)]
+    player: String,
+    /// Your colour; Black moves first
+    #[arg(long = "as", value_enum, ignore_case = true, default_value = "black")]
+    seat: Seat,
+    /// The starting position
+    #[arg(long, default_value = START_FEN)]
+    fen: Position,
+    #[command(flatten)]
+    limit: SearchLimit,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Seat {
+    #[value(alias = "red")]
+    Black,
+    White,
+}
+
+/// What the person asks for on their turn.
+enum Request {
+    Move(Move),
+    Undo,
+    Resign,
+    Quit,
+}
+
+struct Table {
+    game: Checkers,
+    human: Color,
+    opponent: Contender,
+}
+
+impl Play {
+    pub fn run(self) -> Result<()> {
+        let opponent = contender(&self.player)?;
+        let mut player = opponent.player(self.limit.given().unwrap_or(DEFAULT_LIMIT), Seed(fresh_seed()));
+        let human = if self.seat == Seat::Black { Color::Black } else { Color::White };
+        let mut table = Table { game: Checkers::new(self.fen), human, opponent };
+        say!("You are {human}, against {}.\n{HELP}", table.opponent_name())?;
+        table.play(&mut *player)
+    }
+}
+
+impl Table {
+    fn opponent_name(&self) -> String {
+        printable(&self.opponent.name)
+    }
+
+    fn play(&mut self, opponent: &mut dyn Player<Checkers>) -> Result<()> {
+        loop {
+            if let Some(outcome) = self.game.outcome() {
+                self.show()?;
+                return self.announce(outcome);
+            }
+            let position = *self.game.position();
+            if position.turn() != self.human {
+                match opponent.choose(&self.game, None) {
+                    Ok(reply) => self.game.play(reply),
+                    Err(Forfeit::Resigned) => return say!("{} resigns. You win.", self.opponent_name()),
+                    Err(forfeit) => bail!("{} {forfeit}", self.opponent_name()),
+                }
+                let reply = self.game.moves()[self.game.moves().len() - 1];
+                say!("{} plays {}.", self.opponent_name(), write_move(&position, reply))?;
+                continue;
+            }
+            self.show()?;
+            match self.ask()? {
+                Request::Move(chosen) => self.game.play(chosen),
+                Request::Undo => {
+                    self.game.undo();
+                    self.game.undo();
+                    say!("Your last move is taken back.")?;
+                }
+                Request::Resign => return say!("You resign. {} wins.", !self.human),
+                Request::Quit => return say!("Left unfinished at {position}"),
+            }
+        }
+    }
+
+    fn show(&self) -> Result<()> {
+        say!("\n{}\n", board::draw(self.game.position(), self.human, self.game.moves().last().copied()))
+    }
+
+    fn announce(&self, outcome: Outcome) -> Result<()> {
+        let loser = self.game.position().turn();
+        match (outcome, self.game.draw_rule()) {
+            (Outcome::Draw, Some(rule)) => say!("A draw: {rule}."),
+            _ if loser == self.human => say!("You have no move. {} wins.", !loser),
+            _ => say!("{loser} has no move. You win."),
+        }
+    }
+
+    fn ask(&self) -> Result<Request> {
+        let position = self.game.position();
+        let mut moves = position.legal_moves();
+        moves.sort_by_key(|legal| (legal.from().number(), legal.to().number()));
+        let listed: Vec<String> = moves.iter().map(|&legal| write_move(position, legal)).collect();
+        say!(
+            "{}: {}",
+            if position.must_capture() { "You must capture" } else { "Your moves" },
+            listed.join("  ")
+        )?;
+        loop {
+            let Some(line) = prompt(&format!("{}> ", self.human))? else { return Ok(Request::Quit) };
+            match line.as_str() {
+                "" => {}
+                "quit" | "q" | "exit" => return Ok(Request::Quit),
+                "resign" => return Ok(Request::Resign),
+                "undo" | "u" if self.game.moves().len() >= 2 => return Ok(Request::Undo),
+                "undo" | "u" => say!("There is no move of yours to take back.")?,
+                "hint" | "h" => self.hint()?,
+                "board" | "moves" => return self.show().and_then(|()| self.ask()),
+                "fen" => say!("{position}")?,
+                "help" | "?" => say!("{HELP}")?,
+                _ => match (matching_moves(position, &line), parse_move(position, &line)) {
+                    (_, Ok(chosen)) => return Ok(Request::Move(chosen)),
+                    (Ok(routes), _) if routes.len() > 1 => {
+                        if let Some(chosen) = ask_route(position, &routes)? {
+                            return Ok(Request::Move(chosen));
+                        }
+                    }
+                    (Ok(_), _) if position.must_capture() => {
+                        say!("Capturing is compulsory, to the end: {}", listed.join("  "))?
+                    }
+                    (Ok(_), _) => say!("{} is not legal. Your moves: {}", excerpt(&line), listed.join("  "))?,
+                    (Err(_), _) => say!("'{}' is not a move or a command. {HELP}", excerpt(&line))?,
+                },
+            }
+        }
+    }
+
+    fn hint(&self) -> Result<()> {
+        let evaluator = self.opponent.evaluator().unwrap_or_else(|| Box::new(Material));
+        match Searcher::new(evaluator, HINT_LIMIT).analyze(&self.game, None) {
+            Some(best) => say!("Hint: {} ({})", write_move(self.game.position(), best.best_move), best.score),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `None` if the answer is none of the routes.
+fn ask_route(position: &Position, routes: &[Move]) -> Result<Option<Move>> {
+    say!("That jump can go more than one way:")?;
+    for (number, &route) in (1..).zip(routes) {
+        let taken: Vec<String> = route.captured().map(|square| square.to_string()).collect();
+        say!("  {number}) {}, taking {}", write_move(position, route), taken.join(", "))?;
+    }
+    let answer = prompt("Which route? ")?.unwrap_or_default();
+    let numbered =
+        answer.parse::<usize>().ok().and_then(|number| routes.get(number.checked_sub(1)?).copied());
+    let chosen = numbered.or_else(|| parse_move(position, &answer).ok());
+    if chosen.is_none() {
+        say!("That is none of them. Type your move again.")?;
+    }
+    Ok(chosen)
+}
+
+/// A trimmed line in lower case, or `None` at the end of input.
+fn prompt(text: &str) -> Result<Option<String>> {
+    output::write(text)?;
+    let mut line = Vec::new();
+    let length = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64;
+    ensure!(length < LONGEST_LINE, "a line of input must be under {LONGEST_LINE} bytes");
+    if length == 0 {
+        say!("")?;
+        return Ok(None);
+    }
+    Ok(Some(encoding_rs::UTF_8.decode(&line).0.trim().to_lowercase()))
+}

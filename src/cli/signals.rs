@@ -1,0 +1,62 @@
+//! Noticing a request to stop.
+
+use std::ffi::c_int;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result};
+use signal_hook::consts::signal::*;
+
+#[cfg(unix)]
+const STOPPING: [c_int; 4] = [SIGINT, SIGTERM, SIGHUP, SIGUSR1];
+#[cfg(not(unix))]
+const STOPPING: [c_int; 1] = [SIGINT];
+
+/// Ends a command that has already said how to go on.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("stopped by signal {0}")]
+pub(super) struct Interrupted(usize);
+
+impl Interrupted {
+    pub fn exit_code(self) -> ExitCode {
+        ExitCode::from(128 + self.0 as u8)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Signals(Arc<AtomicUsize>);
+
+impl Signals {
+    pub fn catch() -> Result<Signals> {
+        let caught = Arc::default();
+        // One that was ignored at the start stays ignored, or `nohup` would not work.
+        for signal in STOPPING.into_iter().filter(|&signal| !is_ignored(signal)) {
+            signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)
+                .context("cannot catch signals")?;
+        }
+        // Past a limit on file size, a write then fails with an error that can be explained.
+        #[cfg(unix)]
+        signal_hook::flag::register(SIGXFSZ, Arc::default()).context("cannot catch signals")?;
+        Ok(Signals(caught))
+    }
+
+    pub fn received(&self) -> Option<Interrupted> {
+        Some(Interrupted(self.0.load(Ordering::Relaxed))).filter(|interrupted| interrupted.0 != 0)
+    }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: c_int) -> bool {
+    false
+}

@@ -1,0 +1,205 @@
+//! Chellapilla and Fogel's recipe: self-adaptive mutation, a tournament, and survival of the top scorers.
+//!
+//! A member's genes are the step sizes of its weights.
+
+use rand::Rng;
+use serde::Deserialize;
+
+use super::{Census, DEEPEST_TRAINING, Member, Population, Selection, Strategy, jobs, mean, spread, within};
+use crate::checkers::{Checkers, Move, Position};
+use crate::game::{Game, Outcome, Side};
+use crate::network::{Architecture, Genome, Kind, LARGEST_WEIGHT, Network};
+use crate::search::{Effort, Evaluator, Exact, NetworkEvaluator};
+use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
+
+/// Steps wander without bound in a long run. This floor keeps them from rounding to zero for good.
+const SMALLEST_STEP: f32 = 1e-12;
+
+/// The keys are documented in `configs/fogel1999.toml`.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Classic {
+    population: usize,
+    selection: Selection,
+    opponents: usize,
+    depth: u32,
+    max_plies: usize,
+    points: [f32; 3],
+    initial_weight: f32,
+    mutation_size: f32,
+    mutation_adaptation: f32,
+    king_value: f32,
+    king_range: [f32; 2],
+    king_mutation: KingMutation,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum KingMutation {
+    LogNormal,
+    Step,
+    None,
+}
+
+impl Strategy for Classic {
+    fn check(&self, _: &Architecture) -> Result<(), String> {
+        within("population", self.population, 2..=10_000)?;
+        within("opponents", self.opponents, 1..=1000)?;
+        within("depth", self.depth, 1..=DEEPEST_TRAINING)?;
+        within("max_plies", self.max_plies, 1..=10_000)?;
+        self.points.iter().try_for_each(|&points| within("points", points, -1000.0..=1000.0))?;
+        within("initial_weight", self.initial_weight, 0.0..=10_000.0)?;
+        within("mutation_size", self.mutation_size, 0.0..=10_000.0)?;
+        within("mutation_adaptation", self.mutation_adaptation, 0.0..=10.0)?;
+        within("king_range", self.king_range[0], 0.0..=100.0)?;
+        within("king_range", self.king_range[1], self.king_range[0]..=100.0)?;
+        within("king_value", self.king_value, self.king_range[0]..=self.king_range[1])
+    }
+
+    fn size(&self) -> usize {
+        self.population
+    }
+
+    fn gene_count(&self, architecture: &Architecture) -> usize {
+        architecture.weight_count()
+    }
+
+    fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
+        jobs(self.parents(), |index| {
+            let stream = &mut seed.stream(Purpose::Found, index);
+            let genome = founder.cloned().unwrap_or_else(|| match architecture.kind {
+                Kind::PieceSquare => Genome::novice(architecture, stream),
+                _ => Genome::uniform(architecture, self.initial_weight, self.king_value, stream),
+            });
+            Member { genes: vec![self.mutation_size; genome.weights.len()], genome }
+        })
+    }
+
+    fn advance(&self, parents: &Population, _: u64, seed: Seed) -> (Population, Census) {
+        let (members, networks): (Vec<Member>, Vec<Network>) = jobs(self.population, |index| {
+            let member = match parents.get(index).filter(|_| index < self.parents()) {
+                Some(parent) => parent.clone(),
+                None => {
+                    let parent = &parents[index % parents.len().min(self.parents())];
+                    self.mutant(parent, &mut seed.stream(Purpose::Breed, index))
+                }
+            };
+            let network = Network::new(member.genome.clone());
+            (member, network)
+        })
+        .into_iter()
+        .unzip();
+
+        let games = jobs(self.population * self.opponents, |index| {
+            let black = index / self.opponents;
+            let white = (black + seed.stream(Purpose::Play, index).random_range(1..self.population))
+                % self.population;
+            let players = [black, white].map(|member| NetworkEvaluator::new(&networks[member]));
+            ([black, white], play(players, self.depth, self.max_plies))
+        });
+
+        let mut scores = vec![0.0; self.population];
+        let mut census = Census { games: games.len() as u64, ..Census::default() };
+        for ([black, white], (outcome, effort)) in games {
+            scores[black] += self.points[2 - outcome.half_points(Side::First)];
+            scores[white] += self.points[2 - outcome.half_points(Side::Second)];
+            census.draws += u64::from(outcome == Outcome::Draw);
+            census.effort += effort;
+        }
+        let mut members: Vec<Option<Member>> = members.into_iter().map(Some).collect();
+        let ranked = self.selection.rank(&scores, seed);
+        let survivors: Population =
+            ranked[..self.parents()].iter().filter_map(|&at| members[at].take()).collect();
+        let step_size = mean(&survivors[0].genes);
+        (survivors, Census { score_spread: spread(&scores), step_size, ..census })
+    }
+}
+
+impl Classic {
+    fn parents(&self) -> usize {
+        self.population / 2
+    }
+
+    fn mutant(&self, parent: &Member, stream: &mut Stream) -> Member {
+        let mut child = parent.clone();
+        let tau = self.mutation_adaptation / (2.0 * (child.genes.len() as f32).sqrt()).sqrt();
+        for (weight, step) in child.genome.weights.iter_mut().zip(&mut child.genes) {
+            *step = (*step * log_normal(stream, tau)).clamp(SMALLEST_STEP, LARGEST_WEIGHT);
+            *weight = (*weight + *step * normal(stream)).clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+        }
+        let king = match self.king_mutation {
+            KingMutation::LogNormal => {
+                parent.genome.king * log_normal(stream, std::f32::consts::FRAC_1_SQRT_2)
+            }
+            KingMutation::Step => parent.genome.king + 0.1 * stream.random_range(-1..=1) as f32,
+            KingMutation::None => parent.genome.king,
+        };
+        child.genome.king = king.clamp(self.king_range[0], self.king_range[1]);
+        child
+    }
+}
+
+/// One game under the papers' rules, in which the only draw is by length.
+fn play<E: Evaluator>(players: [E; 2], depth: u32, max_plies: usize) -> (Outcome, Effort) {
+    let mut players = players.map(Exact::new);
+    let mut game = Checkers::default();
+    let outcome = loop {
+        let position: Position = *game.position();
+        let Some(chosen) = choose(&mut players[position.turn() as usize], &position, depth) else {
+            break Outcome::Win(!game.turn());
+        };
+        // These players have no memory, so one repetition would go on to the last ply.
+        if game.moves().len() == max_plies
+            || game.recurrable().iter().rev().skip(1).any(|seen| *seen == position)
+        {
+            break Outcome::Draw;
+        }
+        game.play(chosen);
+    };
+    (outcome, players.iter().map(|player| player.effort).sum())
+}
+
+fn choose<E: Evaluator>(player: &mut Exact<E>, position: &Position, depth: u32) -> Option<Move> {
+    position.only_move().or_else(|| player.best(position, depth, &[]).map(|(best, _)| best))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(index: usize) -> Genome {
+        let architecture = Architecture { kind: Kind::Plain, hidden: vec![40, 10], buckets: Vec::new() };
+        Genome::uniform(&architecture, 0.2, 2.0, &mut Seed(3).stream(Purpose::Found, index))
+    }
+
+    #[test]
+    fn stopping_at_a_repetition_changes_no_result() {
+        let mut draws = 0;
+        for index in 0..40 {
+            let players =
+                || [index, index + 1].map(|index| NetworkEvaluator::new(&Network::new(plain(index))));
+            let (mut searches, mut position) = (players().map(Exact::new), Position::START);
+            let mut expected = Outcome::Draw;
+            for ply in 0..=200 {
+                let Some((best, _)) = searches[ply % 2].best(&position, 2, &[]) else {
+                    expected = Outcome::Win((!position.turn()).into());
+                    break;
+                };
+                position = position.after(best);
+            }
+            assert_eq!(play(players(), 2, 200).0, expected);
+            draws += u32::from(expected == Outcome::Draw);
+        }
+        assert!((1..40).contains(&draws));
+    }
+
+    #[test]
+    fn mutation_has_the_papers_spread() {
+        let classic: Classic = toml::from_str(include_str!("../../configs/fogel1999.toml")).unwrap();
+        let parent = Member { genome: plain(0), genes: vec![0.05; 1741] };
+        let child = classic.mutant(&parent, &mut Seed(4).stream(Purpose::Breed, 0));
+        let log_ratios: Vec<f32> = child.genes.iter().map(|step| (step / 0.05).ln()).collect();
+        assert!((spread(&log_ratios) - 0.1095).abs() < 0.006);
+        assert!((spread(&(&child.genome.weights - &parent.genome.weights).to_vec()) - 0.05).abs() < 0.003);
+        assert!((1.0..=3.0).contains(&child.genome.king) && child.genome.king != 2.0);
+    }
+}

@@ -1,0 +1,122 @@
+//! Pure evolution: mutants of one parent compete, and the next parent is their fitness-weighted blend.
+//!
+//! A whole game says almost nothing about any one weight, so mutants compete over single moves. Wherever the
+//! parent's game offers a close choice of two lines, a brood of mutants each picks one. Both lines are played
+//! on, and each mutant's fitness is how its line turned out. Nothing is differentiated or fitted.
+//!
+//! The population is the mean of the last generation's parents, which is the leader, then the parent.
+
+mod brood;
+mod trials;
+
+use ndarray::Array1;
+use serde::Deserialize;
+
+use super::{Census, DEEPEST_TRAINING, Member, Population, Strategy, distance, jobs, within};
+use crate::network::kernel::LANES;
+use crate::network::{Architecture, Genome, Kind, Network};
+use crate::seed::{Purpose, Seed};
+use brood::Noise;
+use trials::Trials;
+
+/// Keeps the parent's sums within the fast 16-bit table.
+const LARGEST_WEIGHT: f32 = 1.9;
+
+/// The keys are documented in `configs/es.toml`.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Es {
+    population: usize,
+    rounds: usize,
+    games: usize,
+    depth: u32,
+    lines: usize,
+    playout_plies: usize,
+    mutation_size: f32,
+    step: f32,
+    step_halving: f32,
+    weight_decay: f32,
+    averaging: f32,
+}
+
+impl Strategy for Es {
+    fn check(&self, architecture: &Architecture) -> Result<(), String> {
+        if architecture.kind != Kind::PieceSquare || architecture.hidden.len() != 1 {
+            return Err(
+                "the es strategy needs architecture = \"piece-square\" with one layer in `hidden`".to_owned()
+            );
+        }
+        within("population", self.population, 2..=4096)?;
+        within("rounds", self.rounds, 1..=100_000)?;
+        within("games", self.games, 1..=4096)?;
+        within("depth", self.depth, 1..=DEEPEST_TRAINING)?;
+        within("lines", self.lines, 2..=48)?;
+        within("playout_plies", self.playout_plies, 0..=200)?;
+        within("mutation_size", self.mutation_size, 0.0..=10.0)?;
+        within("step", self.step, 0.0..=10_000.0)?;
+        within("step_halving", self.step_halving, 0.0..=1e9)?;
+        within("weight_decay", self.weight_decay, 0.0..=0.1)?;
+        within("averaging", self.averaging, 0.0..=0.99)
+    }
+
+    /// Each game of a round holds a blend of its own.
+    fn size(&self) -> usize {
+        self.games + 2
+    }
+
+    fn gene_count(&self, _: &Architecture) -> usize {
+        0
+    }
+
+    fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
+        let novice = || Genome::novice(architecture, &mut seed.stream(Purpose::Found, 0));
+        vec![Member { genome: founder.cloned().unwrap_or_else(novice), genes: Vec::new() }; 2]
+    }
+
+    fn advance(&self, population: &Population, generation: u64, seed: Seed) -> (Population, Census) {
+        let (mut leader, first) = (population[0].clone(), &population[population.len() - 1]);
+        let mut parent = first.clone();
+        let architecture = first.genome.architecture();
+        let noise = Noise::new(architecture.hidden[0], self.population.div_ceil(LANES), seed);
+        let anchor = anchor(architecture);
+        let slowing = if self.step_halving > 0.0 { 1.0 + generation as f32 / self.step_halving } else { 1.0 };
+        let (stride, pull) = (self.step / slowing / self.games as f32, self.weight_decay / slowing);
+
+        let mut census = Census { games: (self.rounds * self.games) as u64, ..Census::default() };
+        let (mut total, mut contests, mut gaps) = (Array1::<f32>::zeros(anchor.len()), 0, 0.0);
+        for round in 0..self.rounds {
+            let network = Network::new(parent.genome.clone());
+            let seed = seed.part(round as u64);
+            let games = jobs(self.games, |game| {
+                Trials::play(self, &network, &noise, seed.stream(Purpose::Play, game))
+            });
+            for trials in games {
+                parent.genome.weights.scaled_add(stride, &trials.blend);
+                census.draws += u64::from(trials.drawn);
+                census.effort += trials.effort;
+                contests += trials.contests;
+                gaps += trials.fitness_spread;
+            }
+            parent.genome.weights.zip_mut_with(&anchor, |weight, anchor| {
+                *weight = (*weight + pull * (anchor - *weight)).clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+            });
+            total += &parent.genome.weights;
+        }
+
+        // Early parents are far from later ones, so the leader's memory starts short.
+        let memory = self.averaging.min(generation as f32 / (generation as f32 + 10.0));
+        let share = (1.0 - memory) / self.rounds as f32;
+        leader
+            .genome
+            .weights
+            .zip_mut_with(&total, |weight, total| *weight = memory * *weight + share * total);
+        census.score_spread = gaps / contests.max(1) as f32;
+        census.step_size = distance(&first.genome.weights, &parent.genome.weights);
+        (vec![leader, parent], census)
+    }
+}
+
+/// What decay pulls towards: a network that only counts pieces. It fixes the scale of scores, which
+/// choices between moves leave free.
+fn anchor(architecture: &Architecture) -> Array1<f32> {
+    Genome::piece_counter(architecture).weights
+}

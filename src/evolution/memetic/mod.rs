@@ -1,0 +1,210 @@
+//! Evolution with learning: a tournament selects, and its games teach.
+//!
+//! The winners survive and breed. Survivors and offspring then learn from the tournament's games, each by
+//! its own genes, so the next tournament judges those genes along with the weights.
+
+mod games;
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+use serde::Deserialize;
+
+use super::{Census, Member, Population, Selection, Strategy, distance, jobs, spread, within};
+use crate::network::kernel::Kernel;
+use crate::network::{Architecture, Example, Genome, Kind, Learner, Network};
+use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
+use games::{Bout, Rules};
+
+/// The games of one job, all between the same two members.
+const GAMES_PER_BOUT: usize = 32;
+
+/// The share of a generation's lessons over which the learning rate rises to its peak.
+const WARM_UP: f32 = 0.1;
+
+/// How far selection may take a gene from its configured value, as a factor.
+const GENE_REACH: f32 = 100.0;
+
+/// The keys are documented in `configs/memetic.toml`.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Memetic {
+    population: usize,
+    survivors: usize,
+    selection: Selection,
+    games: usize,
+    games_growth: usize,
+    max_games: usize,
+    /// Read apart from the rest, since `flatten` would lose the key's name in an error.
+    #[serde(skip)]
+    rules: Rules,
+    batch: usize,
+    passes: f32,
+    learning_rate: f32,
+    rate_halving: f32,
+    weight_decay: f32,
+    mutation_size: f32,
+    gene_mutation: f32,
+}
+
+/// A member's own settings. It stores each as a factor on the configured value.
+struct Genes {
+    learning_rate: f32,
+    weight_decay: f32,
+    mutation_size: f32,
+}
+
+const GENES: usize = 3;
+
+impl Strategy for Memetic {
+    fn check(&self, architecture: &Architecture) -> Result<(), String> {
+        if architecture.kind != Kind::PieceSquare {
+            return Err("the memetic strategy needs architecture = \"piece-square\"".to_owned());
+        }
+        within("population", self.population, 1..=1000)?;
+        within("survivors", self.survivors, 1..=1000)?;
+        within("max_games", self.max_games, 1..=1_000_000)?;
+        within("games", self.games, 1..=1_000_000)?;
+        within("games_growth", self.games_growth, 0..=1_000_000)?;
+        within("batch", self.batch, 1..=1_000_000)?;
+        within("passes", self.passes, 0.0..=100.0)?;
+        within("learning_rate", self.learning_rate, 0.0..=1.0)?;
+        within("rate_halving", self.rate_halving, 0.0..=1e9)?;
+        within("weight_decay", self.weight_decay, 0.0..=1.0)?;
+        within("mutation_size", self.mutation_size, 0.0..=1.0)?;
+        within("gene_mutation", self.gene_mutation, 0.0..=2.0)?;
+        self.rules.check()
+    }
+
+    fn size(&self) -> usize {
+        self.population
+    }
+
+    fn gene_count(&self, _: &Architecture) -> usize {
+        GENES
+    }
+
+    /// All start from one network, since only relatives can be blended.
+    fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
+        let novice = || Genome::novice(architecture, &mut seed.stream(Purpose::Found, 0));
+        let mut genome = founder.cloned().unwrap_or_else(novice);
+        if founder.is_none() {
+            genome.round_to_half();
+        }
+        vec![Member { genome, genes: vec![1.0; GENES] }; self.population]
+    }
+
+    fn advance(&self, members: &Population, generation: u64, seed: Seed) -> (Population, Census) {
+        let bouts = self.tournament(members, generation, seed);
+        let scores = scores(&bouts, members.len());
+        let ranked = self.selection.rank(&scores, seed);
+        let survivors = self.survivors.min(self.population);
+        let winners: Vec<&Member> = ranked.iter().take(survivors).map(|&at| &members[at]).collect();
+
+        let pupils = jobs(self.population, |index| match winners.get(index) {
+            Some(&winner) => winner.clone(),
+            None => self.offspring(&winners, &mut seed.stream(Purpose::Breed, index)),
+        });
+        let next = self.teach(pupils, &bouts, generation, seed);
+        let census = Census {
+            games: (bouts.len() * GAMES_PER_BOUT) as u64,
+            draws: bouts.iter().map(|bout| bout.draws).sum(),
+            effort: bouts.iter().map(|bout| bout.effort).sum(),
+            score_spread: spread(&scores),
+            step_size: distance(&winners[0].genome.weights, &next[self.population - 1].genome.weights),
+        };
+        (next, census)
+    }
+}
+
+impl Memetic {
+    pub fn new(settings: Memetic, rules: Rules) -> Memetic {
+        Memetic { rules, ..settings }
+    }
+
+    fn genes(&self, member: &Member) -> Genes {
+        Genes {
+            learning_rate: self.learning_rate * member.genes[0],
+            weight_decay: self.weight_decay * member.genes[1],
+            mutation_size: self.mutation_size * member.genes[2],
+        }
+    }
+
+    /// A round robin of bouts. Later generations play more, as their members differ by less.
+    fn tournament(&self, members: &Population, generation: u64, seed: Seed) -> Vec<Bout> {
+        let networks = jobs(members.len(), |index| Network::new(members[index].genome.clone()));
+        let grown = self.games_growth.saturating_mul(generation as usize - 1).saturating_add(self.games);
+        let count = members.len();
+        let bouts = grown.min(self.max_games).div_ceil(GAMES_PER_BOUT).next_multiple_of(count);
+        jobs(bouts, |index| {
+            let pair = [index % count, (index + 1 + index / count % (count - 1).max(1)) % count];
+            self.rules.bout(pair, &networks, GAMES_PER_BOUT, &mut seed.stream(Purpose::Play, index))
+        })
+    }
+
+    /// The winners' mean weights and one winner's genes, both mutated.
+    fn offspring(&self, winners: &[&Member], stream: &mut Stream) -> Member {
+        let mut child = winners[stream.random_range(0..winners.len())].clone();
+        for gene in &mut child.genes {
+            *gene = (*gene * log_normal(stream, self.gene_mutation)).clamp(GENE_REACH.recip(), GENE_REACH);
+        }
+        let size = self.genes(&child).mutation_size;
+        for (index, weight) in child.genome.weights.iter_mut().enumerate() {
+            let total: f32 = winners.iter().map(|winner| winner.genome.weights[index]).sum();
+            *weight = total / winners.len() as f32 + size * normal(stream);
+        }
+        child
+    }
+
+    /// Buckets share no weights, so each bucket of each pupil is a job of its own.
+    fn teach(&self, mut pupils: Population, bouts: &[Bout], generation: u64, seed: Seed) -> Population {
+        let buckets = pupils[0].genome.architecture().bucket_count();
+        // One order for all, in which each pupil goes on from where the one before stops.
+        let mut order: Vec<&Bout> = bouts.iter().collect();
+        order.shuffle(&mut seed.stream(Purpose::Learn, 0));
+        let share = (self.passes * bouts.len() as f32).ceil() as usize;
+        let slowing = if self.rate_halving > 0.0 { 1.0 + generation as f32 / self.rate_halving } else { 1.0 };
+
+        let learnt = jobs(pupils.len() * buckets, |index| {
+            let (pupil, bucket) = (index / buckets, index % buckets);
+            let lessons = order.iter().cycle().skip(pupil * share % order.len()).take(share);
+            let lessons: Vec<&[Example]> = lessons.map(|bout| &bout.examples[bucket][..]).collect();
+            let genes = self.genes(&pupils[pupil]);
+            let mut learner = Learner::new(&pupils[pupil].genome, bucket);
+            self.study(&mut learner, &lessons, genes.learning_rate / slowing, genes.weight_decay);
+            learner.weights()
+        });
+        for (pupil, learnt) in pupils.iter_mut().zip(learnt.chunks(buckets)) {
+            pupil.genome.weights = learnt.concat().into();
+            pupil.genome.round_to_half();
+        }
+        pupils
+    }
+
+    /// The rate rises and falls to nothing within each generation. Every tournament thus meets settled
+    /// networks, and no schedule needs to know when the run will end.
+    fn study(&self, learner: &mut Learner, lessons: &[&[Example]], peak_rate: f32, decay: f32) {
+        if peak_rate == 0.0 {
+            return;
+        }
+        let steps = lessons.iter().map(|lesson| lesson.len()).sum::<usize>() / self.batch;
+        let mut examples = lessons.iter().copied().flatten().copied();
+        let mut batch = Vec::with_capacity(self.batch);
+        for step in 0..steps {
+            batch.clear();
+            batch.extend(examples.by_ref().take(self.batch));
+            let done = (step as f32 + 0.5) / steps as f32;
+            let rate = peak_rate * (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP));
+            learner.step(Kernel::active(), &batch, rate, decay);
+        }
+    }
+}
+
+/// Each member's mean result, beyond what its openings promised.
+fn scores(bouts: &[Bout], members: usize) -> Vec<f32> {
+    let mut scores = vec![0.0; members];
+    for bout in bouts {
+        scores[bout.pair[0]] += bout.surplus;
+        scores[bout.pair[1]] -= bout.surplus;
+    }
+    let games_each = (2 * GAMES_PER_BOUT * bouts.len() / members) as f32;
+    scores.iter().map(|score| score / games_each).collect()
+}

@@ -1,0 +1,5 @@
+//! The `crownhead` command.
+
+fn main() -> std::process::ExitCode {
+    crownhead::cli::main()
+}

@@ -1,0 +1,69 @@
+//! The 128 inputs that every network is linear in.
+//!
+//! Feature `32 * plane + square - 1` is on when such a piece stands on that square. The planes are the
+//! mover's men, the mover's kings, the other men and the other kings. When White is to move the board is
+//! turned round, so that square `n` counts as `33 - n`.
+
+use crate::checkers::{Color, Position, Square};
+
+pub(crate) const FEATURES: usize = 128;
+
+/// For Black and White to move, the feature of each bit of [`planes`].
+pub(super) const FEATURE_OF_BIT: [[u8; FEATURES]; 2] = {
+    let mut features = [[0; FEATURES]; 2];
+    let mut bit = 0;
+    while bit < FEATURES {
+        let (plane, number) = (bit as u8 / 32, Square::from_bit(bit as u32).number());
+        features[0][bit] = 32 * plane + number - 1;
+        features[1][bit] = 32 * plane + 32 - number;
+        bit += 1;
+    }
+    features
+};
+
+#[inline(always)]
+fn stack(mover: u32, waiter: u32, kings: u32) -> u128 {
+    let side = |pieces: u32| u64::from(pieces & !kings) | u64::from(pieces & kings) << 32;
+    u128::from(side(mover)) | u128::from(side(waiter)) << 64
+}
+
+/// The four planes in board bit order, not yet turned round for White.
+#[inline(always)]
+pub(super) fn planes(position: &Position) -> u128 {
+    stack(position.mover, position.waiter, position.kings)
+}
+
+/// A set of features. It iterates over their indices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Features(u128);
+
+impl Features {
+    pub fn of(position: &Position) -> Features {
+        let Position { mover, waiter, kings, .. } = *position;
+        Features(match position.turn() {
+            Color::Black => stack(mover, waiter, kings),
+            Color::White => stack(mover.reverse_bits(), waiter.reverse_bits(), kings.reverse_bits()),
+        })
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Features) -> Features {
+        Features(self.0 & !other.0)
+    }
+}
+
+impl Iterator for Features {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let bit = (self.0 != 0).then(|| self.0.trailing_zeros())?;
+        self.0 &= self.0 - 1;
+        Some(FEATURE_OF_BIT[0][bit as usize].into())
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}

@@ -1,0 +1,242 @@
+//! The fast forward pass.
+//!
+//! A search scores near-identical boards in a row. The pass therefore keeps the first layer's sums for the
+//! last board of each bucket and side, and applies only the difference.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
+
+use super::FEATURES;
+use super::features::{FEATURE_OF_BIT, planes};
+use super::kernel::{Floats, Ints, Kernel, LANES, Shorts, Simd, Work};
+use super::packed::{Bucket, CHAINS, Dense, Front, Packed, PairLayer};
+use crate::checkers::Position;
+
+/// One thread's means of running a network. What it has scored before never changes an answer.
+#[derive(Clone)]
+pub(crate) struct ForwardPass {
+    packed: Arc<Packed>,
+    kernel: Kernel,
+    accumulators: Vec<Accumulator>,
+    values: Vec<Floats>,
+    next_values: Vec<Floats>,
+}
+
+#[derive(Clone)]
+struct Accumulator {
+    planes: u128,
+    direct: i32,
+    /// Read as [`Shorts`] when the table is narrow.
+    sums: Vec<Ints>,
+}
+
+impl ForwardPass {
+    pub(super) fn new(packed: Arc<Packed>, kernel: Kernel) -> ForwardPass {
+        let (mut accumulators, mut widest) = (Vec::new(), 0);
+        for bucket in &packed.buckets {
+            let table: &[Ints] = match &bucket.front {
+                Front::Wide { table, .. } => table,
+                Front::Narrow { table, .. } | Front::NarrowDeep { table, .. } => cast_slice(table),
+            };
+            let biases = &table[table.len() / (FEATURES + 1) * FEATURES..];
+            accumulators.extend(vec![Accumulator { planes: 0, direct: 0, sums: biases.to_vec() }; 2]);
+            let inputs = bucket.hidden.iter().map(|layer| layer.inputs.div_ceil(LANES));
+            widest = inputs.chain([biases.len(), bucket.output.len()]).fold(widest, usize::max);
+        }
+        let values = vec![Floats::default(); widest];
+        ForwardPass { packed, kernel, accumulators, next_values: values.clone(), values }
+    }
+
+    /// The output unit's sum, before the papers' final `tanh`.
+    #[inline]
+    pub fn sum(&mut self, position: &Position) -> f32 {
+        self.kernel.run(Pass(self, position))
+    }
+}
+
+struct Pass<'a>(&'a mut ForwardPass, &'a Position);
+
+impl Work for Pass<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> f32 {
+        let Pass(ForwardPass { packed, accumulators, values, next_values, .. }, position) = self;
+        let (mut values, mut next_values) = (&mut values[..], &mut next_values[..]);
+        let index = usize::from(packed.bucket_by_pieces[position.piece_count() as usize]);
+        let side = position.turn() as usize;
+        let (bucket, accumulator) = (&packed.buckets[index], &mut accumulators[2 * index + side]);
+        let now = planes(position);
+        let before = std::mem::replace(&mut accumulator.planes, now);
+        let change =
+            Change { added: now & !before, removed: before & !now, features: &FEATURE_OF_BIT[side], bucket };
+
+        let mut sum = bucket.output_bias;
+        match &bucket.front {
+            Front::Wide { table, units } => {
+                change.apply(simd, table, accumulator);
+                for ((value, &total), &unit) in values.iter_mut().zip(&accumulator.sums).zip(units) {
+                    *value = activate(simd, packed.tanh, simd.mul(simd.to_floats(total), unit));
+                }
+            }
+            Front::Narrow { table, weights, unit } => {
+                change.apply(simd, table, accumulator);
+                let mut totals = simd.splat_int(0);
+                for (&total, &weight) in accumulator.sums.iter().zip(weights) {
+                    totals = simd
+                        .add_ints(totals, simd.dot_pairs(simd.square_clipped_shorts(cast(total)), weight));
+                }
+                sum += simd.sum(simd.to_floats(totals)) * unit;
+            }
+            Front::NarrowDeep { table, second } => {
+                change.apply(simd, table, accumulator);
+                let squares = &mut next_values[..accumulator.sums.len()];
+                for (square, &total) in squares.iter_mut().zip(&accumulator.sums) {
+                    *square = cast(simd.square_clipped_shorts(cast(total)));
+                }
+                pair_layer(simd, second, cast_slice(squares), values);
+            }
+        }
+        for layer in &bucket.hidden {
+            dense_layer(simd, packed.tanh, layer, cast_slice(values), next_values);
+            std::mem::swap(&mut values, &mut next_values);
+        }
+        if !bucket.output.is_empty() {
+            sum += simd.dot(&bucket.output, values);
+        }
+        sum + accumulator.direct as f32 * bucket.direct_unit
+    }
+}
+
+#[inline(always)]
+fn activate<S: Simd>(simd: S, tanh: bool, sums: Floats) -> Floats {
+    if tanh { simd.tanh(sums) } else { simd.square_clipped(sums) }
+}
+
+#[inline(always)]
+fn dense_layer<S: Simd>(simd: S, tanh: bool, layer: &Dense, inputs: &[f32], outputs: &mut [Floats]) {
+    let inputs = inputs[..layer.inputs].as_chunks::<CHAINS>().0;
+    for (index, (output, &bias)) in outputs.iter_mut().zip(&layer.biases).enumerate() {
+        let mut sums = [bias, simd.splat(0.0), simd.splat(0.0), simd.splat(0.0)];
+        for (weights, inputs) in
+            layer.weights[index * layer.inputs..].as_chunks::<CHAINS>().0.iter().zip(inputs)
+        {
+            for chain in 0..CHAINS {
+                sums[chain] = simd.mul_add(simd.splat(inputs[chain]), weights[chain], sums[chain]);
+            }
+        }
+        *output = simd.add(simd.add(sums[0], sums[1]), simd.add(sums[2], sums[3]));
+    }
+    for output in &mut outputs[..layer.biases.len()] {
+        *output = activate(simd, tanh, *output);
+    }
+}
+
+#[inline(always)]
+fn pair_layer<S: Simd>(simd: S, layer: &PairLayer, pairs: &[Ints], outputs: &mut [Floats]) {
+    let weights = layer.weights.as_chunks::<LANES>().0;
+    for (index, ((output, &bias), &unit)) in
+        outputs.iter_mut().zip(&layer.biases).zip(&layer.units).enumerate()
+    {
+        let mut totals = simd.splat_int(0);
+        for (weights, pairs) in weights[index * pairs.len()..].iter().zip(pairs) {
+            for (&weights, &pair) in weights.iter().zip(&pairs.0) {
+                totals = simd.add_ints(totals, simd.dot_pairs(cast(simd.splat_int(pair)), weights));
+            }
+        }
+        *output = simd.square_clipped(simd.mul_add(simd.to_floats(totals), unit, bias));
+    }
+}
+
+/// A vector of a feature table.
+trait Entry: Pod {
+    fn plus<S: Simd>(self, simd: S, other: Self) -> Self;
+    fn minus<S: Simd>(self, simd: S, other: Self) -> Self;
+}
+
+macro_rules! entry {
+    ($vector:ident, $add:ident, $sub:ident) => {
+        impl Entry for $vector {
+            #[inline(always)]
+            fn plus<S: Simd>(self, simd: S, other: Self) -> Self {
+                simd.$add(self, other)
+            }
+
+            #[inline(always)]
+            fn minus<S: Simd>(self, simd: S, other: Self) -> Self {
+                simd.$sub(self, other)
+            }
+        }
+    };
+}
+
+entry!(Ints, add_ints, sub_ints);
+entry!(Shorts, add_shorts, sub_shorts);
+
+/// How a board differs from the last one that its accumulator saw.
+struct Change<'a> {
+    added: u128,
+    removed: u128,
+    features: &'a [u8; FEATURES],
+    bucket: &'a Bucket,
+}
+
+impl Change<'_> {
+    /// Works through the row in blocks that stay in registers.
+    #[inline(always)]
+    fn apply<S: Simd, V: Entry>(&self, simd: S, table: &[V], accumulator: &mut Accumulator) {
+        let sums: &mut [V] = cast_slice_mut(&mut accumulator.sums);
+        let (mut done, mut direct) = (0, 0);
+        while done < sums.len() {
+            (done, direct) = match sums.len() - done {
+                8.. => self.block::<S, V, 8>(simd, table, sums, done),
+                6.. => self.block::<S, V, 6>(simd, table, sums, done),
+                4.. => self.block::<S, V, 4>(simd, table, sums, done),
+                3 => self.block::<S, V, 3>(simd, table, sums, done),
+                2 => self.block::<S, V, 2>(simd, table, sums, done),
+                _ => self.block::<S, V, 1>(simd, table, sums, done),
+            };
+        }
+        accumulator.direct = accumulator.direct.wrapping_add(direct);
+    }
+
+    /// Updates `N` sums from `start`. Returns where they end, and the change in the direct links.
+    #[inline(always)]
+    fn block<S: Simd, V: Entry, const N: usize>(
+        &self,
+        simd: S,
+        table: &[V],
+        sums: &mut [V],
+        start: usize,
+    ) -> (usize, i32) {
+        let width = sums.len();
+        let sums: &mut [V; N] = sums[start..].first_chunk_mut().expect("the block fits");
+        let (mut block, mut direct) = (*sums, 0i32);
+        let (mut added, mut removed) = (self.added, self.removed);
+        while let Some(feature) = self.pop(&mut added) {
+            for (sum, &weight) in block.iter_mut().zip(&table[feature * width + start..][..N]) {
+                *sum = sum.plus(simd, weight);
+            }
+            direct = direct.wrapping_add(self.bucket.direct[feature]);
+        }
+        while let Some(feature) = self.pop(&mut removed) {
+            for (sum, &weight) in block.iter_mut().zip(&table[feature * width + start..][..N]) {
+                *sum = sum.minus(simd, weight);
+            }
+            direct = direct.wrapping_sub(self.bucket.direct[feature]);
+        }
+        *sums = block;
+        (start + N, direct)
+    }
+
+    #[inline(always)]
+    fn pop(&self, bits: &mut u128) -> Option<usize> {
+        if *bits == 0 {
+            return None;
+        }
+        let feature = self.features[bits.trailing_zeros() as usize];
+        *bits &= *bits - 1;
+        Some(usize::from(feature) % FEATURES)
+    }
+}

@@ -1,0 +1,138 @@
+//! The AVX2 and AVX-512 kernels.
+//!
+//! SAFETY, for the whole file: a value of [`Avx2`] or [`Avx512`] exists only once `detect` has found its
+//! instructions, and every intrinsic is reached through such a value. None of them touches memory.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Floats, Ints, SHORT_ONE, Shorts, Simd, Work};
+
+macro_rules! instruction_set {
+    ($name:ident: $($feature:tt),*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct $name(());
+
+        impl $name {
+            pub(super) fn detect() -> Option<$name> {
+                ($(is_x86_feature_detected!($feature))&&*).then_some($name(()))
+            }
+
+            #[inline]
+            pub(super) fn run<W: Work>(self, work: W) -> W::Output {
+                $(#[target_feature(enable = $feature)])*
+                fn enabled<W: Work>(simd: $name, work: W) -> W::Output {
+                    work.run(simd)
+                }
+                unsafe { enabled(self, work) }
+            }
+        }
+    };
+}
+
+instruction_set!(Avx2: "avx2", "bmi1", "popcnt");
+instruction_set!(Avx512: "avx512f", "avx512bw", "avx512dq", "bmi1", "popcnt");
+
+/// Methods that apply one expression to each 256-bit half.
+macro_rules! in_halves {
+    ($($name:ident($($input:ident: $vector:ident),*) -> $output:ident, $register:ty: $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($input: $vector),*) -> $output {
+            $(let $input: [$register; 2] = cast($input);)*
+            let low = { $(let $input = $input[0];)* unsafe { $body } };
+            let high = { $(let $input = $input[1];)* unsafe { $body } };
+            cast([low, high])
+        }
+    )*};
+}
+
+/// Methods that apply one expression to a whole vector.
+macro_rules! in_one {
+    ($($name:ident($($input:ident: $vector:ident),*) -> $output:ident: $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($input: $vector),*) -> $output {
+            $(let $input = cast($input);)*
+            cast(unsafe { $body })
+        }
+    )*};
+}
+
+#[inline(always)]
+unsafe fn sum_halves(low: __m256, high: __m256) -> f32 {
+    unsafe {
+        let eight = _mm256_add_ps(low, high);
+        let four = _mm_add_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps::<1>(eight));
+        let two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+        _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)))
+    }
+}
+
+impl Simd for Avx2 {
+    in_halves! {
+        add(a: Floats, b: Floats) -> Floats, __m256: _mm256_add_ps(a, b);
+        sub(a: Floats, b: Floats) -> Floats, __m256: _mm256_sub_ps(a, b);
+        mul(a: Floats, b: Floats) -> Floats, __m256: _mm256_mul_ps(a, b);
+        div(a: Floats, b: Floats) -> Floats, __m256: _mm256_div_ps(a, b);
+        min(a: Floats, b: Floats) -> Floats, __m256: _mm256_min_ps(a, b);
+        max(a: Floats, b: Floats) -> Floats, __m256: _mm256_max_ps(a, b);
+        sqrt(a: Floats) -> Floats, __m256: _mm256_sqrt_ps(a);
+        where_less(a: Floats, b: Floats, value: Floats) -> Floats, __m256:
+            _mm256_and_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(a, b), value);
+        add_ints(a: Ints, b: Ints) -> Ints, __m256i: _mm256_add_epi32(a, b);
+        sub_ints(a: Ints, b: Ints) -> Ints, __m256i: _mm256_sub_epi32(a, b);
+        to_floats(a: Ints) -> Floats, __m256i: _mm256_cvtepi32_ps(a);
+        add_shorts(a: Shorts, b: Shorts) -> Shorts, __m256i: _mm256_add_epi16(a, b);
+        sub_shorts(a: Shorts, b: Shorts) -> Shorts, __m256i: _mm256_sub_epi16(a, b);
+        dot_pairs(a: Shorts, b: Shorts) -> Ints, __m256i: _mm256_madd_epi16(a, b);
+        square_clipped_shorts(a: Shorts) -> Shorts, __m256i: {
+            let clipped = _mm256_min_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), _mm256_set1_epi16(SHORT_ONE));
+            let widened = _mm256_slli_epi16::<5>(clipped);
+            _mm256_mulhi_epi16(widened, widened)
+        };
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Floats {
+        cast([unsafe { _mm256_set1_ps(value) }; 2])
+    }
+
+    #[inline(always)]
+    fn splat_int(self, value: i32) -> Ints {
+        cast([unsafe { _mm256_set1_epi32(value) }; 2])
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Floats) -> f32 {
+        let [low, high]: [__m256; 2] = cast(a);
+        unsafe { sum_halves(low, high) }
+    }
+}
+
+impl Simd for Avx512 {
+    in_one! {
+        splat(value: f32) -> Floats: _mm512_set1_ps(value);
+        add(a: Floats, b: Floats) -> Floats: _mm512_add_ps(a, b);
+        sub(a: Floats, b: Floats) -> Floats: _mm512_sub_ps(a, b);
+        mul(a: Floats, b: Floats) -> Floats: _mm512_mul_ps(a, b);
+        div(a: Floats, b: Floats) -> Floats: _mm512_div_ps(a, b);
+        min(a: Floats, b: Floats) -> Floats: _mm512_min_ps(a, b);
+        max(a: Floats, b: Floats) -> Floats: _mm512_max_ps(a, b);
+        sqrt(a: Floats) -> Floats: _mm512_sqrt_ps(a);
+        where_less(a: Floats, b: Floats, value: Floats) -> Floats:
+            _mm512_maskz_mov_ps(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(a, b), value);
+        sum(a: Floats) -> f32: sum_halves(_mm512_castps512_ps256(a), _mm512_extractf32x8_ps::<1>(a));
+        splat_int(value: i32) -> Ints: _mm512_set1_epi32(value);
+        add_ints(a: Ints, b: Ints) -> Ints: _mm512_add_epi32(a, b);
+        sub_ints(a: Ints, b: Ints) -> Ints: _mm512_sub_epi32(a, b);
+        to_floats(a: Ints) -> Floats: _mm512_cvtepi32_ps(a);
+        add_shorts(a: Shorts, b: Shorts) -> Shorts: _mm512_add_epi16(a, b);
+        sub_shorts(a: Shorts, b: Shorts) -> Shorts: _mm512_sub_epi16(a, b);
+        dot_pairs(a: Shorts, b: Shorts) -> Ints: _mm512_madd_epi16(a, b);
+        square_clipped_shorts(a: Shorts) -> Shorts: {
+            let clipped = _mm512_min_epi16(_mm512_max_epi16(a, _mm512_setzero_si512()), _mm512_set1_epi16(SHORT_ONE));
+            let widened = _mm512_slli_epi16::<5>(clipped);
+            _mm512_mulhi_epi16(widened, widened)
+        };
+    }
+}

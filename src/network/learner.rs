@@ -1,0 +1,296 @@
+//! Gradient descent on one bucket of a piece-square network.
+//!
+//! Examples arrive in the order of their games, so neighbours differ in a few features. The forward sums
+//! are updated by that difference. So is the gradient: a feature's share is the running total of the first
+//! layer's errors when it goes off, less that total when it came on.
+
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::kernel::{Floats, Kernel, LANES, Simd, Work};
+use super::{FEATURES, Features, Genome};
+
+/// How fast a lead in men turns into a won game.
+const RESULT_PER_MAN: f32 = 0.6;
+
+/// With no weight of the first layer beyond this, its sums fit the fast 16-bit table.
+const LARGEST_TABLE_WEIGHT: f32 = 1.9;
+const LARGEST_OTHER_WEIGHT: f32 = 15.0;
+
+const MOMENTUM: f32 = 0.9;
+const VARIANCE_MEMORY: f32 = 0.99;
+/// Damps the steps of weights whose gradients are rare and small.
+const GRADIENT_FLOOR: f32 = 1e-5;
+
+/// The result, from -1 to 1, that a lead of `men` predicts.
+pub(crate) fn expected_result(men: f32) -> f32 {
+    // Lambert's continued fraction for tanh, cut short: smooth, cheap, and 0.9999 at the clamp.
+    let x = (RESULT_PER_MAN * men).clamp(-4.9, 4.9);
+    let square = x * x;
+    x * (135135.0 + square * (17325.0 + square * (378.0 + square)))
+        / (135135.0 + square * (62370.0 + square * (3150.0 + square * 28.0)))
+}
+
+/// A board, and the result that it should predict for the side to move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Example {
+    pub features: Features,
+    pub target: f32,
+}
+
+/// A layer after the first: a row of `input_vectors` for each unit, then its biases.
+struct Layer {
+    start: usize,
+    input_vectors: usize,
+    units: usize,
+}
+
+impl Layer {
+    #[inline(always)]
+    fn row(&self, unit: usize) -> Range<usize> {
+        self.start + unit * self.input_vectors..self.start + (unit + 1) * self.input_vectors
+    }
+
+    /// In floats, not vectors.
+    #[inline(always)]
+    fn bias(&self, unit: usize) -> usize {
+        self.row(self.units).start * LANES + unit
+    }
+}
+
+/// Minimises cross-entropy with Adam.
+pub(crate) struct Learner {
+    /// Vectors in a row of the table, which comes first and ends with its biases.
+    width: usize,
+    /// Where the direct links start, in floats.
+    direct: usize,
+    layers: Vec<Layer>,
+    /// The place in `weights` of each of the genome's weights.
+    places: Vec<usize>,
+    weights: Vec<Floats>,
+    gradient: Vec<Floats>,
+    momentum: Vec<Floats>,
+    variance: Vec<Floats>,
+    /// How much of `momentum` and `variance` is still the zero that they started from.
+    unfilled: (f32, f32),
+}
+
+impl Learner {
+    pub fn new(genome: &Genome, bucket: usize) -> Learner {
+        let units = genome.architecture().hidden[0];
+        let width = units.div_ceil(LANES);
+        let direct = (FEATURES + 1) * width * LANES;
+        let mut places: Vec<usize> = (direct..direct + FEATURES).collect();
+        places.extend((0..=FEATURES).flat_map(|row| (0..units).map(move |unit| row * width * LANES + unit)));
+
+        let (mut layers, mut end) = (Vec::new(), (direct + FEATURES) / LANES);
+        for (inputs, units) in genome.architecture().dense_shapes().skip(1) {
+            let layer = Layer { start: end, input_vectors: inputs.div_ceil(LANES), units };
+            for input in 0..inputs {
+                places.extend((0..units).map(|unit| layer.row(unit).start * LANES + input));
+            }
+            places.extend((0..units).map(|unit| layer.bias(unit)));
+            end = layer.bias(units).div_ceil(LANES);
+            layers.push(layer);
+        }
+
+        let zeros = || vec![Floats::default(); end];
+        let mut weights = zeros();
+        for (&place, &weight) in places.iter().zip(genome.bucket(bucket)) {
+            cast_slice_mut(&mut weights)[place] = weight;
+        }
+        let (gradient, momentum, variance) = (zeros(), zeros(), zeros());
+        Learner { width, direct, layers, places, weights, gradient, momentum, variance, unfilled: (1.0, 1.0) }
+    }
+
+    /// Takes one step on a batch. Each hidden weight also shrinks by `rate * decay` of itself.
+    pub fn step(&mut self, kernel: Kernel, batch: &[Example], rate: f32, decay: f32) {
+        kernel.run(Gradient(self, batch));
+        kernel.run(Update { learner: self, share: (batch.len() as f32).recip(), rate, decay });
+    }
+
+    /// The bucket's weights, in the genome's order.
+    pub fn weights(&self) -> Vec<f32> {
+        self.in_genome_order(&self.weights)
+    }
+
+    #[cfg(test)]
+    pub(super) fn gradient(&mut self, kernel: Kernel, batch: &[Example]) -> Vec<f32> {
+        kernel.run(Gradient(self, batch));
+        self.in_genome_order(&self.gradient)
+    }
+
+    fn in_genome_order(&self, vectors: &[Floats]) -> Vec<f32> {
+        self.places.iter().map(|&place| cast_slice(vectors)[place]).collect()
+    }
+}
+
+/// One hidden layer's part in the current example.
+struct Units {
+    sums: Vec<Floats>,
+    values: Vec<Floats>,
+    /// The loss's slope by each value.
+    errors: Vec<Floats>,
+}
+
+/// The first layer's running state over a batch.
+struct Running {
+    features: Features,
+    direct_sum: f32,
+    errors: Vec<Floats>,
+    output_error: f32,
+}
+
+struct Gradient<'a>(&'a mut Learner, &'a [Example]);
+
+impl Work for Gradient<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Gradient(learner, batch) = self;
+        let zeros = |length| vec![Floats::default(); length];
+        let widths = learner.layers.iter().map(|layer| layer.input_vectors);
+        let mut hidden: Vec<Units> =
+            widths.map(|n| Units { sums: zeros(n), values: zeros(n), errors: zeros(n) }).collect();
+        let biases = FEATURES * learner.width..(FEATURES + 1) * learner.width;
+        hidden[0].sums.copy_from_slice(&learner.weights[biases.clone()]);
+        let mut running = Running {
+            features: Features::default(),
+            direct_sum: 0.0,
+            errors: zeros(learner.width),
+            output_error: 0.0,
+        };
+
+        for example in batch {
+            learner.switch_features(simd, example.features, &mut hidden[0].sums, &mut running);
+            let sum = learner.forward(simd, &mut hidden) + running.direct_sum;
+            let error = expected_result(sum) - example.target;
+            learner.backward(simd, error, &mut hidden);
+            running.output_error += error;
+            for ((total, &error), &sum) in
+                running.errors.iter_mut().zip(&hidden[0].errors).zip(&hidden[0].sums)
+            {
+                *total = simd.mul_add(error, slope(simd, sum), *total);
+            }
+        }
+        learner.switch_features(simd, Features::default(), &mut hidden[0].sums, &mut running);
+        learner.gradient[biases].copy_from_slice(&running.errors);
+    }
+}
+
+/// The derivative of the squared clipped unit.
+#[inline(always)]
+fn slope<S: Simd>(simd: S, sums: Floats) -> Floats {
+    simd.where_less(sums, simd.splat(1.0), simd.max(simd.add(sums, sums), simd.splat(0.0)))
+}
+
+impl Learner {
+    #[inline(always)]
+    fn switch_features<S: Simd>(
+        &mut self,
+        simd: S,
+        features: Features,
+        sums: &mut [Floats],
+        running: &mut Running,
+    ) {
+        let before = std::mem::replace(&mut running.features, features);
+        for (changed, sign) in [(features.without(before), 1.0), (before.without(features), -1.0)] {
+            for feature in changed {
+                let row = feature * self.width..(feature + 1) * self.width;
+                simd.add_scaled(sums, sign, &self.weights[row.clone()]);
+                simd.add_scaled(&mut self.gradient[row], -sign, &running.errors);
+                running.direct_sum += sign * cast_slice::<_, f32>(&self.weights)[self.direct + feature];
+                cast_slice_mut::<_, f32>(&mut self.gradient)[self.direct + feature] -=
+                    sign * running.output_error;
+            }
+        }
+    }
+
+    /// From the first layer's sums to the output unit's.
+    #[inline(always)]
+    fn forward<S: Simd>(&self, simd: S, hidden: &mut [Units]) -> f32 {
+        let mut sum = 0.0;
+        for (index, layer) in self.layers.iter().enumerate() {
+            let (inputs, later) = hidden[index..].split_first_mut().expect("each layer has inputs");
+            for (value, &sum) in inputs.values.iter_mut().zip(&inputs.sums) {
+                *value = simd.square_clipped(sum);
+            }
+            for unit in 0..layer.units {
+                let bias: f32 = cast_slice(&self.weights)[layer.bias(unit)];
+                sum = simd.dot(&self.weights[layer.row(unit)], &inputs.values) + bias;
+                if let Some(next) = later.first_mut() {
+                    cast_slice_mut(&mut next.sums)[unit] = sum;
+                }
+            }
+        }
+        sum
+    }
+
+    /// Adds to the gradient of every layer but the first, and leaves the first layer's errors.
+    #[inline(always)]
+    fn backward<S: Simd>(&mut self, simd: S, output_error: f32, hidden: &mut [Units]) {
+        for (index, layer) in self.layers.iter().enumerate().rev() {
+            let (inputs, later) = hidden[index..].split_first_mut().expect("each layer has inputs");
+            let errors = match later.first_mut() {
+                None => std::slice::from_ref(&output_error),
+                Some(next) => {
+                    for (error, &sum) in next.errors.iter_mut().zip(&next.sums) {
+                        *error = simd.mul(*error, slope(simd, sum));
+                    }
+                    &cast_slice(&next.errors)[..layer.units]
+                }
+            };
+            inputs.errors.fill(simd.splat(0.0));
+            for (unit, &error) in errors.iter().enumerate() {
+                if error != 0.0 {
+                    simd.add_scaled(&mut inputs.errors, error, &self.weights[layer.row(unit)]);
+                    simd.add_scaled(&mut self.gradient[layer.row(unit)], error, &inputs.values);
+                    cast_slice_mut::<_, f32>(&mut self.gradient)[layer.bias(unit)] += error;
+                }
+            }
+        }
+    }
+}
+
+struct Update<'a> {
+    learner: &'a mut Learner,
+    share: f32,
+    rate: f32,
+    decay: f32,
+}
+
+impl Work for Update<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Update { learner, share, rate, decay } = self;
+        learner.unfilled = (learner.unfilled.0 * MOMENTUM, learner.unfilled.1 * VARIANCE_MEMORY);
+        let variance_filled = (1.0 - learner.unfilled.1).sqrt();
+        let stride = simd.splat(rate * variance_filled / (1.0 - learner.unfilled.0));
+        let floor = simd.splat(GRADIENT_FLOOR * variance_filled);
+        let (table_end, direct_end) = (learner.direct / LANES, learner.layers[0].start);
+        let regions = [
+            (0..table_end, decay, LARGEST_TABLE_WEIGHT),
+            (table_end..direct_end, 0.0, LARGEST_OTHER_WEIGHT),
+            (direct_end..learner.weights.len(), decay, LARGEST_OTHER_WEIGHT),
+        ];
+        for (region, decay, largest) in regions {
+            let kept = simd.splat(1.0 - rate * decay);
+            for at in region {
+                let gradient = simd.mul(std::mem::take(&mut learner.gradient[at]), simd.splat(share));
+                let momentum =
+                    simd.mul_add(simd.sub(learner.momentum[at], gradient), simd.splat(MOMENTUM), gradient);
+                let square = simd.mul(gradient, gradient);
+                let variance =
+                    simd.mul_add(simd.sub(learner.variance[at], square), simd.splat(VARIANCE_MEMORY), square);
+                let step = simd.div(simd.mul(stride, momentum), simd.add(simd.sqrt(variance), floor));
+                learner.weights[at] =
+                    simd.clamp(simd.sub(simd.mul(learner.weights[at], kept), step), -largest, largest);
+                (learner.momentum[at], learner.variance[at]) = (momentum, variance);
+            }
+        }
+    }
+}

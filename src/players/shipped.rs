@@ -1,0 +1,15 @@
+//! The networks that are built into the program.
+
+use crate::network::Network;
+
+const SHIPPED: [(&str, &[u8]); 0] = [];
+
+/// A built-in network by name: `champion`, `evolved`, `blondie24` or `generation-284`.
+pub fn shipped(name: &str) -> Option<Network> {
+    let (_, bytes) = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    Some(Network::read(*bytes).expect("shipped networks are sound"))
+}
+
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    SHIPPED.iter().map(|&(name, _)| name)
+}

@@ -1,0 +1,192 @@
+//! Reading a run's folder. Nothing here writes or locks, so it never disturbs a run in progress.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::{Checkpoint, Goal, Row, RunError, Warn, history};
+use crate::network::Network;
+use crate::storage::FileError;
+use crate::text::{self, shell_path};
+
+const EXTENSION: &str = "ckpt";
+
+/// `DIR` or `DIR@GEN`.
+#[derive(Clone, Debug)]
+pub(crate) struct Address {
+    pub folder: Folder,
+    pub generation: Option<u64>,
+}
+
+impl Address {
+    /// A folder whose own name ends in `@` and digits is taken as that folder.
+    pub fn new(path: &Path) -> Address {
+        let split = path.to_str().and_then(|text| text.rsplit_once('@')).filter(|_| !path.is_dir());
+        match split.and_then(|(folder, generation)| Some((folder, generation.parse().ok()?))) {
+            Some((folder, generation)) => {
+                Address { folder: Folder::new(folder), generation: Some(generation) }
+            }
+            None => Address { folder: Folder::new(path), generation: None },
+        }
+    }
+
+    /// The checkpoint named, or else the newest sound one.
+    pub fn checkpoint(&self, warn: Warn) -> Result<Checkpoint, RunError> {
+        self.generation.map_or_else(|| self.folder.newest(warn), |generation| self.folder.at(generation))
+    }
+
+    /// The top scorer of the generation named, or else the run's champion.
+    pub fn network(&self, warn: Warn) -> Result<Network, RunError> {
+        let checkpoint = self.checkpoint(warn)?;
+        Ok(if self.generation.is_some() { checkpoint.leader() } else { checkpoint.champion() })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(path: impl Into<PathBuf>) -> Folder {
+        Folder(path.into())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(super) fn checkpoints(&self) -> PathBuf {
+        self.0.join("checkpoints")
+    }
+
+    pub(super) fn checkpoint_file(&self, generation: u64) -> PathBuf {
+        self.checkpoints().join(format!("{generation:08}.{EXTENSION}"))
+    }
+
+    pub(super) fn config_file(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    pub(super) fn goal_file(&self) -> PathBuf {
+        self.0.join("goal.toml")
+    }
+
+    pub(super) fn history_file(&self) -> PathBuf {
+        self.0.join("history.csv")
+    }
+
+    pub(super) fn lock_file(&self) -> PathBuf {
+        self.0.join("lock")
+    }
+
+    /// The generations that have a checkpoint, sound or not.
+    pub fn generations(&self) -> Result<BTreeSet<u64>, RunError> {
+        let entries = match fs::read_dir(self.checkpoints()) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return Ok(BTreeSet::new());
+            }
+            entries => entries.map_err(RunError::reading(&self.checkpoints()))?,
+        };
+        let generation = |path: PathBuf| {
+            let generation = path.file_stem()?.to_str()?.parse().ok()?;
+            (path == self.checkpoint_file(generation)).then_some(generation)
+        };
+        Ok(entries.filter_map(|entry| generation(entry.ok()?.path())).collect())
+    }
+
+    pub fn is_run(&self) -> Result<bool, RunError> {
+        Ok(!self.generations()?.is_empty())
+    }
+
+    /// The newest sound checkpoint. Damaged ones are passed over with a warning; one from a newer release
+    /// is an error, since going on would overwrite it.
+    pub fn newest(&self, warn: Warn) -> Result<Checkpoint, RunError> {
+        let generations = self.generations()?;
+        for &generation in generations.iter().rev() {
+            match self.load(generation) {
+                Err(RunError::Read {
+                    path,
+                    cause: cause @ (FileError::Damaged(_) | FileError::Foreign(_)),
+                }) => {
+                    warn(format!("passing over {}: {cause}", path.display()));
+                }
+                // A fast run on a small budget has thinned it out since the folder was listed.
+                Err(_) if self.generations()? != generations => return self.newest(warn),
+                loaded => return loaded,
+            }
+        }
+        Err(if generations.is_empty() { RunError::NotARun } else { RunError::AllDamaged }(self.0.clone()))
+    }
+
+    pub fn at(&self, generation: u64) -> Result<Checkpoint, RunError> {
+        let kept = self.generations()?;
+        let (shown, quoted) = (self.0.display(), shell_path(&self.0));
+        let reason = match (kept.range(..=generation).next_back(), kept.range(generation..).next()) {
+            (None, None) => return Err(RunError::NotARun(self.0.clone())),
+            (Some(&found), _) if found == generation => return self.load(generation),
+            (None, Some(first)) => {
+                format!("{shown} begins at generation {first}; the run that it forked from has earlier ones")
+            }
+            (Some(last), None) => format!(
+                "{shown} has only reached generation {last}; `crownhead resume {quoted} --generations {generation}` goes on"
+            ),
+            (Some(before), Some(after)) => format!(
+                "generation {generation} of {shown} was thinned out to fit the disk budget; {before} and {after} are kept. \
+                 `crownhead resume {quoted}@{before} --generations {generation}` recomputes it in a new folder"
+            ),
+        };
+        Err(RunError::NoSuchGeneration(reason))
+    }
+
+    pub(super) fn load(&self, generation: u64) -> Result<Checkpoint, RunError> {
+        let path = self.checkpoint_file(generation);
+        let checkpoint =
+            File::open(&path).map_err(FileError::Io).and_then(Checkpoint::read).and_then(|checkpoint| {
+                match checkpoint.generation() {
+                    found if found == generation => Ok(checkpoint),
+                    found => Err(FileError::Damaged(format!("it holds generation {found}"))),
+                }
+            });
+        checkpoint.map_err(RunError::reading(&path))
+    }
+
+    /// The history up to `checkpoint`. Rows that a crash or an edit lost are rebuilt where their
+    /// checkpoints are kept.
+    pub fn history(&self, checkpoint: &Checkpoint, warn: Warn) -> Result<Vec<Row>, RunError> {
+        let path = self.history_file();
+        let history::History { mut rows, bad_line } =
+            history::read(&path).map_err(RunError::reading(&path))?;
+        if let Some(line) = bad_line {
+            warn(format!(
+                "{}, line {line}: not a row of comma-separated figures under the original header; \
+                 such rows are rebuilt from the checkpoints, without their times",
+                path.display()
+            ));
+        }
+        rows.retain(|row| row.generation <= checkpoint.generation());
+        let mut rebuilt = Vec::new();
+        for generation in
+            self.generations()?.into_iter().filter(|g| (1..=checkpoint.generation()).contains(g))
+        {
+            if let Err(place) = rows.binary_search_by_key(&generation, |row| row.generation)
+                && let Ok(saved) = self.load(generation)
+            {
+                let before = rows[..place].last().copied().unwrap_or_default();
+                rebuilt.push(Row::new(&saved, before.seconds, before.cpu_seconds));
+            }
+        }
+        rows.extend(rebuilt);
+        rows.sort_by_key(|row| row.generation);
+        Ok(rows)
+    }
+
+    /// Where the run was last told to stop, or else its config's limit.
+    pub fn goal(&self, checkpoint: &Checkpoint, warn: Warn) -> Goal {
+        let configured = Goal { generations: Some(checkpoint.config.generations()), seconds: None };
+        let Ok(text) = text::read(&self.goal_file(), 4096) else { return configured };
+        toml::from_str(&text).unwrap_or_else(|error| {
+            warn(format!("ignoring {}: {}", self.goal_file().display(), error.message()));
+            configured
+        })
+    }
+}

@@ -1,0 +1,212 @@
+//! Rating the leader, and the hall of fame.
+//!
+//! Scores inside a population say nothing about strength, and a strong network beats `material` nearly
+//! always. So the leader plays fixed opponents and the run's own champions, and all are rated together.
+
+use serde::{Deserialize, Serialize};
+
+use super::ratings::Ratings;
+use crate::arena::{Contest, Elo, contest};
+use crate::evolution::{DEEPEST_TRAINING, within};
+use crate::network::{Genome, Network};
+use crate::search::{Effort, Limit, Material, NetworkEvaluator, Searcher};
+use crate::seed::Seed;
+
+/// The fixed rungs are `material` at the rating depth, which is the anchor, then shallower and deeper.
+const FIXED_RUNGS: [i32; 3] = [0, -2, 2];
+
+/// Wide enough to leave the verdict to the matches.
+const UNKNOWN_RUNG: f64 = 400.0;
+const UNKNOWN_LEADER: f64 = 200.0;
+
+/// Beyond this lead a match mostly counts unconverted wins, which says little about the gap.
+const WIDEST_USEFUL_LEAD: f64 = 400.0;
+
+/// Each rating plays more pairs than the one before, since later leaders differ by less.
+const FIRST_PAIRS: usize = 32;
+const PAIRS_GROWTH: usize = 16;
+const MOST_PAIRS: usize = 2000;
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct LadderSettings {
+    pub rating_share: f64,
+    pub rating_depth: u32,
+    pub hall_of_fame: usize,
+}
+
+impl LadderSettings {
+    pub fn check(&self) -> Result<(), String> {
+        within("rating_share", self.rating_share, 0.0..=0.9)?;
+        within("rating_depth", self.rating_depth, 1..=DEEPEST_TRAINING)?;
+        within("hall_of_fame", self.hall_of_fame, 1..=100)
+    }
+}
+
+/// A leader that was once the run's champion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Laureate {
+    pub generation: u64,
+    pub genome: Genome,
+}
+
+/// One measurement of a leader.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rating {
+    pub ladder: Elo,
+    /// From the games against `material` alone.
+    pub material: Elo,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Ladder {
+    /// How many leaders have been rated.
+    sessions: u64,
+    /// The oldest first.
+    hall: Vec<Laureate>,
+    /// The champion's place in the hall.
+    champion: usize,
+    /// Of the fixed rungs, then the hall.
+    ratings: Ratings,
+}
+
+impl Ladder {
+    pub fn new() -> Ladder {
+        let mut ratings = Ratings::anchored();
+        for _ in 1..FIXED_RUNGS.len() {
+            ratings.add(0, UNKNOWN_RUNG);
+        }
+        Ladder { sessions: 0, hall: Vec::new(), champion: 0, ratings }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.ratings.holds(FIXED_RUNGS.len() + self.hall.len()) && self.champion < self.hall.len().max(1)
+    }
+
+    pub fn champion(&self) -> Option<(&Laureate, Elo)> {
+        self.hall().nth(self.champion)
+    }
+
+    pub fn hall(&self) -> impl Iterator<Item = (&Laureate, Elo)> {
+        self.hall.iter().zip(FIXED_RUNGS.len()..).map(|(laureate, rung)| (laureate, self.ratings.of(rung)))
+    }
+
+    /// Rates `leader`, and crowns it if it is the best so far.
+    pub fn rate(&mut self, settings: &LadderSettings, leader: Laureate, seed: Seed) -> (Rating, Effort) {
+        let pairs =
+            PAIRS_GROWTH.saturating_mul(self.sessions as usize).saturating_add(FIRST_PAIRS).min(MOST_PAIRS);
+        let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
+        let new = self
+            .ratings
+            .add(champion.unwrap_or(0), if champion.is_some() { UNKNOWN_LEADER } else { UNKNOWN_RUNG });
+        let network = Network::new(leader.genome.clone());
+        let mut effort = Effort::default();
+        let mut play = |ladder: &mut Ladder, rung: usize, pairs: usize| {
+            let result =
+                ladder.challenge(&network, rung, pairs, settings.rating_depth, seed.part(rung as u64));
+            let lead = result.tally.elo();
+            if champion.is_none_or(|champion| rung == champion)
+                || ladder.ratings.lead(new, rung).0.abs() < WIDEST_USEFUL_LEAD
+            {
+                ladder.ratings.observe(new, rung, lead);
+            }
+            effort += result.effort;
+            lead
+        };
+
+        if let Some(champion) = champion {
+            play(self, champion, pairs / 2);
+        }
+        let near_material = champion.is_none() || self.ratings.lead(new, 0).0.abs() < WIDEST_USEFUL_LEAD;
+        let material = play(self, 0, if near_material { pairs / 2 } else { pairs / 8 });
+        if let Some(rung) = self.third_opponent(new, champion) {
+            // The deeper rung costs several times as much a game.
+            play(
+                self,
+                rung,
+                if FIXED_RUNGS.get(rung).is_some_and(|&deeper| deeper > 0) { pairs / 8 } else { pairs / 3 },
+            );
+        }
+
+        let rating = Rating { ladder: self.ratings.of(new), material };
+        self.sessions += 1;
+        self.admit(leader, settings.hall_of_fame);
+        (rating, effort)
+    }
+
+    /// The other rungs within reach take turns.
+    fn third_opponent(&self, new: usize, champion: Option<usize>) -> Option<usize> {
+        let useful = |&rung: &usize| {
+            Some(rung) != champion && self.ratings.lead(new, rung).0.abs() < WIDEST_USEFUL_LEAD
+        };
+        let rungs: Vec<usize> = (1..new).filter(useful).collect();
+        rungs.get(self.sessions as usize % rungs.len().max(1)).copied()
+    }
+
+    fn challenge(&self, leader: &Network, rung: usize, pairs: usize, depth: u32, seed: Seed) -> Contest {
+        let player = |network: &Network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
+        match FIXED_RUNGS.get(rung) {
+            Some(&deeper) => {
+                let limit = Limit::Depth(depth.saturating_add_signed(deeper));
+                contest(pairs, seed, || player(leader), || Searcher::new(Material, limit))
+            }
+            None => {
+                let laureate = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
+                contest(pairs, seed, || player(leader), || player(&laureate))
+            }
+        }
+    }
+
+    /// Settles who is champion now that `leader` has the last rating, and keeps the hall within `size`.
+    fn admit(&mut self, leader: Laureate, size: usize) {
+        let rung = |place: usize| FIXED_RUNGS.len() + place;
+        let new = self.hall.len();
+        self.hall.push(leader);
+        let best =
+            (0..=new).max_by(|&a, &b| self.ratings.lead(rung(a), rung(b)).0.total_cmp(&0.0)).unwrap_or(new);
+        // Runs improve more often than not, so the newcomer gets the benefit of a small doubt.
+        let (lead, variance) = self.ratings.lead(rung(best), rung(new));
+        self.champion = if lead <= 0.5 * variance.sqrt() { new } else { best };
+        if self.champion != new {
+            self.retire(new);
+        }
+        while self.hall.len() > size {
+            // The one with the nearest successor leaves, which keeps the rungs spread out.
+            let gap =
+                |place: usize| self.ratings.lead(rung((place + 1).min(self.hall.len() - 1)), rung(place)).0;
+            let others = (0..self.hall.len()).filter(|&place| place != self.champion);
+            self.retire(
+                others.min_by(|&a, &b| gap(a).total_cmp(&gap(b))).expect("the hall has room for one"),
+            );
+        }
+    }
+
+    fn retire(&mut self, place: usize) {
+        self.hall.remove(place);
+        self.ratings.remove(FIXED_RUNGS.len() + place);
+        self.champion -= usize::from(place < self.champion);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::network::{Architecture, Kind};
+    use crate::seed::Purpose;
+
+    #[test]
+    fn the_champion_is_the_strongest_and_not_the_latest() {
+        let architecture = Architecture { kind: Kind::PieceSquare, hidden: vec![8], buckets: Vec::new() };
+        let settings = LadderSettings { rating_share: 0.1, rating_depth: 2, hall_of_fame: 2 };
+        let mut ladder = Ladder::new();
+        let mut champions = Vec::new();
+        for (generation, sign) in [(1, -1.0), (2, 1.0), (3, -1.0), (4, -1.0)] {
+            let mut genome = Genome::novice(&architecture, &mut Seed(generation).stream(Purpose::Found, 0));
+            genome.weights *= sign;
+            let (rating, _) = ladder.rate(&settings, Laureate { generation, genome }, Seed(generation));
+            assert_eq!(rating.material.elo < -300.0, sign < 0.0);
+            champions.push(ladder.champion().unwrap().0.generation);
+            assert!(ladder.is_sound());
+        }
+        assert_eq!(champions, [1, 2, 2, 2]);
+    }
+}

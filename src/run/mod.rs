@@ -1,0 +1,29 @@
+//! A run: its config, the generation loop, and the folder that keeps it safe.
+
+mod checkpoint;
+mod comparison;
+mod config;
+mod error;
+mod folder;
+mod goal;
+mod health;
+mod history;
+mod ladder;
+mod presets;
+mod ratings;
+mod thinning;
+mod trainer;
+
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use comparison::{Group, Track};
+pub(crate) use config::{Config, Overrides};
+pub(crate) use error::RunError;
+pub(crate) use folder::{Address, Folder};
+pub(crate) use goal::Goal;
+pub(crate) use health::warnings;
+pub(crate) use history::Row;
+pub(crate) use presets::{DEFAULT_PRESET, PRESETS};
+pub(crate) use trainer::{Ended, Trainer};
+
+/// Where to send news that does not stop the work, such as a damaged checkpoint that was passed over.
+pub(crate) type Warn<'a> = &'a mut dyn FnMut(String);

@@ -1,0 +1,25 @@
+//! The configs that are built in. A preset's keys are all the keys of its strategy.
+
+use toml::Table;
+
+pub(crate) const DEFAULT_PRESET: &str = "memetic";
+
+/// The first preset of each strategy supplies that strategy's defaults.
+pub(crate) const PRESETS: [(&str, &str); 4] = [
+    ("memetic", include_str!("../../configs/memetic.toml")),
+    ("es", include_str!("../../configs/es.toml")),
+    ("fogel1999", include_str!("../../configs/fogel1999.toml")),
+    ("blondie24", include_str!("../../configs/blondie24.toml")),
+];
+
+pub(super) fn all() -> impl Iterator<Item = (&'static str, Table)> {
+    PRESETS.iter().map(|&(name, text)| (name, text.parse().expect("presets are valid TOML")))
+}
+
+pub(super) fn named(name: &str) -> Option<Table> {
+    all().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|(_, table)| table)
+}
+
+pub(super) fn names() -> String {
+    PRESETS.map(|(name, _)| name).join(", ")
+}

@@ -1,0 +1,178 @@
+//! The exact fixed-depth search: alpha-beta that returns minimax's value.
+//!
+//! A capture that is the only legal move costs no depth, and captures are played out at the leaves. Move
+//! ordering changes only the work done: ties go to the first move generated.
+
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use super::{Evaluator, Score, Stop};
+use crate::checkers::{Move, MoveList, Position, Steps};
+
+/// The deepest search. Captures add at most 23 plies to a line.
+pub(super) const DEEPEST: u32 = 64;
+pub(super) const LONGEST_LINE: usize = 128;
+
+/// Below this depth a subtree is too brief to be worth asking whether to stop.
+const STOPPABLE_DEPTH: u32 = 6;
+
+/// Work done by searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Effort {
+    /// Positions visited.
+    pub nodes: u64,
+    /// Leaves scored by the evaluator.
+    pub leaves: u64,
+}
+
+impl AddAssign for Effort {
+    fn add_assign(&mut self, other: Effort) {
+        self.nodes += other.nodes;
+        self.leaves += other.leaves;
+    }
+}
+
+impl Sum for Effort {
+    fn sum<I: Iterator<Item = Effort>>(efforts: I) -> Effort {
+        let mut total = Effort::default();
+        efforts.for_each(|effort| total += effort);
+        total
+    }
+}
+
+pub(crate) struct Exact<E> {
+    pub evaluator: E,
+    pub effort: Effort,
+    /// Once raised, scores mean nothing and the search unwinds.
+    pub(super) stop: Option<Stop>,
+    /// For each ply, the last two steps that were best there.
+    killers: [[Steps; 2]; LONGEST_LINE],
+}
+
+impl<E: Evaluator> Exact<E> {
+    pub fn new(evaluator: E) -> Exact<E> {
+        Exact {
+            evaluator,
+            effort: Effort::default(),
+            stop: None,
+            killers: [[Steps::default(); 2]; LONGEST_LINE],
+        }
+    }
+
+    /// The best move and its score, or `None` if there is no move. A move into `drawn` scores as a draw.
+    pub fn best(&mut self, root: &Position, depth: u32, drawn: &[Position]) -> Option<(Move, Score)> {
+        let mut moves = MoveList::new();
+        root.generate(&mut moves);
+        let below = depth_below(root, &moves, depth);
+
+        // A shallow look costs little beside a deep one, and a good first move narrows all the others.
+        let first = match depth {
+            3.. if moves.len() > 1 => self.best(root, depth - 2, drawn).map(|(guess, _)| guess),
+            _ => None,
+        };
+        let first = moves.iter().position(|&candidate| Some(candidate) == first).unwrap_or(0);
+        let mut best = (first, self.reply(&root.after(*moves.get(first)?), below, -Score::INFINITE, drawn));
+        for (index, &candidate) in moves.iter().enumerate().filter(|&(index, _)| index != first) {
+            let to_beat = best.1.plus(-i32::from(index < best.0));
+            let score = self.reply(&root.after(candidate), below, to_beat, drawn);
+            if score > to_beat && !self.stopped() {
+                best = (index, score);
+            }
+        }
+        Some((moves[best.0], best.1))
+    }
+
+    /// The minimax value of `position`.
+    pub fn value(&mut self, position: &Position, depth: u32) -> Score {
+        self.search(position, depth, 0, -Score::INFINITE, Score::INFINITE)
+    }
+
+    fn reply(&mut self, next: &Position, depth: u32, to_beat: Score, drawn: &[Position]) -> Score {
+        if drawn.contains(next) {
+            Score::DRAW
+        } else {
+            -self.search(next, depth, 1, -Score::INFINITE, -to_beat)
+        }
+    }
+
+    pub(super) fn stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(Stop::is_raised)
+    }
+
+    /// Exact between `alpha` and `beta`, and a bound outside them.
+    #[inline(always)]
+    fn search(&mut self, position: &Position, depth: u32, ply: usize, alpha: Score, beta: Score) -> Score {
+        self.effort.nodes += 1;
+        let jumpers = position.jumpers();
+        if jumpers != 0 {
+            return self.search_captures(position, jumpers, depth, ply, alpha, beta);
+        }
+        let steps = position.steps();
+        if steps.is_empty() {
+            Score::loss_at(ply)
+        } else if depth == 0 {
+            self.effort.leaves += 1;
+            self.evaluator.evaluate(position)
+        } else {
+            self.search_steps(position, steps, depth, ply, alpha, beta)
+        }
+    }
+
+    #[inline(never)]
+    fn search_steps(
+        &mut self,
+        position: &Position,
+        mut rest: Steps,
+        depth: u32,
+        ply: usize,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        if depth >= STOPPABLE_DEPTH && self.stopped() {
+            return Score::DRAW;
+        }
+        let killers = self.killers[ply];
+        let (mut best, mut best_step) = (-Score::INFINITE, killers[0]);
+        while let Some((single, step)) = rest.pop_preferring(killers) {
+            let score = -self.search(&position.after(step), depth - 1, ply + 1, -beta, -alpha.max(best));
+            if score > best {
+                (best, best_step) = (score, single);
+                if best >= beta {
+                    break;
+                }
+            }
+        }
+        if best > alpha && best_step != killers[0] {
+            self.killers[ply] = [best_step, killers[0]];
+        }
+        best
+    }
+
+    #[inline(never)]
+    fn search_captures(
+        &mut self,
+        position: &Position,
+        jumpers: u32,
+        depth: u32,
+        ply: usize,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        let mut captures = MoveList::new();
+        position.captures(jumpers, &mut captures);
+        let below = if captures.len() == 1 { depth } else { depth.saturating_sub(1) };
+        let mut best = -Score::INFINITE;
+        for &capture in &captures {
+            best = best.max(-self.search(&position.after(capture), below, ply + 1, -beta, -alpha.max(best)));
+            if best >= beta {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// The depth left after one of `moves`.
+fn depth_below(position: &Position, moves: &MoveList, depth: u32) -> u32 {
+    if moves.len() == 1 && position.must_capture() { depth } else { depth.saturating_sub(1) }
+}

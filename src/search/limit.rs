@@ -1,0 +1,52 @@
+//! When a search ends.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// How much a search may do for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The exact search, to this many plies (1 to 64). It does not look at a clock.
+    Depth(u32),
+    /// The engine, for this many positions. The result is reproducible.
+    Nodes(u64),
+    /// The engine, for this long.
+    MoveTime(Duration),
+    /// The engine, until it is stopped or has used the move's share of a clock.
+    Open,
+}
+
+impl Limit {
+    /// The largest depth that a search takes.
+    pub const DEEPEST: u32 = super::exact::DEEPEST;
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Limit::Depth(depth) => write!(f, "depth {depth}"),
+            Limit::Nodes(nodes) => write!(f, "{nodes} nodes a move"),
+            Limit::MoveTime(time) => write!(f, "{time:?} a move"),
+            Limit::Open => f.write_str("the clock"),
+        }
+    }
+}
+
+/// A flag that another thread raises to end a search early. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Asks the search to answer now.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it has been raised.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,66 @@
+//! Scores, with guesses and proofs in separate bands.
+
+use std::fmt;
+use std::ops::Neg;
+
+/// How good a position is for the side to move. No guess can outrank a proved win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Score(pub(super) i32);
+
+impl Score {
+    /// A draw, or a level position.
+    pub const DRAW: Score = Score(0);
+
+    pub(super) const PER_MAN: i32 = 10_000;
+    pub(super) const LARGEST_GUESS: i32 = 1_000_000_000;
+    const WIN: i32 = 1_001_000_000;
+    pub(super) const INFINITE: Score = Score(Score::WIN + 1);
+
+    /// A guess, in steps of 1/10,000 of a man and up to 100,000 men. NaN counts as level.
+    #[inline]
+    pub fn from_men(men: f32) -> Score {
+        Score(((men * Score::PER_MAN as f32) as i32).clamp(-Score::LARGEST_GUESS, Score::LARGEST_GUESS))
+    }
+
+    /// The score in men. A proved result is larger than any guess.
+    #[inline]
+    pub fn men(self) -> f32 {
+        self.0 as f32 / Score::PER_MAN as f32
+    }
+
+    /// For a proved win or loss, the plies until the loser is to play and has no move.
+    pub fn plies_to_end(self) -> Option<u32> {
+        (self.0.abs() > Score::LARGEST_GUESS).then(|| Score::WIN.abs_diff(self.0.abs()))
+    }
+
+    #[inline]
+    pub(super) fn loss_at(ply: usize) -> Score {
+        Score(ply as i32 - Score::WIN)
+    }
+
+    #[inline]
+    pub(super) fn plus(self, steps: i32) -> Score {
+        Score(self.0 + steps)
+    }
+}
+
+impl Neg for Score {
+    type Output = Score;
+
+    #[inline]
+    fn neg(self) -> Score {
+        Score(-self.0)
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.plies_to_end() {
+            Some(plies) => {
+                let result = if *self > Score::DRAW { "a win" } else { "a loss" };
+                write!(f, "{result} in {plies} {}", if plies == 1 { "ply" } else { "plies" })
+            }
+            None => write!(f, "{:+.2}", self.men()),
+        }
+    }
+}

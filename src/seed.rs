@@ -1,0 +1,57 @@
+//! All randomness, derived from one seed.
+//!
+//! Each job has a stream of its own, so neither threads nor resuming can change what it draws.
+
+use rand::Rng;
+use rand_distr::StandardNormal;
+
+/// A named generator: its output is fixed, unlike `StdRng`'s.
+pub(crate) type Stream = rand_pcg::Pcg64Mcg;
+
+/// Keeps the streams of different phases apart. Saved runs depend on these numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Purpose {
+    Found = 1,
+    Breed = 2,
+    Play = 3,
+    Learn = 4,
+    Select = 5,
+    Rate = 6,
+    Meet = 7,
+    Openings = 8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seed(pub u64);
+
+impl Seed {
+    /// The seed of one part of the work: a generation, a population, a round.
+    pub fn part(self, index: u64) -> Seed {
+        Seed(mix(mix(self.0).wrapping_add(index)))
+    }
+
+    /// The stream of job `index` in a phase.
+    pub fn stream(self, purpose: Purpose, index: usize) -> Stream {
+        let Seed(job) = self.part(purpose as u64).part(index as u64);
+        Stream::new(u128::from(job) << 64 | u128::from(mix(job)))
+    }
+}
+
+/// The SplitMix64 step: a bijection in which every input bit affects every output bit.
+#[inline]
+pub(crate) fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ (value >> 31)
+}
+
+/// A standard normal draw. Rounding to `f32` hides the last bits, where platforms' `ln` may differ.
+pub(crate) fn normal(stream: &mut Stream) -> f32 {
+    stream.sample(StandardNormal)
+}
+
+/// `exp(spread * N(0, 1))`, without the platform's `exp`.
+pub(crate) fn log_normal(stream: &mut Stream, spread: f32) -> f32 {
+    libm::expf(spread * normal(stream))
+}

@@ -1,0 +1,89 @@
+//! The work that `crownhead bench` and the `criterion` benchmarks both time.
+
+use std::hint::black_box;
+
+use crate::arena::{balanced_openings, random_opening};
+use crate::checkers::{Counting, Position, perft};
+use crate::game::Referee;
+use crate::network::Network;
+use crate::network::kernel::Kernel;
+use crate::run::{Checkpoint, Config, Overrides};
+use crate::search::{Limit, NetworkEvaluator, Searcher};
+use crate::seed::{Purpose, Seed};
+
+/// One piece of work.
+pub struct Workload {
+    /// Its name, as `group/detail`.
+    pub name: String,
+    /// What it counts.
+    pub unit: &'static str,
+    /// Does the work on one thread, and returns the count. The count is the same on every machine.
+    pub run: Box<dyn FnMut() -> u64>,
+}
+
+/// Every workload.
+pub fn all() -> Vec<Workload> {
+    let mut workloads = Vec::new();
+    let mut add = |name: String, unit, run| workloads.push(Workload { name, unit, run });
+    add("perft/9".into(), "leaves", Box::new(|| perft(black_box(&Position::START), 9, Counting::Paths)));
+
+    let starts = ["fogel1999", "blondie24", "memetic"].map(|preset| (preset, start(preset)));
+    for (preset, start) in &starts {
+        let (network, boards) = (start.leader(), sibling_boards());
+        add(
+            format!("network/{preset}/reference"),
+            "boards",
+            Box::new(move || score_all(&boards, |position| network.genome().reference_sum(position))),
+        );
+        for kernel in Kernel::available() {
+            let (mut pass, boards) = (start.leader().forward_pass(kernel), sibling_boards());
+            let name = format!("network/{preset}/{}", kernel.name());
+            add(name, "boards", Box::new(move || score_all(&boards, |position| pass.sum(position))));
+        }
+    }
+    for (preset, start) in &starts {
+        let network = start.leader();
+        add(format!("search/{preset}"), "leaves", Box::new(move || depth_4_games(&network)));
+    }
+    for (preset, start) in starts {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("one thread can be started");
+        add(
+            format!("generation/{preset}"),
+            "games",
+            Box::new(move || pool.install(|| start.advance()).report.games),
+        );
+    }
+    workloads
+}
+
+fn start(preset: &str) -> Checkpoint {
+    let config = Overrides::from_source(preset.as_ref()).and_then(|mut overrides| {
+        overrides.set("rating_share=0")?;
+        Config::new(overrides, 1)
+    });
+    Checkpoint::found(config.expect("presets are sound"), None)
+}
+
+/// Boards in the order that a search meets them: all the successors of one position, then of another.
+fn sibling_boards() -> Vec<Position> {
+    let parents = (0..8)
+        .flat_map(|game| random_opening(60, &mut Seed(1).stream(Purpose::Play, game)).positions().to_vec());
+    parents
+        .flat_map(|parent| parent.legal_moves().into_iter().map(move |legal| parent.after(legal)))
+        .collect()
+}
+
+fn score_all(boards: &[Position], score: impl FnMut(&Position) -> f32) -> u64 {
+    black_box(boards.iter().map(score).sum::<f32>());
+    boards.len() as u64
+}
+
+fn depth_4_games(network: &Network) -> u64 {
+    let leaves = balanced_openings(8, 1).into_iter().map(|opening| {
+        let [mut black, mut white] =
+            [(); 2].map(|()| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(4)));
+        Referee::new().play(opening, &mut black, &mut white);
+        black.effort().leaves + white.effort().leaves
+    });
+    leaves.sum()
+}
