@@ -1,51 +1,69 @@
 //! Chains of jumps.
 
-use std::ops::Range;
-
 use super::square::{CAN_JUMP, ROTATION};
 use super::{Color, Move, MoveList, Position, Square};
+
+/// The rotation to the square jumped over, by the rotation to the landing square.
+const HALFWAY: [u8; 32] = {
+    let (mut halfway, mut direction) = ([0; 32], 0);
+    while direction < 4 {
+        halfway[2 * ROTATION[direction] as usize % 32] = ROTATION[direction] as u8;
+        direction += 1;
+    }
+    halfway
+};
 
 /// One piece in the middle of its move.
 struct Jumper {
     from: Square,
-    directions: Range<usize>,
-    prey: u32,
+    /// The pieces that he may take in Black's directions, and in White's.
+    prey: [u32; 2],
     /// Includes his own starting square, on which a king may land again.
     empty: u32,
 }
 
+/// The piece taken by a jump between two squares.
+#[inline(always)]
+fn jumped(at: Square, landing: Square) -> u32 {
+    at.mask().rotate_left(HALFWAY[landing.bit().wrapping_sub(at.bit()) % 32].into())
+}
+
 impl Jumper {
-    #[inline]
+    #[inline(always)]
     fn new(position: &Position, from: Square) -> Jumper {
         // A man keeps a man's directions to the end, which is why crowning ends the move.
-        let directions = match position.turn() {
-            _ if position.kings & from.mask() != 0 => 0..4,
-            Color::Black => 0..2,
-            Color::White => 2..4,
-        };
-        Jumper { from, directions, prey: position.waiter, empty: position.empty() | from.mask() }
+        let prey = [Color::Black, Color::White].map(|heading| {
+            let allowed = (position.kings & from.mask() != 0) | (position.turn() == heading);
+            position.waiter & u32::from(allowed).wrapping_neg()
+        });
+        Jumper { from, prey, empty: position.empty() | from.mask() }
     }
 
-    /// The piece taken and the landing square of a jump from `at`, if it is possible.
-    #[inline]
-    fn hop(&self, at: u32, direction: usize, captured: u32) -> Option<(u32, u32)> {
-        let rotation = ROTATION[direction % 4];
-        let over = (at & CAN_JUMP[direction % 4]).rotate_left(rotation) & self.prey & !captured;
-        let landing = over.rotate_left(rotation) & self.empty;
-        (landing != 0).then_some((over, landing))
+    /// Where one jump from `at` can land, if it spares the `spared`.
+    #[inline(always)]
+    fn landings(&self, at: Square, spared: u32) -> u32 {
+        let beyond = (0..4).fold(0, |beyond, way| {
+            let over = (at.mask() & CAN_JUMP[way]).rotate_left(ROTATION[way]) & self.prey[way / 2] & !spared;
+            beyond | over.rotate_left(ROTATION[way])
+        });
+        beyond & self.empty
     }
 
-    fn each_route(&self, at: u32, captured: u32, found: &mut impl FnMut(Move)) {
-        let mut finished = true;
-        for direction in self.directions.clone() {
-            if let Some((over, landing)) = self.hop(at, direction, captured) {
-                finished = false;
-                self.each_route(landing, captured | over, found);
+    /// Most jumps end after one hop, so only the rest pay for a call.
+    #[inline(always)]
+    fn each_route(&self, at: Square, captured: u32, found: &mut impl FnMut(Move)) {
+        for to in Square::each(self.landings(at, captured)) {
+            let captured = captured | jumped(at, to);
+            match self.landings(to, captured) {
+                0 => found(Move { captured, from: self.from, to }),
+                _ => self.each_longer_route(to, captured, found),
             }
         }
-        if finished {
-            found(Move { captured, from: self.from, to: Square::from_bit(at.trailing_zeros()) });
-        }
+    }
+
+    #[inline(never)]
+    fn each_longer_route(&self, at: Square, captured: u32, found: &mut impl FnMut(Move)) {
+        self.each_route(at, captured, found);
     }
 
     fn trace(&self, wanted: Move, captured: u32, route: &mut Vec<Square>, routes: &mut Vec<Vec<Square>>) {
@@ -53,12 +71,10 @@ impl Jumper {
         if captured == wanted.captured && at == wanted.to {
             routes.push(route.clone());
         }
-        for direction in self.directions.clone() {
-            if let Some((over, landing)) = self.hop(at.mask(), direction, captured | !wanted.captured) {
-                route.push(Square::from_bit(landing.trailing_zeros()));
-                self.trace(wanted, captured | over, route, routes);
-                route.pop();
-            }
+        for landing in Square::each(self.landings(at, captured | !wanted.captured)) {
+            route.push(landing);
+            self.trace(wanted, captured | jumped(at, landing), route, routes);
+            route.pop();
         }
     }
 }
@@ -80,7 +96,9 @@ impl Position {
     #[inline]
     pub(crate) fn captures(&self, jumpers: u32, moves: &mut MoveList) {
         self.each_jump_route(jumpers, |capture| {
-            if !moves.contains(&capture) {
+            // Two routes make one move only by going round a loop, which takes four pieces.
+            let without_lowest = |set: u32| set & set.wrapping_sub(1);
+            if without_lowest(without_lowest(capture.captured)) == 0 || !moves.contains(&capture) {
                 moves.push(capture);
             }
         });
@@ -89,7 +107,7 @@ impl Position {
     #[inline]
     pub(super) fn each_jump_route(&self, jumpers: u32, mut found: impl FnMut(Move)) {
         for from in Square::each(jumpers) {
-            Jumper::new(self, from).each_route(from.mask(), 0, &mut found);
+            Jumper::new(self, from).each_route(from, 0, &mut found);
         }
     }
 }

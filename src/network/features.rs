@@ -8,9 +8,9 @@ use crate::checkers::{Color, Position, Square};
 
 pub(crate) const FEATURES: usize = 128;
 
-/// For Black and White to move, the feature of each bit of [`planes`].
-pub(super) const FEATURE_OF_BIT: [[u8; FEATURES]; 2] = {
-    let mut features = [[0; FEATURES]; 2];
+/// For Black and White to move, the feature of each bit of [`planes`]. No bit gives [`FEATURES`].
+pub(super) const FEATURE_OF_BIT: [[u8; FEATURES + 1]; 2] = {
+    let mut features = [[FEATURES as u8; FEATURES + 1]; 2];
     let mut bit = 0;
     while bit < FEATURES {
         let (plane, number) = (bit as u8 / 32, Square::from_bit(bit as u32).number());

@@ -39,7 +39,7 @@ impl ForwardPass {
                 Front::Wide { table, .. } => table,
                 Front::Narrow { table, .. } | Front::NarrowDeep { table, .. } => cast_slice(table),
             };
-            let biases = &table[table.len() / (FEATURES + 1) * FEATURES..];
+            let biases = &table[table.len() / (FEATURES + 2) * (FEATURES + 1)..];
             accumulators.extend(vec![Accumulator { planes: 0, direct: 0, sums: biases.to_vec() }; 2]);
             let inputs = bucket.hidden.iter().map(|layer| layer.inputs.div_ceil(LANES));
             widest = inputs.chain([biases.len(), bucket.output.len()]).fold(widest, usize::max);
@@ -178,7 +178,7 @@ entry!(Shorts, add_shorts, sub_shorts);
 struct Change<'a> {
     added: u128,
     removed: u128,
-    features: &'a [u8; FEATURES],
+    features: &'a [u8; FEATURES + 1],
     bucket: &'a Bucket,
 }
 
@@ -214,29 +214,27 @@ impl Change<'_> {
         let sums: &mut [V; N] = sums[start..].first_chunk_mut().expect("the block fits");
         let (mut block, mut direct) = (*sums, 0i32);
         let (mut added, mut removed) = (self.added, self.removed);
-        while let Some(feature) = self.pop(&mut added) {
-            for (sum, &weight) in block.iter_mut().zip(&table[feature * width + start..][..N]) {
-                *sum = sum.plus(simd, weight);
+        // Features come and go in near-equal numbers, and one loop is easier to predict than two.
+        loop {
+            let (on, off) = (self.pop(&mut added), self.pop(&mut removed));
+            let rows = table[on * width + start..][..N].iter().zip(&table[off * width + start..][..N]);
+            for (sum, (&gained, &lost)) in block.iter_mut().zip(rows) {
+                *sum = sum.plus(simd, gained).minus(simd, lost);
             }
-            direct = direct.wrapping_add(self.bucket.direct[feature]);
-        }
-        while let Some(feature) = self.pop(&mut removed) {
-            for (sum, &weight) in block.iter_mut().zip(&table[feature * width + start..][..N]) {
-                *sum = sum.minus(simd, weight);
+            direct = direct.wrapping_add(self.bucket.direct[on]).wrapping_sub(self.bucket.direct[off]);
+            if added | removed == 0 {
+                break;
             }
-            direct = direct.wrapping_sub(self.bucket.direct[feature]);
         }
         *sums = block;
         (start + N, direct)
     }
 
+    /// Once there are no more, the row of zeros after the features.
     #[inline(always)]
-    fn pop(&self, bits: &mut u128) -> Option<usize> {
-        if *bits == 0 {
-            return None;
-        }
+    fn pop(&self, bits: &mut u128) -> usize {
         let feature = self.features[bits.trailing_zeros() as usize];
-        *bits &= *bits - 1;
-        Some(usize::from(feature) % FEATURES)
+        *bits &= bits.wrapping_sub(1);
+        feature.into()
     }
 }

@@ -4,11 +4,11 @@
 //! starting afresh would. Layers are padded to whole vectors with units that output 0.
 
 use bytemuck::{Pod, cast_slice_mut};
-use ndarray::{ArrayView1, Axis};
+use ndarray::{Array1, ArrayView1, Axis};
 
 use super::form::{Form, Layer};
 use super::kernel::{Floats, Ints, LANES, SHORT_ONE, SQUARED_SHORT_ONE, Shorts};
-use super::{FEATURES, Genome, Kind};
+use super::{Genome, Kind};
 
 /// Beyond this, later layers would magnify the rounding of a 16-bit table too much.
 const LARGEST_NARROW_WEIGHT: f32 = 16.0;
@@ -23,7 +23,8 @@ pub(super) struct Packed {
 }
 
 pub(super) struct Bucket {
-    pub direct: [i32; FEATURES],
+    /// Zero past the features. Any byte is a valid index, which spares a check.
+    pub direct: [i32; 256],
     pub direct_unit: f32,
     pub front: Front,
     /// The layers that the front leaves to floats, the output unit aside.
@@ -33,7 +34,7 @@ pub(super) struct Bucket {
     pub output_bias: f32,
 }
 
-/// The integer part of a network. A table has a row for each feature, then the biases.
+/// The integer part of a network. A table has a row for each feature, then zeros, then the biases.
 pub(super) enum Front {
     /// A 32-bit table, each unit with a scale of its own, which copes with any weights.
     Wide { table: Vec<Ints>, units: Vec<Floats> },
@@ -107,7 +108,9 @@ impl Bucket {
         };
         let direct_scale = wide_scale(reach(form.direct.view()));
         Bucket {
-            direct: std::array::from_fn(|feature| round(form.direct[feature] * direct_scale)),
+            direct: std::array::from_fn(|feature| {
+                round(form.direct.get(feature).unwrap_or(&0.0) * direct_scale)
+            }),
             direct_unit: direct_scale.recip(),
             front,
             hidden: hidden.iter().map(Dense::new).collect(),
@@ -164,7 +167,8 @@ fn round(value: f32) -> i32 {
 }
 
 fn table<V: Pod, T: Pod>(layer: &Layer, convert: impl Fn(usize, f32) -> T) -> Vec<V> {
-    let rows = layer.weights.axis_iter(Axis(0)).chain([layer.biases.view()]);
+    let zeros = Array1::zeros(layer.biases.len());
+    let rows = layer.weights.axis_iter(Axis(0)).chain([zeros.view(), layer.biases.view()]);
     rows.flat_map(|row| vectors(row.iter().enumerate().map(|(unit, &weight)| convert(unit, weight))))
         .collect()
 }

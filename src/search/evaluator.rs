@@ -72,7 +72,7 @@ impl NetworkEvaluator {
 }
 
 impl Evaluator for NetworkEvaluator {
-    #[inline]
+    #[inline(always)]
     fn evaluate(&mut self, position: &Position) -> Score {
         if self.cache.is_empty() {
             return Score::from_men(self.pass.sum(position));
