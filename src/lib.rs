@@ -13,6 +13,7 @@ pub mod game;
 pub mod network;
 pub mod notation;
 pub mod players;
+mod protocol;
 mod run;
 pub mod search;
 mod seed;

@@ -1,16 +1,59 @@
 //! Users' text on its way in and out.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::Path;
 
-/// The text of a small file. A byte-order mark picks the encoding; without one it is UTF-8.
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+/// How much text the encoding is judged from.
+const SAMPLE_BYTES: u64 = 1 << 18;
+
+/// A stream of text as UTF-8.
+///
+/// ASCII says nothing about the encoding, and a large file's first accent may come late. So the sample
+/// for `chardetng` starts where ASCII ends.
+pub(crate) struct Decoded<R> {
+    ascii: Option<BufReader<R>>,
+    rest: Option<DecodeReaderBytes<Sampled<R>, Vec<u8>>>,
+}
+
+type Sampled<R> = Chain<Cursor<Vec<u8>>, BufReader<R>>;
+
+impl<R: Read> Decoded<R> {
+    pub fn new(source: R) -> Decoded<R> {
+        Decoded { ascii: Some(BufReader::new(source)), rest: None }
+    }
+}
+
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some(source) = &mut self.ascii
+            && source.fill_buf()?.is_ascii()
+        {
+            return source.read(buffer);
+        }
+        if let Some(mut source) = self.ascii.take() {
+            let (mut sample, mut detector) = (Vec::new(), EncodingDetector::new(Iso2022JpDetection::Deny));
+            let length = source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+            detector.feed(&sample, (length as u64) < SAMPLE_BYTES);
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            decoder.encoding(Some(detector.guess(None, Utf8Detection::Allow))).bom_override(true);
+            self.rest = Some(decoder.build(Cursor::new(sample).chain(source)));
+        }
+        self.rest.as_mut().map_or(Ok(0), |rest| rest.read(buffer))
+    }
+}
+
+/// The text of a small file.
 pub(crate) fn read(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(most_bytes.saturating_add(1)).read_to_end(&mut bytes)? as u64 > most_bytes {
+    let mut text = Vec::new();
+    let length = Decoded::new(File::open(path)?).take(most_bytes.saturating_add(1)).read_to_end(&mut text)?;
+    if length as u64 > most_bytes {
         return Err(io::Error::other(format!("it is larger than the limit of {most_bytes} bytes")));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    String::from_utf8(text).map_err(io::Error::other)
 }
 
 /// `text` with its control characters escaped, so that it cannot drive a terminal.

@@ -85,8 +85,12 @@ impl Tally {
     pub fn score(&self) -> f64 {
         match self.games() {
             0 => 0.5,
-            games => (2 * self.wins() + self.draws()) as f64 / (2 * games) as f64,
+            games => self.points() / games as f64,
         }
+    }
+
+    pub(crate) fn points(&self) -> f64 {
+        self.wins() as f64 + self.draws() as f64 / 2.0
     }
 
     /// The player's lead, with Wilson's interval. A sweep counts as if it had dropped a quarter-point.

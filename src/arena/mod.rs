@@ -1,15 +1,25 @@
 //! Matches between players that are already built, and what their results mean.
 
 mod elo;
-mod jobs;
+mod ledger;
+mod lobby;
+mod opening_file;
 mod openings;
 mod pairs;
+mod remote;
+mod schedule;
 mod sprt;
+mod standings;
 
 pub use elo::{Elo, Tally};
-pub(crate) use jobs::in_order;
+pub(crate) use ledger::{Entry, Ledger, append, fingerprint, to_pdn};
+pub(crate) use lobby::{Door, Lobby, MOST_ENGINES};
+pub(crate) use opening_file::read_openings;
 pub use openings::balanced_openings;
 pub(crate) use openings::{random_opening, selection_opening};
 pub use pairs::play_match;
-pub(crate) use pairs::{Contest, contest, seated};
+pub(crate) use pairs::{Contest, contest};
+pub(crate) use remote::{Remote, locked};
+pub(crate) use schedule::{Entrant, Fixture, Presence, Schedule};
 pub(crate) use sprt::Sprt;
+pub(crate) use standings::Standings;

@@ -19,7 +19,7 @@ pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
 }
 
 /// `a` and `b` in the order Black, White, when `a` takes `side`.
-pub(crate) fn seated<T>(side: Side, a: T, b: T) -> (T, T) {
+fn seated<T>(side: Side, a: T, b: T) -> (T, T) {
     if side == Side::First { (a, b) } else { (b, a) }
 }
 

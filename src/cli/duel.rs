@@ -1,49 +1,33 @@
 //! `match`.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
-use std::ops::ControlFlow;
-
 use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::options::{PLAYER_HELP, SearchLimit, Threads, contender};
+use super::event::{Results, Terms};
+use super::options::PLAYER_HELP;
 use super::output::{self, with_elo};
-use super::progress::Progress;
-use crate::arena::{Sprt, Tally, balanced_openings, in_order, seated};
-use crate::game::{Referee, Side};
-use crate::search::Limit;
-use crate::seed::Seed;
-use crate::text::printable;
+use crate::arena::Sprt;
 
-const DEFAULT_GAMES: usize = 200;
+const USUAL_GAMES: usize = 200;
 const MOST_SPRT_GAMES: usize = 20_000;
-const DEFAULT_LIMIT: Limit = Limit::Depth(4);
 
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
 pub(super) struct Match {
     /// The player from whose side results are given
     a: String,
-    /// Its opponent
+    /// Its opponent. Both search to depth 4 unless told otherwise
     b: String,
-    /// Games to play, rounded up to whole pairs [default: 200, or up to 20000 with --sprt]
+    /// Games to play, rounded up to whole pairs [default: 200, up to 20000 with --sprt, or all of --openings]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: Option<u32>,
-    #[command(flatten)]
-    limit: SearchLimit,
-    /// Picks the openings, and the moves of `random`
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// Stop as soon as it is clear whether A leads by ELO0 or by ELO1
-    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,10", value_parser = parse_sprt)]
+    /// Stop as soon as it is clear whether A leads by ELO0 or by ELO1 [default: 0,10]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "0,10", value_parser = parse_sprt)]
     sprt: Option<Sprt>,
     #[command(flatten)]
-    threads: Threads,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
+    terms: Terms,
 }
 
 fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
@@ -57,53 +41,67 @@ fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
 
 impl Match {
     pub fn run(self) -> Result<()> {
-        self.threads.start()?;
-        let players = [contender(&self.a)?, contender(&self.b)?];
-        let limit = self.limit.given().unwrap_or(DEFAULT_LIMIT);
-        let games = self
-            .games
-            .map_or(if self.sprt.is_some() { MOST_SPRT_GAMES } else { DEFAULT_GAMES }, |n| n as usize);
-        let openings = balanced_openings(games.div_ceil(2), self.seed);
-        let play = |pair: usize| {
-            [Side::First, Side::Second].map(|side| {
-                let seed = Seed(self.seed).part(pair as u64).part(side as u64);
-                let (mut black, mut white) = seated(
-                    side,
-                    players[0].player(limit, seed.part(0)),
-                    players[1].player(limit, seed.part(1)),
-                );
-                let record = Referee::new().play(openings[pair].clone(), &mut *black, &mut *white);
-                (record.outcome.half_points(side), record.game)
-            })
-        };
-        let (mut tally, mut distinct, hasher) = (Tally::default(), HashSet::new(), RandomState::new());
-        let mut progress = Progress::new(true);
-        let verdict = in_order(0..openings.len(), play, |pair, [first, second]| {
-            tally.add_pair([first.0, second.0]);
-            distinct.extend([hasher.hash_one(first.1), hasher.hash_one(second.1)]);
-            progress.show(pair as f64 / openings.len() as f64, || {
-                format!("{} games  Elo {}", tally.games(), tally.elo())
+        let mut event = self.terms.prepare(&[self.a.clone(), self.b.clone()])?;
+        if let Some(path) = &self.terms.pdn {
+            event.keep_ledger(path, "match")?;
+        }
+        let rounds =
+            event.rounds(self.games, if self.sprt.is_some() { MOST_SPRT_GAMES } else { USUAL_GAMES });
+        if self.games.is_some_and(|games| games % 2 == 1) {
+            output::note(&format!(
+                "Each opening is played from both sides, which makes {} games.",
+                2 * rounds
+            ));
+        }
+        let verdict = |results: &Results| self.sprt?.verdict(&results.standings.between(0, 1));
+        let progress = |results: &Results, _: &_| format!("Elo {}", results.standings.between(0, 1).elo());
+        let results = event.play(Vec::new(), rounds, |results| verdict(results).is_some(), progress)?;
+
+        let (tally, [a, b]) = (results.standings.between(0, 1), [0, 1].map(|at| &results.names[at]));
+        if self.terms.json {
+            let sprt = self.sprt.map(|test| {
+                let accepted = verdict(&results).map(|high| if high { "elo1" } else { "elo0" });
+                json!({ "elo0": test.low, "elo1": test.high, "llr": test.evidence(&tally), "accepted": accepted })
             });
-            self.sprt
-                .and_then(|test| test.verdict(&tally))
-                .map_or(ControlFlow::Continue(()), ControlFlow::Break)
-        });
-        drop(progress);
-        if (distinct.len() as u64) < tally.games() {
-            output::warn(format!("only {} of the {} games differ", distinct.len(), tally.games()));
+            let summary = json!({
+                "a": a,
+                "b": b,
+                "games": tally.games(),
+                "distinct_games": results.distinct_games(),
+                "wins": tally.wins(),
+                "draws": tally.draws(),
+                "losses": tally.losses(),
+                "score": tally.score(),
+                "forfeits": { "a": results.forfeits[0], "b": results.forfeits[1] },
+                "sprt": sprt,
+            });
+            return output::json(&with_elo(summary, Some(tally.elo())));
         }
-        if self.json {
-            let result = json!({ "wins": tally.wins(), "draws": tally.draws(), "losses": tally.losses(), "sprt": verdict });
-            return output::json(&with_elo(result, Some(tally.elo())));
-        }
+        say!("{a} against {b}: {} games at {}", tally.games(), event.pace())?;
         say!(
-            "{} v {}: +{} ={} -{} Elo {}",
-            printable(&self.a),
-            printable(&self.b),
+            "Won {}, drew {}, lost {}: {:.1}%",
             tally.wins(),
             tally.draws(),
             tally.losses(),
-            tally.elo()
-        )
+            100.0 * tally.score()
+        )?;
+        for (name, forfeits) in
+            results.names.iter().zip(&results.forfeits).filter(|(_, forfeits)| **forfeits > 0)
+        {
+            say!("{name} forfeited {forfeits}")?;
+        }
+        say!("Elo {} (95% interval)", tally.elo())?;
+        match (self.sprt, verdict(&results)) {
+            (None, _) => Ok(()),
+            (Some(Sprt { low, high }), None) => {
+                say!("SPRT: undecided between {low:+} and {high:+}; play more --games")
+            }
+            (Some(Sprt { low, high }), Some(true)) => {
+                say!("SPRT: the lead is {high:+} or more, rather than {low:+}")
+            }
+            (Some(Sprt { low, high }), Some(false)) => {
+                say!("SPRT: the lead is {low:+} or less, rather than {high:+}")
+            }
+        }
     }
 }

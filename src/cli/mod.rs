@@ -5,16 +5,21 @@ mod output;
 
 mod bench;
 mod board;
+mod check_engine;
 mod compare;
 mod duel;
+mod engine;
+mod event;
 mod export;
 mod inspect;
 mod options;
 mod play;
 mod plot;
 mod progress;
+mod replay;
 mod signals;
 mod status;
+mod tournament;
 mod train;
 
 use std::process::ExitCode;
@@ -48,6 +53,14 @@ enum Command {
     Play(play::Play),
     /// Play two players against each other, each opening from both sides
     Match(duel::Match),
+    /// Play a round robin, among local players and engines that connect
+    Tournament(tournament::Tournament),
+    /// Check and show the games of a PDN file
+    Replay(replay::Replay),
+    /// Speak the Hub protocol, on standard input and output or to a tournament
+    Engine(engine::Engine),
+    /// Tell an engine's author what it gets wrong
+    CheckEngine(check_engine::CheckEngine),
     /// Print a network's bare output for a position
     Eval(inspect::Eval),
     /// Count the move sequences of a given length
@@ -83,6 +96,10 @@ fn run(command: Command) -> Result<()> {
         Command::Export(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Match(command) => command.run(),
+        Command::Tournament(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Engine(command) => command.run(),
+        Command::CheckEngine(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Bench(command) => command.run(),

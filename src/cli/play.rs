@@ -1,20 +1,24 @@
 //! `play`.
 
+use std::fs::File;
 use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
 use super::inspect::START_FEN;
-use super::options::{PLAYER_HELP, SearchLimit, contender, fresh_seed};
-use super::{board, output};
+use super::options::{Engines, PLAYER_HELP, SearchLimit, fresh_seed, hosted};
+use super::{board, output, signals};
+use crate::arena::{append, locked, to_pdn};
 use crate::checkers::{Checkers, Color, Move, Position};
-use crate::game::{Forfeit, Game, Outcome, Player};
-use crate::notation::{matching_moves, parse_move, write_move};
+use crate::game::{Ending, Forfeit, Game, Outcome, Player};
+use crate::notation::{PdnGame, matching_moves, parse_move, write_move};
 use crate::players::{Contender, DEFAULT_PLAYER};
 use crate::search::{Limit, Material, Searcher};
 use crate::seed::Seed;
-use crate::text::{excerpt, printable};
+use crate::text::excerpt;
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(6);
 const HINT_LIMIT: Limit = Limit::Nodes(500_000);
@@ -35,6 +39,11 @@ pub(super) struct Play {
     fen: Position,
     #[command(flatten)]
     limit: SearchLimit,
+    /// Add the game to this PDN file, finished or not
+    #[arg(long, value_name = "FILE")]
+    pdn: Option<PathBuf>,
+    #[command(flatten)]
+    engines: Engines,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -56,26 +65,59 @@ struct Table {
     game: Checkers,
     human: Color,
     opponent: Contender,
+    /// Who gave up, and how.
+    forfeit: Option<(Color, Forfeit)>,
 }
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let opponent = contender(&self.player)?;
+        let opponent = hosted(&self.player, &self.engines.hosting()?)?;
+        let unwritable = || format!("cannot write {}", self.pdn.clone().unwrap_or_default().display());
+        let open = |path| File::options().create(true).read(true).append(true).open(path);
+        let file = self.pdn.as_ref().map(open).transpose().with_context(unwritable)?;
         let mut player = opponent.player(self.limit.given().unwrap_or(DEFAULT_LIMIT), Seed(fresh_seed()));
         let human = if self.seat == Seat::Black { Color::Black } else { Color::White };
-        let mut table = Table { game: Checkers::new(self.fen), human, opponent };
-        say!("You are {human}, against {}.\n{HELP}", table.opponent_name())?;
-        table.play(&mut *player)
+        let mut table = Table { game: Checkers::new(self.fen), human, opponent, forfeit: None };
+        say!("You are {human}, against {}.\n{HELP}", table.opponent.name)?;
+
+        // Play waits for input or thinks at length, so a signal is heeded elsewhere, from this copy.
+        let record = Arc::new(Mutex::new((file, table.to_pdn())));
+        let save = {
+            let record = Arc::clone(&record);
+            move || {
+                let (file, game) = &mut *locked(&record);
+                file.take().filter(|_| game.plies() > 0).map_or(Ok(()), |mut file| append(&mut file, game))
+            }
+        };
+        let rescue = save.clone();
+        signals::exit_after(move || {
+            rescue().unwrap_or_else(|error| output::warn(format!("the game is not saved: {error}")))
+        })?;
+        let played = table.play(&mut *player, |table| locked(&record).1 = table.to_pdn());
+        locked(&record).1 = table.to_pdn();
+        save().with_context(|| {
+            format!("{}. The moves were {}", unwritable(), table.to_pdn().movetext().replace('\n', " "))
+        })?;
+        played
     }
 }
 
 impl Table {
-    fn opponent_name(&self) -> String {
-        printable(&self.opponent.name)
+    fn to_pdn(&self) -> PdnGame {
+        let end = match &self.forfeit {
+            Some((loser, forfeit)) => {
+                Some((Outcome::Win((!*loser).into()), Ending::Forfeit(forfeit.clone())))
+            }
+            None => self.game.outcome().map(|outcome| (outcome, Ending::Rules)),
+        };
+        let names = [Color::Black, Color::White]
+            .map(|color| if color == self.human { "Human" } else { &self.opponent.name });
+        to_pdn("game", names, self.game.clone(), end.as_ref().map(|(outcome, ending)| (*outcome, ending)))
     }
 
-    fn play(&mut self, opponent: &mut dyn Player<Checkers>) -> Result<()> {
+    fn play(&mut self, opponent: &mut dyn Player<Checkers>, changed: impl Fn(&Table)) -> Result<()> {
         loop {
+            changed(self);
             if let Some(outcome) = self.game.outcome() {
                 self.show()?;
                 return self.announce(outcome);
@@ -83,12 +125,15 @@ impl Table {
             let position = *self.game.position();
             if position.turn() != self.human {
                 match opponent.choose(&self.game, None) {
-                    Ok(reply) => self.game.play(reply),
-                    Err(Forfeit::Resigned) => return say!("{} resigns. You win.", self.opponent_name()),
-                    Err(forfeit) => bail!("{} {forfeit}", self.opponent_name()),
+                    Ok(reply) => {
+                        self.game.play(reply);
+                        say!("{} plays {}.", self.opponent.name, write_move(&position, reply))?;
+                    }
+                    Err(forfeit) => {
+                        self.forfeit = Some((!self.human, forfeit.clone()));
+                        return say!("{} {forfeit}. You win.", self.opponent.name);
+                    }
                 }
-                let reply = self.game.moves()[self.game.moves().len() - 1];
-                say!("{} plays {}.", self.opponent_name(), write_move(&position, reply))?;
                 continue;
             }
             self.show()?;
@@ -99,7 +144,10 @@ impl Table {
                     self.game.undo();
                     say!("Your last move is taken back.")?;
                 }
-                Request::Resign => return say!("You resign. {} wins.", !self.human),
+                Request::Resign => {
+                    self.forfeit = Some((self.human, Forfeit::Resigned));
+                    return say!("You resign. {} wins.", !self.human);
+                }
                 Request::Quit => return say!("Left unfinished at {position}"),
             }
         }

@@ -38,6 +38,10 @@ impl Progress {
         self.bar.println(line);
     }
 
+    pub fn note(&self, message: &str) {
+        self.bar.suspend(|| output::note(message));
+    }
+
     pub fn warn(&self, message: String) {
         self.bar.suspend(|| output::warn(message));
     }

@@ -46,6 +46,21 @@ impl Signals {
     }
 }
 
+/// For a command that cannot look out for signals: on one, runs `last_act` and exits.
+pub(super) fn exit_after(last_act: impl FnOnce() + Send + 'static) -> Result<()> {
+    let signals = Signals::catch()?;
+    std::thread::spawn(move || {
+        loop {
+            if let Some(Interrupted(signal)) = signals.received() {
+                last_act();
+                std::process::exit(128 + signal as i32);
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+    });
+    Ok(())
+}
+
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn is_ignored(signal: c_int) -> bool {

@@ -1,22 +1,26 @@
 //! Turning a PLAYER, as people type it, into something that plays.
 
-mod limits;
+mod external;
 mod shipped;
 mod simple;
+mod spec;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub(crate) use limits::{parse_clock, parse_duration};
+pub(crate) use external::{Hosting, Program};
 pub use shipped::shipped;
+pub(crate) use spec::{parse_clock, parse_duration};
 
+use crate::arena::Entrant;
 use crate::checkers::{Checkers, Position};
 use crate::game::Player;
 use crate::network::Network;
 use crate::run::{Address, RunError, Warn};
-use crate::search::{Evaluator, Limit, Material, NetworkEvaluator, Searcher};
+use crate::search::{Evaluator, Limit, Limited, Material, NetworkEvaluator, Searcher, Thinker};
 use crate::seed::{Purpose, Seed};
 use crate::storage::FileError;
-use crate::text::{excerpt, nearest};
+use crate::text::{excerpt, nearest, printable};
 
 pub(crate) const DEFAULT_PLAYER: &str = "champion";
 
@@ -30,7 +34,9 @@ pub(crate) enum PlayerError {
     )]
     Unknown { name: String, guess: String, known: String },
     #[error("{0}")]
-    Limit(String),
+    Spec(String),
+    #[error("{name} did not start: {reason}. `crownhead check-engine` tests an engine")]
+    Engine { name: String, reason: String },
     #[error("{0} has no network; name a shipped network, a .crown file or a run")]
     NoNetwork(String),
     #[error("cannot read {}: {cause}", path.display())]
@@ -39,18 +45,19 @@ pub(crate) enum PlayerError {
     Run(#[from] RunError),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Brain {
     Network(Network),
     Material,
     Greedy,
     Random,
+    External(Arc<Program>),
 }
 
 /// A player's recipe, from which each game gets a fresh one.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Contender {
-    /// As it was typed.
+    /// As it was typed, unless `name=` gives another.
     pub name: String,
     brain: Brain,
     /// Its own limit, which outranks the command's.
@@ -58,16 +65,24 @@ pub(crate) struct Contender {
 }
 
 impl Contender {
-    /// Reads `NAME[,LIMIT]`. A built-in name wins over a file of that name, which `./NAME` reaches.
-    pub fn new(spec: &str, warn: Warn) -> Result<Contender, PlayerError> {
-        let (name, limit) = limits::split(spec).map_err(PlayerError::Limit)?;
+    /// Reads `NAME[,KEY=VALUE]...`. A built-in name wins over a file of that name, which `./NAME` reaches.
+    ///
+    /// A `hub:` command is started at once, and only where there is `hosting` for it.
+    pub fn new(text: &str, hosting: Option<&Hosting>, warn: Warn) -> Result<Contender, PlayerError> {
+        let spec::Spec { name, limit, alias, preferences } = spec::split(text).map_err(PlayerError::Spec)?;
         let built_in = BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let brain = match (built_in, shipped(name)) {
-            (Some((_, brain)), _) => brain,
-            (_, Some(network)) => Brain::Network(network),
+        let brain = match (hub_command(name), built_in, shipped(name)) {
+            (Some(command), ..) => {
+                let hosting = hosting.ok_or_else(|| PlayerError::NoNetwork(excerpt(name)))?;
+                let program = Program::new(command, preferences, hosting).map_err(PlayerError::Spec)?;
+                program.warm_up().map_err(|reason| PlayerError::Engine { name: excerpt(name), reason })?;
+                Brain::External(Arc::new(program))
+            }
+            (_, Some((_, brain)), _) => brain,
+            (.., Some(network)) => Brain::Network(network),
             _ => Brain::Network(saved_network(Path::new(name), warn)?),
         };
-        Ok(Contender { name: spec.to_owned(), brain, limit })
+        Ok(Contender { name: printable(alias.unwrap_or(text)), brain, limit })
     }
 
     pub fn network(&self) -> Result<&Network, PlayerError> {
@@ -90,20 +105,68 @@ impl Contender {
         match &self.brain {
             Brain::Network(network) => Some(Box::new(NetworkEvaluator::new(network))),
             Brain::Material => Some(Box::new(Material)),
-            Brain::Greedy | Brain::Random => None,
+            Brain::Greedy | Brain::Random | Brain::External(_) => None,
+        }
+    }
+
+    /// Its mind for one game.
+    pub fn thinker(&self, seed: Seed) -> Box<dyn Thinker> {
+        match &self.brain {
+            Brain::Network(network) => Box::new(Searcher::new(NetworkEvaluator::new(network), Limit::Open)),
+            Brain::Material => Box::new(Searcher::new(Material, Limit::Open)),
+            Brain::Greedy => Box::new(simple::Greedy),
+            Brain::Random => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
+            Brain::External(program) => Box::new(program.lease()),
         }
     }
 
     /// A player for one game. `limit` serves unless it has its own.
-    pub fn player(&self, limit: Limit, seed: Seed) -> Box<dyn Player<Checkers> + Send> {
+    pub fn player(&self, limit: Limit, seed: Seed) -> Box<dyn Player<Checkers>> {
         let limit = self.limit.unwrap_or(limit);
         match &self.brain {
+            // As a player, a searcher skips forced moves.
             Brain::Network(network) => Box::new(Searcher::new(NetworkEvaluator::new(network), limit)),
             Brain::Material => Box::new(Searcher::new(Material, limit)),
-            Brain::Greedy => Box::new(simple::Greedy),
-            Brain::Random => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
+            _ => Box::new(Limited(self.thinker(seed), limit)),
         }
     }
+
+    /// Whether the same seed always gives the same games under `limit`.
+    pub fn is_reproducible(&self, limit: Limit) -> bool {
+        let counts = matches!(self.limit.unwrap_or(limit), Limit::Depth(_) | Limit::Nodes(_));
+        counts && !matches!(self.brain, Brain::External(_))
+    }
+
+    /// Ends the idle processes that it has started.
+    pub fn shut_down(&self) {
+        if let Brain::External(program) = &self.brain {
+            program.shut_down();
+        }
+    }
+}
+
+/// A contender, and the limit of the match that it is in.
+pub(crate) struct Local(pub Contender, pub Limit);
+
+impl Entrant for Local {
+    fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    fn player(&self, seed: Seed) -> Box<dyn Player<Checkers>> {
+        self.0.player(self.1, seed)
+    }
+}
+
+fn hub_command(name: &str) -> Option<&str> {
+    name.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("hub")).map(|(_, command)| command)
+}
+
+/// The program of `[hub:]COMMAND[,KEY=VALUE]...`, not yet started.
+pub(crate) fn program(text: &str, hosting: &Hosting) -> Result<Program, PlayerError> {
+    let spec = spec::split(text).map_err(PlayerError::Spec)?;
+    Program::new(hub_command(spec.name).unwrap_or(spec.name), spec.preferences, hosting)
+        .map_err(PlayerError::Spec)
 }
 
 fn saved_network(path: &Path, warn: Warn) -> Result<Network, PlayerError> {

@@ -12,9 +12,11 @@ mod searcher;
 mod table;
 #[cfg(test)]
 mod tests;
+mod thinker;
 
 pub use evaluator::{Evaluator, Material, NetworkEvaluator};
 pub(crate) use exact::{Effort, Exact};
 pub use limit::{Limit, Stop};
 pub use score::Score;
 pub use searcher::{Analysis, Searcher};
+pub(crate) use thinker::{Limited, Terms, Thinker};

@@ -1,0 +1,88 @@
+//! A remote engine's place in a tournament, which outlasts any one connection.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Entrant, Presence};
+use crate::checkers::{Checkers, Move};
+use crate::game::{Forfeit, Player};
+use crate::protocol::hub::Engine;
+use crate::search::{Analysis, Limit, Limited, Terms, Thinker};
+use crate::seed::Seed;
+
+/// A panic elsewhere leaves these plain values usable.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) struct Seat {
+    pub name: String,
+    occupant: Mutex<Option<Occupant>>,
+}
+
+#[derive(Clone)]
+struct Occupant {
+    /// Locked for as long as it is thinking.
+    engine: Arc<Mutex<Engine>>,
+    nearby: bool,
+}
+
+impl Seat {
+    pub(super) fn new(name: String) -> Seat {
+        Seat { name, occupant: Mutex::new(None) }
+    }
+
+    /// A game under way stays with the old connection.
+    pub(super) fn take(&self, engine: Engine, nearby: bool) {
+        *locked(&self.occupant) = Some(Occupant { engine: Arc::new(Mutex::new(engine)), nearby });
+    }
+
+    pub(super) fn dismiss(&self) {
+        locked(&self.occupant).take();
+    }
+
+    pub(super) fn is_vacant(&self) -> bool {
+        !self.passes(Engine::is_alive)
+    }
+
+    pub(super) fn is_stalled(&self) -> bool {
+        !self.passes(Engine::is_settled)
+    }
+
+    /// An engine that is thinking passes.
+    fn passes(&self, test: fn(&mut Engine) -> bool) -> bool {
+        let occupant = locked(&self.occupant);
+        occupant
+            .as_ref()
+            .is_some_and(|occupant| occupant.engine.try_lock().map_or(true, |mut engine| test(&mut engine)))
+    }
+}
+
+/// A seat, and the limit that it is asked to keep to.
+pub(crate) struct Remote(pub Arc<Seat>, pub Limit);
+
+impl Entrant for Remote {
+    fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    fn player(&self, _: Seed) -> Box<dyn Player<Checkers>> {
+        let engine = locked(&self.0.occupant).clone().map(|occupant| occupant.engine);
+        engine.iter().for_each(|engine| locked(engine).new_game());
+        Box::new(Limited(Box::new(Sitting(engine)), self.1))
+    }
+
+    fn presence(&self) -> Presence {
+        let nearby = locked(&self.0.occupant).as_ref().is_some_and(|occupant| occupant.nearby);
+        if self.0.is_stalled() { Presence::Away } else { Presence::Connected { nearby } }
+    }
+}
+
+/// One game on one connection.
+struct Sitting(Option<Arc<Mutex<Engine>>>);
+
+impl Thinker for Sitting {
+    fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<(Move, Option<Analysis>), Forfeit> {
+        let engine = self.0.as_ref().ok_or_else(|| Forfeit::Failed("is not connected".to_owned()))?;
+        Ok((locked(engine).think(game, terms)?, None))
+    }
+}

@@ -1,0 +1,60 @@
+//! `check-engine`.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use console::style;
+use serde_json::json;
+
+use super::options::{Engines, warn_if_cut_short};
+use super::output;
+use crate::players::program;
+use crate::protocol::hub::{Verdict, examine};
+use crate::text::printable;
+
+#[derive(Args)]
+pub(super) struct CheckEngine {
+    /// The command that starts the engine on standard input and output: in quotes, or after --
+    #[arg(required = true)]
+    command: Vec<String>,
+    #[command(flatten)]
+    engines: Engines,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl CheckEngine {
+    pub fn run(self) -> Result<()> {
+        let hosting = self.engines.hosting()?;
+        let command = match &self.command[..] {
+            [whole] => whole.clone(),
+            words => shlex::try_join(words.iter().map(String::as_str))?,
+        };
+        let program = program(&command, &hosting)?;
+        let (mut checks, mut failures, mut printed) = (Vec::new(), 0, Ok(()));
+        examine(&|| program.spawn(), program.preferences, hosting.patience, &mut |name, verdict| {
+            failures += usize::from(matches!(verdict, Verdict::Failed(_)));
+            let (result, mark, detail) = match verdict {
+                Verdict::Passed => ("passed", style("ok    ").green(), None),
+                Verdict::Advice(detail) => ("advice", style("advice").yellow(), Some(detail)),
+                Verdict::Failed(detail) => ("failed", style("FAILED").red().bold(), Some(detail)),
+            };
+            if !self.json && printed.is_ok() {
+                let detail = detail.as_ref().map(|detail| format!("\n        {}", printable(detail)));
+                printed = say!("{mark}  {name}{}", detail.unwrap_or_default());
+            }
+            checks.push(json!({ "name": name, "result": result, "detail": detail }));
+        });
+        printed?;
+        warn_if_cut_short(&hosting.log);
+        if self.json {
+            output::json(&json!({ "passed": failures == 0, "checks": checks }))?;
+        }
+        ensure!(
+            failures == 0,
+            "the engine failed {failures} of {} checks; --log FILE records the traffic",
+            checks.len()
+        );
+        Ok(())
+    }
+}

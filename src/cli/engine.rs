@@ -1,0 +1,98 @@
+//! `engine`.
+
+use std::io;
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::options::{
+    Engines, PLAYER_HELP, fresh_seed, hosted, parse_token, socket_address, warn_if_cut_short,
+};
+use super::output;
+use crate::checkers::Numbering;
+use crate::players::{DEFAULT_PLAYER, parse_duration};
+use crate::protocol::hub::{Dialect, Frame, Parting, Server};
+use crate::search::Limit;
+use crate::seed::Seed;
+
+/// For a `go` with no `level` before it.
+const DEFAULT_LIMIT: Limit = Limit::MoveTime(Duration::from_secs(1));
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+#[derive(Args)]
+#[command(after_help = PLAYER_HELP)]
+pub(super) struct Engine {
+    /// Who plays. A limit of its own outranks the levels that are sent
+    #[arg(default_value = DEFAULT_PLAYER)]
+    player: String,
+    /// Join the tournament at this address, and rejoin it if the connection drops
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = socket_address)]
+    connect: Option<String>,
+    /// Keep trying to connect for this long
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
+    retry: Duration,
+    /// The tournament's join token
+    #[arg(long, env = "CROWNHEAD_TOKEN", hide_env_values = true, value_parser = parse_token)]
+    token: Option<String>,
+    /// The name to give [default: Crownhead and the player]
+    #[arg(long)]
+    name: Option<String>,
+    /// How positions are spelt: pydraughts or plain
+    #[arg(long, default_value = "pydraughts")]
+    frame: Frame,
+    /// How squares are counted: standard, reversed or classroom
+    #[arg(long, default_value = "standard")]
+    numbering: Numbering,
+    #[command(flatten)]
+    engines: Engines,
+}
+
+impl Engine {
+    pub fn run(self) -> Result<()> {
+        let hosting = self.engines.hosting()?;
+        let player = hosted(&self.player, &hosting)?;
+        let server = Server {
+            name: &self.name.clone().unwrap_or_else(|| format!("Crownhead {}", player.name)),
+            token: self.connect.as_ref().and(self.token.as_deref()),
+            dialect: Dialect { frame: self.frame, numbering: self.numbering },
+            own_limit: player.limit,
+            default_limit: DEFAULT_LIMIT,
+            thinker: &|| player.thinker(Seed(fresh_seed())),
+            log: &hosting.log,
+        };
+        match &self.connect {
+            Some(address) => self.join(&server, address)?,
+            None => drop(server.serve(io::stdin(), io::stdout())),
+        }
+        warn_if_cut_short(&hosting.log);
+        Ok(())
+    }
+
+    fn join(&self, server: &Server, address: &str) -> Result<()> {
+        let mut last_heard = Instant::now();
+        loop {
+            let failure = match TcpStream::connect(address) {
+                Err(error) => error,
+                Ok(stream) => {
+                    stream.set_nodelay(true)?;
+                    output::note(&format!("Connected to {address} as {}.", server.name));
+                    match server.serve(stream.try_clone()?, stream) {
+                        Parting::Quit => return Ok(()),
+                        Parting::Refused(reason) => bail!("{address} refused us: {reason}"),
+                        Parting::Dropped => last_heard = Instant::now(),
+                        Parting::Unanswered => {}
+                    }
+                    io::Error::other("it hung up")
+                }
+            };
+            if last_heard.elapsed() > self.retry {
+                return Err(failure).context(format!(
+                    "cannot join {address}; is `crownhead tournament --listen` running there?"
+                ));
+            }
+            std::thread::sleep(RETRY_PAUSE);
+        }
+    }
+}

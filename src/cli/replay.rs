@@ -1,0 +1,190 @@
+//! `replay`.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+
+use super::board;
+use super::output::{self, shown};
+use crate::checkers::Color;
+use crate::game::{Game, Side};
+use crate::notation::{BadGame, PdnError, PdnGame, PdnReader, write_move};
+use crate::text::{excerpt, printable};
+
+/// The JSON lists this many bad games. Standard error names them all.
+const ERRORS_LISTED: usize = 1000;
+
+/// A file of another kind of draughts would repeat one warning for each game.
+const FOREIGN_WARNINGS: u64 = 3;
+
+#[derive(Args)]
+pub(super) struct Replay {
+    /// A PDN file, or - for standard input
+    file: PathBuf,
+    /// Show only this game, move by move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// Print the totals without a line for each game
+    #[arg(long, short, conflicts_with = "game")]
+    quiet: bool,
+    /// Exit with an error if any game is bad, not only if all are
+    #[arg(long)]
+    strict: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default)]
+struct Totals {
+    games: u64,
+    legal: u64,
+    foreign: u64,
+    with_moves: u64,
+    plies_written: usize,
+    legal_plies: usize,
+    /// By Black's half-points.
+    results: [u64; 3],
+    errors: Vec<BadGame>,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<()> {
+        let unreadable = || format!("cannot read {}", self.file.display());
+        let source: Box<dyn Read> = match self.file.to_str() {
+            Some("-") => Box::new(io::stdin()),
+            _ => Box::new(File::open(&self.file).with_context(unreadable)?),
+        };
+        let mut totals = Totals::default();
+        for (number, game) in (1..).zip(PdnReader::new(source)) {
+            let game = match game {
+                Ok(game) => Ok(game),
+                Err(PdnError::Game(bad)) => Err(bad),
+                Err(error) => return Err(error).with_context(unreadable),
+            };
+            match (self.game, &game) {
+                (Some(wanted), _) if wanted == number => return self.show(&game.context(shown(&self.file))?),
+                (Some(_), _) => {}
+                (None, Ok(game)) if !self.json && !self.quiet => say!("{number:>5}  {}", summary(game))?,
+                (None, Err(bad)) if !bad.foreign || totals.foreign < FOREIGN_WARNINGS => {
+                    output::warn(bad.to_string())
+                }
+                _ => {}
+            }
+            totals.add(game);
+        }
+        let (name, Totals { games, legal, foreign, .. }) = (shown(&self.file), &totals);
+        ensure!(self.game.is_none(), "{name} has only {games} games");
+        if self.json { output::json(&totals.json()) } else { totals.print() }?;
+        match totals.errors.first() {
+            None if *games == 0 => bail!("{name} holds no PDN games"),
+            Some(first) if foreign == games => {
+                bail!("{name}: {}. Crownhead plays only English checkers", first.reason)
+            }
+            Some(_) if *legal == 0 || self.strict => {
+                bail!("{} of the {games} games in {name} are bad", games - legal)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn show(&self, game: &PdnGame) -> Result<()> {
+        if self.json {
+            let plies = game.parts().iter().flat_map(|part| part.positions().iter().zip(part.moves()));
+            return output::json(&json!({
+                "tags": game.tags().map(|(name, value)| (name.to_owned(), value.into())).collect::<serde_json::Map<_, _>>(),
+                "start_fen": game.parts()[0].positions()[0].to_string(),
+                "moves": plies.map(|(position, &played)| write_move(position, played)).collect::<Value>(),
+                "final_fen": game.game().position().to_string(),
+                "result": game.result(),
+            }));
+        }
+        game.tags().try_for_each(|(name, value)| say!("{}", printable(&format!("{name}: {value}"))))?;
+        let mut ply = 0;
+        for part in game.parts() {
+            say!("\n{}\n{}", part.positions()[0], board::draw(&part.positions()[0], Color::Black, None))?;
+            for (positions, &played) in part.positions().windows(2).zip(part.moves()) {
+                ply += 1;
+                say!("\nPly {ply}: {} plays {}", positions[0].turn(), write_move(&positions[0], played))?;
+                say!("{}", board::draw(&positions[1], Color::Black, Some(played)))?;
+            }
+        }
+        say!("\n{}", summary(game))
+    }
+}
+
+fn summary(game: &PdnGame) -> String {
+    let tag = |name| excerpt(game.tag(name).filter(|value| !value.trim().is_empty()).unwrap_or("?"));
+    let contradicts = game.game().legal_moves().is_empty()
+        && game.outcome().is_some()
+        && game.outcome() != game.game().outcome();
+    let remark = if contradicts { "  (the final position says otherwise)" } else { "" };
+    format!(
+        "{:<7} {:>4} plies  {} v {}, {}{remark}",
+        game.result(),
+        game.plies(),
+        tag("Black"),
+        tag("White"),
+        tag("Event")
+    )
+}
+
+impl Totals {
+    fn add(&mut self, game: Result<PdnGame, BadGame>) {
+        let plies = game.as_ref().map_or_else(|bad| bad.plies_written, PdnGame::plies);
+        self.games += 1;
+        self.with_moves += u64::from(plies > 0);
+        self.plies_written += plies;
+        match game {
+            Ok(game) => {
+                self.legal += 1;
+                self.legal_plies += plies;
+                game.outcome()
+                    .into_iter()
+                    .for_each(|outcome| self.results[outcome.half_points(Side::First)] += 1);
+            }
+            Err(bad) => {
+                self.foreign += u64::from(bad.foreign);
+                self.errors.extend((self.errors.len() < ERRORS_LISTED).then_some(bad));
+            }
+        }
+    }
+
+    fn json(&self) -> Value {
+        let errors = self.errors.iter().map(|bad| {
+            let (ply, played) = bad.played.clone().unzip();
+            json!({ "game": bad.number, "line": bad.line, "ply": ply, "move": played, "foreign": bad.foreign, "message": bad.reason })
+        });
+        json!({
+            "games": self.games,
+            "legal_games": self.legal,
+            "foreign_games": self.foreign,
+            "games_with_moves": self.with_moves,
+            "plies_written": self.plies_written,
+            "plies_in_legal_games": self.legal_plies,
+            "black_wins": self.results[2],
+            "white_wins": self.results[0],
+            "draws": self.results[1],
+            "errors": errors.collect::<Value>(),
+        })
+    }
+
+    fn print(&self) -> Result<()> {
+        let [white, draws, black] = self.results;
+        say!(
+            "{} of {} games are legal, with {} plies: Black won {black}, White {white}, and {draws} were drawn.",
+            self.legal,
+            self.games,
+            self.legal_plies
+        )?;
+        if self.foreign > 0 {
+            say!("{} are games of another kind of draughts.", self.foreign)
+        } else {
+            Ok(())
+        }
+    }
+}

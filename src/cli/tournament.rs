@@ -1,0 +1,212 @@
+//! `tournament`.
+
+use std::io::{self, IsTerminal};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+
+use super::event::{Event, Results, Terms};
+use super::options::{PLAYER_HELP, parse_token, socket_address};
+use super::output::{self, shown, with_elo};
+use crate::arena::{Door, Elo, Entrant, Lobby, MOST_ENGINES, Remote};
+use crate::players::parse_duration;
+use crate::text::excerpt;
+
+const USUAL_GAMES: usize = 20;
+
+/// With nobody at a terminal to say when, and no other instruction.
+const USUAL_WAIT: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+#[command(after_help = PLAYER_HELP)]
+pub(super) struct Tournament {
+    /// The local players. They search to depth 4 unless told otherwise
+    #[arg(value_name = "PLAYER", num_args = 0..=MOST_ENGINES)]
+    players: Vec<String>,
+    /// Games between each two players, rounded up to whole pairs [default: 20, or all of --openings]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    games: Option<u32>,
+    /// Let engines join over TCP. A bare port is on loopback; any other address needs a token to join
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = socket_address)]
+    listen: Option<String>,
+    /// Start as soon as this many engines have joined
+    #[arg(long, value_name = "N", requires = "listen", value_parser = value_parser!(u16).range(1..=MOST_ENGINES as i64))]
+    engines: Option<u16>,
+    /// Start after this long, with whoever has joined [default: on Enter, or after 60s off a terminal]
+    #[arg(long, value_name = "TIME", requires = "listen", value_parser = parse_duration)]
+    wait: Option<Duration>,
+    /// The token that engines must give [default: none on loopback, and a random one elsewhere]
+    #[arg(long, env = "CROWNHEAD_TOKEN", hide_env_values = true, value_parser = parse_token)]
+    token: Option<String>,
+    #[command(flatten)]
+    terms: Terms,
+}
+
+impl Tournament {
+    pub fn run(self) -> Result<()> {
+        ensure!(
+            self.players.len() >= 2 || self.listen.is_some(),
+            "a tournament needs two players, or --listen"
+        );
+        let bind =
+            |address| TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"));
+        let listener = self.listen.as_ref().map(bind).transpose()?;
+        let mut event = self.terms.prepare(&self.players)?;
+        if let Some(path) = &self.terms.pdn {
+            event.keep_ledger(path, "tournament")?;
+        }
+        let lobby = listener.map(|listener| self.open_lobby(listener, &event)).transpose()?;
+        let remotes = lobby.as_ref().map(|lobby| self.gather(lobby, &event)).transpose()?.unwrap_or_default();
+        ensure!(
+            event.locals.len() + remotes.len() >= 2,
+            "a tournament needs two players, and too few have joined"
+        );
+
+        let unused = || {
+            (1..).map(|number| PathBuf::from(format!("tournament-{number}.pdn"))).find(|path| !path.exists())
+        };
+        let path = self.terms.pdn.clone().or_else(unused).unwrap_or_default();
+        if self.terms.pdn.is_none() {
+            event.keep_ledger(&path, "tournament")?;
+        }
+        output::note(&format!("Saving the games to {}.", shown(&path)));
+        let rounds = event.rounds(self.games, USUAL_GAMES);
+        let results = event.play(
+            remotes,
+            rounds,
+            |_| false,
+            |_, progress| {
+                lobby.iter().flat_map(Lobby::news).for_each(|news| progress.note(&news));
+                String::new()
+            },
+        )?;
+        lobby.iter().for_each(Lobby::dismiss);
+
+        let mut ranking: Vec<(usize, Elo)> = results.standings.ratings().into_iter().enumerate().collect();
+        ranking.sort_by(|a, b| {
+            results.standings.total(b.0).points().total_cmp(&results.standings.total(a.0).points())
+        });
+        if self.terms.json {
+            return output::json(&to_json(&results, &ranking, &path));
+        }
+        print_cross_table(&results, &ranking)?;
+        say!("{} games at {}. Ratings average 0, with 95% intervals.", results.games, event.pace())
+    }
+
+    fn open_lobby(&self, listener: TcpListener, event: &Event) -> Result<Lobby> {
+        let exposed = !listener.local_addr()?.ip().is_loopback();
+        let random = || {
+            getrandom::u64()
+                .map(|bits| format!("{bits:016x}"))
+                .map_err(|error| anyhow!("cannot make a token: {error}"))
+        };
+        let token = self.token.clone().map(Ok).or_else(|| exposed.then(random)).transpose()?;
+        let taken: Vec<String> = event.locals.iter().map(|local| local.name.clone()).collect();
+        let mut expected: Vec<String> = event
+            .saved
+            .iter()
+            .flat_map(|entry| &entry.names)
+            .filter(|name| !taken.contains(name))
+            .cloned()
+            .collect();
+        expected.sort();
+        expected.dedup();
+
+        let option = match (&self.token, &token) {
+            (None, Some(made)) => format!(" --token {made}"),
+            (Some(_), _) => " --token TOKEN".to_owned(),
+            _ => String::new(),
+        };
+        let (patience, log) = (event.hosting.patience, event.hosting.log.clone());
+        let lobby = Lobby::open(listener, Door { token, patience, log, taken, expected })?;
+        let address = lobby.address;
+        let reachable = if address.ip().is_unspecified() {
+            format!("THIS-HOST:{}", address.port())
+        } else {
+            address.to_string()
+        };
+        output::note(&format!("Listening on {address}"));
+        output::note(&format!("Join with: crownhead engine --connect {reachable}{option} --name NAME"));
+        Ok(lobby)
+    }
+
+    /// Waits for the engines, and returns them once the games may start.
+    fn gather(&self, lobby: &Lobby, event: &Event) -> Result<Vec<Arc<dyn Entrant>>> {
+        let enter = io::stdin()
+            .is_terminal()
+            .then(|| std::thread::spawn(|| io::stdin().read_line(&mut String::new())));
+        let wait = self.wait.or((enter.is_none() && self.engines.is_none()).then_some(USUAL_WAIT));
+        let cues = [
+            self.engines.map(|count| format!("when {count} have joined")),
+            wait.map(|wait| format!("in {}", humantime::format_duration(wait))),
+            enter.as_ref().map(|_| "when you press Enter".to_owned()),
+        ];
+        output::note(&format!(
+            "The games start {}.",
+            cues.into_iter().flatten().collect::<Vec<_>>().join(", or ")
+        ));
+        let opened = Instant::now();
+        while !(self.engines.is_some_and(|count| lobby.connected() >= count.into())
+            || wait.is_some_and(|wait| opened.elapsed() >= wait)
+            || enter.as_ref().is_some_and(|enter| enter.is_finished()))
+        {
+            event.signals.received().map_or(Ok(()), Err)?;
+            lobby.news().for_each(|news| output::note(&news));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let seats = lobby.close();
+        lobby.news().for_each(|news| output::note(&news));
+        Ok(seats.into_iter().map(|seat| Arc::new(Remote(seat, event.limit)) as Arc<dyn Entrant>).collect())
+    }
+}
+
+fn to_json(results: &Results, ranking: &[(usize, Elo)], path: &Path) -> Value {
+    let players = ranking.iter().map(|&(entrant, elo)| {
+        let total = results.standings.total(entrant);
+        let against = ranking.iter().map(|&(other, _)| {
+            (other != entrant).then(|| results.standings.between(entrant, other).points())
+        });
+        let player = json!({
+            "name": results.names[entrant],
+            "games": total.games(),
+            "points": total.points(),
+            "wins": total.wins(),
+            "draws": total.draws(),
+            "losses": total.losses(),
+            "forfeits": results.forfeits[entrant],
+            "points_against": against.collect::<Vec<_>>(),
+        });
+        with_elo(player, Some(elo))
+    });
+    json!({ "games": results.games, "pdn": path.to_string_lossy(), "players": players.collect::<Value>() })
+}
+
+fn print_cross_table(results: &Results, ranking: &[(usize, Elo)]) -> Result<()> {
+    let headings = ["", "Player", "Elo", "Points", "Won", "Drawn", "Lost", "Forfeits"].map(String::from);
+    let mut rows =
+        vec![headings.into_iter().chain((1..=ranking.len()).map(|place| place.to_string())).collect()];
+    for (place, &(entrant, elo)) in (1..).zip(ranking) {
+        let total = results.standings.total(entrant);
+        let mut row = vec![
+            format!("{place}"),
+            excerpt(&results.names[entrant]),
+            elo.to_string(),
+            total.points().to_string(),
+        ];
+        row.extend(
+            [total.wins(), total.draws(), total.losses(), results.forfeits[entrant]]
+                .map(|count| count.to_string()),
+        );
+        row.extend(ranking.iter().map(|&(other, _)| match other == entrant {
+            true => "-".to_owned(),
+            false => results.standings.between(entrant, other).points().to_string(),
+        }));
+        rows.push(row);
+    }
+    output::table(&rows, 2)
+}

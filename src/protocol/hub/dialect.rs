@@ -1,0 +1,209 @@
+//! How positions and moves are spelt. Neither shows its own convention, so both ends must be told.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Message;
+use crate::checkers::{Board, Checkers, Color, Move, Numbering, Piece, Position, Square};
+use crate::game::Game;
+use crate::text::excerpt;
+
+/// How to read the 33 letters of `pos`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Frame {
+    /// Squares 32 down to 1, whatever the numbering, with the colours' letters swapped.
+    #[default]
+    Pydraughts,
+    /// The squares in the order of the numbering, and `b` for Black.
+    Plain,
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Frame::Plain { "plain" } else { "pydraughts" })
+    }
+}
+
+impl FromStr for Frame {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Frame, String> {
+        let named = |frame: &Frame| frame.to_string().eq_ignore_ascii_case(name.trim());
+        let frame = [Frame::Pydraughts, Frame::Plain].into_iter().find(named);
+        frame.ok_or_else(|| format!("the frame must be pydraughts or plain, not '{}'", excerpt(name)))
+    }
+}
+
+/// The parts of a dialect that someone has named.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Preferences {
+    pub frame: Option<Frame>,
+    pub numbering: Option<Numbering>,
+}
+
+impl Preferences {
+    /// Takes in a parameter, and returns whether it is one of these.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<bool, String> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "frame" => self.frame = Some(value.parse()?),
+            "numbering" => {
+                self.numbering = Some(value.parse::<Numbering>().map_err(|error| error.to_string())?)
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub fn over(self, dialect: Dialect) -> Dialect {
+        Dialect {
+            frame: self.frame.unwrap_or(dialect.frame),
+            numbering: self.numbering.unwrap_or(dialect.numbering),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    pub frame: Frame,
+    pub numbering: Numbering,
+}
+
+impl Dialect {
+    fn squares(self) -> impl Iterator<Item = Square> {
+        if self.frame == Frame::Plain { self.numbering } else { Numbering::Reversed }.squares()
+    }
+
+    /// In lower case.
+    fn letter(self, color: Color) -> char {
+        if (color == Color::Black) == (self.frame == Frame::Plain) { 'b' } else { 'w' }
+    }
+
+    fn color(self, letter: char) -> Option<Color> {
+        [Color::Black, Color::White]
+            .into_iter()
+            .find(|&color| self.letter(color).eq_ignore_ascii_case(&letter))
+    }
+
+    pub(super) fn write_position(self, position: &Position) -> String {
+        let letter = |square| match position.board().piece_at(square) {
+            Some(Piece { color, king: true }) => self.letter(color).to_ascii_uppercase(),
+            Some(Piece { color, king: false }) => self.letter(color),
+            None => 'e',
+        };
+        [self.letter(position.turn()).to_ascii_uppercase()]
+            .into_iter()
+            .chain(self.squares().map(letter))
+            .collect()
+    }
+
+    pub(super) fn read_position(self, text: &str) -> Result<Position, String> {
+        let letters: Vec<char> = text.chars().collect();
+        let known = letters.iter().all(|&letter| letter == 'e' || self.color(letter).is_some());
+        let turn =
+            letters.first().and_then(|&letter| self.color(letter)).filter(|_| known && letters.len() == 33);
+        let turn = turn.ok_or_else(|| {
+            format!(
+                "pos must be W or B and 32 of the letters w b W B e, for an 8x8 board, not '{}'",
+                excerpt(text)
+            )
+        })?;
+        let pieces = self.squares().zip(&letters[1..]).filter_map(|(square, &letter)| {
+            Some((square, Piece { color: self.color(letter)?, king: letter.is_ascii_uppercase() }))
+        });
+        Ok(Position::new(Board::new(pieces).map_err(|error| error.to_string())?, turn))
+    }
+
+    /// From, to, then each captured square.
+    pub(super) fn write_move(self, played: Move) -> String {
+        let squares = [played.from(), played.to()].into_iter().chain(played.captured());
+        let labels: Vec<String> = squares.map(|square| self.numbering.label(square).to_string()).collect();
+        labels.join(if played.is_capture() { "x" } else { "-" })
+    }
+
+    /// The one legal move that `text` is. The captured squares may come in any order, or be left out.
+    pub(super) fn read_move(self, position: &Position, text: &str) -> Option<Move> {
+        let squares = self.read_squares(text)?;
+        let [from, to, captured @ ..] = &squares[..] else { return None };
+        let takes_those = |legal: &Move| {
+            legal.captured().count() == captured.len()
+                && legal.captured().all(|square| captured.contains(&square))
+        };
+        let mut moves = position.legal_moves();
+        moves.retain(|legal| {
+            (legal.from(), legal.to()) == (*from, *to) && (captured.is_empty() || takes_those(legal))
+        });
+        (moves.len() == 1).then(|| moves[0])
+    }
+
+    pub(super) fn read_squares(self, text: &str) -> Option<Vec<Square>> {
+        text.split(['-', 'x', 'X']).map(|label| self.numbering.square(label.trim().parse().ok()?)).collect()
+    }
+
+    /// The start and every move since, so that the engine can see repetitions.
+    pub(super) fn write_game(self, game: &Checkers) -> Message {
+        let message = Message::new("pos").with("pos", self.write_position(&game.positions()[0]));
+        let moves: Vec<String> = game.moves().iter().map(|&played| self.write_move(played)).collect();
+        if moves.is_empty() { message } else { message.with("moves", moves.join(" ")) }
+    }
+
+    pub(super) fn read_game(self, message: &Message) -> Result<Checkers, String> {
+        let start = match message.get("pos") {
+            None if message.get("start").is_some() => Position::START,
+            text => self.read_position(text.unwrap_or_default())?,
+        };
+        let mut game = Checkers::new(start);
+        for text in message.get("moves").unwrap_or_default().split_whitespace() {
+            let Dialect { frame, numbering } = self;
+            game.play(self.read_move(game.position(), text).ok_or_else(|| {
+                let (text, position) = (excerpt(text), game.position());
+                format!("{text} is not legal in {position}; is the {frame} frame with {numbering} numbering right?")
+            })?);
+        }
+        Ok(game)
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = Dialect> {
+        let numberings = [Numbering::Standard, Numbering::Reversed, Numbering::Classroom];
+        let frames = [Frame::Pydraughts, Frame::Plain];
+        numberings.into_iter().flat_map(move |numbering| frames.map(|frame| Dialect { frame, numbering }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checkers::twin::random_positions;
+
+    #[test]
+    fn the_default_is_what_pydraughts_sends() {
+        let (dialect, position) = (Dialect::default(), "B:W18,K26:B14,K3".parse().unwrap());
+        assert_eq!(dialect.write_position(&position), "WeeeeeeBeeeeeeebeeeweeeeeeeeeeWee");
+        assert_eq!(dialect.write_position(&Position::START), "Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww");
+        let line =
+            "pos pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww moves=\"09-14 23-19 6-9 26-23 2-6 19-16 12x26x23x16\"";
+        let game = dialect.read_game(&Message::parse(line)).unwrap();
+        assert!(dialect.write_game(&game).to_string().ends_with(" 19-16 12x26x16x23\""));
+        let circle: Position = "B:W6,7,14,15:BK2".parse().unwrap();
+        assert_eq!(dialect.write_move(circle.legal_moves()[0]), "2x2x6x7x14x15");
+    }
+
+    #[test]
+    fn the_plain_frame_follows_the_numbering() {
+        let position: Position = "W:W29:BK1".parse().unwrap();
+        let classroom = Dialect { frame: Frame::Plain, numbering: Numbering::Classroom };
+        assert_eq!(classroom.write_position(&position), "WweeeeeeeeeeeeeeeeeeeeeeeeeeeBeee");
+        assert_eq!(classroom.write_move(position.legal_moves()[0]), "0-4");
+    }
+
+    #[test]
+    fn what_is_written_reads_back_in_every_dialect() {
+        for (position, dialect) in
+            random_positions(5).take(3000).zip(Dialect::all().collect::<Vec<_>>().iter().cycle())
+        {
+            assert_eq!(dialect.read_position(&dialect.write_position(&position)), Ok(position));
+            for legal in position.legal_moves() {
+                assert_eq!(dialect.read_move(&position, &dialect.write_move(legal)), Some(legal));
+            }
+        }
+    }
+}

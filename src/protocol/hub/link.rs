@@ -1,0 +1,166 @@
+//! Lines to and from an engine, with a deadline on every wait.
+
+use std::fmt;
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::child::Process;
+use super::log::Tap;
+use super::message::{Overlong, lines};
+use super::{Log, Message};
+use crate::text::excerpt;
+
+/// An engine that says more than this while nobody listens has to wait.
+const UNREAD_LINES: usize = 64;
+
+/// An engine that takes nothing for this long has stopped reading.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Why no message came.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Fault {
+    Silence,
+    Overlong,
+    /// With how, in words.
+    Gone(String),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Fault::Silence => f.write_str("did not answer in time"),
+            Fault::Overlong => write!(f, "sent {Overlong}"),
+            Fault::Gone(how) => f.write_str(how),
+        }
+    }
+}
+
+enum Transport {
+    /// With the last line of its standard error.
+    Process(Process, Arc<Mutex<String>>),
+    Socket(TcpStream),
+}
+
+/// Dropping it says `quit`, and ends the process or the connection.
+pub(crate) struct Link {
+    // Before the transport, so that a process sees its input close before it is waited for.
+    writer: Box<dyn Write + Send>,
+    heard: Receiver<Result<Message, Overlong>>,
+    transport: Transport,
+    tap: Tap,
+    parting: Message,
+}
+
+impl Link {
+    /// `command` is a program and its arguments.
+    pub fn spawn(command: &[String], log: &Log) -> io::Result<Link> {
+        let (program, arguments) = command.split_first().ok_or(io::Error::other("the command is empty"))?;
+        let mut process = Process::spawn(program, arguments)?;
+        let child = &mut process.engine;
+        let ((input, output), errors) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .zip(child.stderr.take())
+            .expect("all three are piped");
+        let (tap, complaint) = (log.tap(&command.join(" ")), Arc::new(Mutex::new(String::new())));
+        let (error_tap, last) = (tap.clone(), Arc::clone(&complaint));
+        thread::Builder::new().spawn(move || {
+            for line in lines(errors).flatten().filter(|line| !line.is_empty()) {
+                error_tap.record('!', &line);
+                let _ = last.lock().map(|mut last| *last = line);
+            }
+        })?;
+        Link::new(output, Box::new(input), Transport::Process(process, complaint), tap)
+    }
+
+    pub fn accept(stream: TcpStream, log: &Log) -> io::Result<Link> {
+        stream.set_nodelay(true)?;
+        stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
+        let tap = log.tap(&stream.peer_addr()?.to_string());
+        Link::new(stream.try_clone()?, Box::new(stream.try_clone()?), Transport::Socket(stream), tap)
+    }
+
+    fn new(
+        reader: impl Read + Send + 'static,
+        writer: Box<dyn Write + Send>,
+        transport: Transport,
+        tap: Tap,
+    ) -> io::Result<Link> {
+        let ((sender, heard), reader_tap) = (mpsc::sync_channel(UNREAD_LINES), tap.clone());
+        thread::Builder::new().spawn(move || {
+            for line in lines(reader) {
+                reader_tap.record('<', line.as_deref().unwrap_or("(an overlong line)"));
+                if sender.send(line.map(|line| Message::parse(&line))).is_err() {
+                    return;
+                }
+            }
+            reader_tap.record('*', "closed");
+        })?;
+        Ok(Link { writer, heard, transport, tap, parting: Message::new("quit") })
+    }
+
+    /// Sends the messages in one write.
+    pub(super) fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Fault> {
+        let lines = messages.into_iter().map(|message| message.to_string());
+        let text: String = lines.inspect(|line| self.tap.record('>', line)).map(|line| line + "\n").collect();
+        self.writer.write_all(text.as_bytes()).and_then(|()| self.writer.flush()).map_err(|_| self.gone())
+    }
+
+    /// The next message. A flood of them does not put off the deadline.
+    pub(super) fn receive(&mut self, deadline: Instant) -> Result<Message, Fault> {
+        self.receive_within(deadline.checked_duration_since(Instant::now()).ok_or(Fault::Silence)?)
+    }
+
+    /// What has come already, up to a bounded amount.
+    pub(super) fn drain(&mut self) -> Result<Vec<Message>, Fault> {
+        let mut messages = Vec::new();
+        for _ in 0..2 * UNREAD_LINES {
+            match self.receive_within(Duration::ZERO) {
+                Ok(message) => messages.push(message),
+                Err(Fault::Overlong) => {}
+                Err(Fault::Silence) => break,
+                Err(gone) => return Err(gone),
+            }
+        }
+        Ok(messages)
+    }
+
+    /// Hangs up with an `error`, which tells the engine not to come back. Returns the reason.
+    pub fn refuse(mut self, reason: String) -> String {
+        self.parting = Message::error(&reason);
+        reason
+    }
+
+    fn receive_within(&mut self, wait: Duration) -> Result<Message, Fault> {
+        match self.heard.recv_timeout(wait) {
+            Ok(heard) => heard.map_err(|_| Fault::Overlong),
+            Err(RecvTimeoutError::Timeout) => Err(Fault::Silence),
+            Err(RecvTimeoutError::Disconnected) => Err(self.gone()),
+        }
+    }
+
+    fn gone(&mut self) -> Fault {
+        let Transport::Process(process, complaint) = &mut self.transport else {
+            return Fault::Gone("dropped the connection".to_owned());
+        };
+        let how =
+            process.ending().map_or("closed its output".to_owned(), |status| format!("exited ({status})"));
+        let complaint = complaint.lock().map(|line| excerpt(&line)).unwrap_or_default();
+        Fault::Gone(if complaint.is_empty() { how } else { format!("{how}, saying: {complaint}") })
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.tap.record('>', &self.parting.to_string());
+        let _ = self.writer.write_all(format!("{}\n", self.parting).as_bytes());
+        if let Transport::Socket(stream) = &self.transport {
+            let _ = stream.shutdown(Shutdown::Both);
+        }
+    }
+}

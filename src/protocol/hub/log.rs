@@ -1,0 +1,80 @@
+//! A record of the traffic with engines.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use super::Message;
+use crate::text::printable;
+
+/// An engine that floods its output must not fill the disk that the games are saved on.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// Clones share the file. The default records nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Log(Option<Arc<Mutex<Sink>>>);
+
+#[derive(Debug)]
+struct Sink {
+    file: File,
+    started: Instant,
+    bytes: u64,
+    links: u64,
+    failure: Option<io::Error>,
+}
+
+impl Log {
+    pub fn append_to(path: &Path) -> io::Result<Log> {
+        let file = File::options().create(true).append(true).open(path)?;
+        let sink = Sink { file, started: Instant::now(), bytes: 0, links: 0, failure: None };
+        Ok(Log(Some(Arc::new(Mutex::new(sink)))))
+    }
+
+    /// Why the record ends early, if it does.
+    pub fn failure(&self) -> Option<String> {
+        self.with_sink(|sink| sink.failure.as_ref().map(io::Error::to_string))?
+    }
+
+    /// The record of a new connection, which gets the next number.
+    pub(super) fn tap(&self, peer: &str) -> Tap {
+        let number = self.with_sink(|sink| {
+            sink.links += 1;
+            sink.links
+        });
+        let tap = Tap { log: self.clone(), number: number.unwrap_or(0) };
+        tap.record('*', peer);
+        tap
+    }
+
+    fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> Option<T> {
+        Some(work(&mut *self.0.as_ref()?.lock().ok()?))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Tap {
+    log: Log,
+    number: u64,
+}
+
+impl Tap {
+    /// `mark` is `>` for what we send, `<` for what we hear, `!` for an engine's standard error and `*` for news.
+    pub fn record(&self, mark: char, line: &str) {
+        self.log.with_sink(|sink| {
+            if sink.failure.is_some() {
+                return;
+            }
+            let message = Message::parse(line);
+            let line = if message.get("token").is_some() { &message.redacted().to_string() } else { line };
+            let seconds = sink.started.elapsed().as_secs_f64();
+            let entry = format!("{seconds:.3} #{} {mark} {}\n", self.number, printable(line));
+            sink.bytes += entry.len() as u64;
+            sink.failure = match sink.bytes {
+                ..MOST_BYTES => sink.file.write_all(entry.as_bytes()).err(),
+                _ => Some(io::Error::other("it has reached the limit of 1 GiB")),
+            };
+        });
+    }
+}
