@@ -1,4 +1,21 @@
 //! Evolves neural networks that play English checkers.
+//!
+//! Load an exported network and ask it for a move:
+//!
+//! ```
+//! use crownhead::{checkers::Checkers, network::Network, search::{Limit, NetworkEvaluator, Searcher}};
+//! let network = Network::load("populations/champions/champion.crown")?;
+//! let mut player = Searcher::new(NetworkEvaluator::new(&network), Limit::Depth(8));
+//! let analysis = player.analyze(&Checkers::new("B:W21-32:B1-12".parse()?), None).ok_or("no move")?;
+//! println!("{} scores {}", analysis.best_move, analysis.score);
+//! # assert_eq!(analysis.depth, 8);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`players::shipped`] gives the built-in networks. To measure an evaluation of your own, implement
+//! [`search::Evaluator`] and call [`arena::play_match`]. [`game`] holds the parts that suit any two-player game.
+//!
+//! With `default-features = false` the crate leaves out the command line.
 
 // Training is reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -8,6 +25,9 @@ pub mod checkers;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "checkerboard")]
+#[allow(unsafe_code)]
+mod dll;
 mod evolution;
 pub mod game;
 pub mod network;

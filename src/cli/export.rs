@@ -15,7 +15,7 @@ pub(super) struct Export {
     /// A run for its champion, DIR@GEN for that generation's top scorer, or any other network
     #[arg(value_name = "DIR[@GEN]")]
     source: String,
-    /// The file to write: .crown
+    /// The file to write: .crown, .safetensors or .onnx
     #[arg(short, long = "out", alias = "output", value_name = "FILE")]
     out: PathBuf,
     /// Print JSON
@@ -29,7 +29,12 @@ impl Export {
         let network = source.network()?;
         let bytes = match self.out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("crown") => network.to_bytes(),
-            _ => bail!("the extension picks the format, so {} must end in .crown", shown(&self.out)),
+            Some("safetensors") => network.to_safetensors(),
+            Some("onnx") => network.to_onnx(),
+            _ => bail!(
+                "the extension picks the format, so {} must end in .crown, .safetensors or .onnx",
+                shown(&self.out)
+            ),
         };
         output::save(&self.out, &bytes)?;
         let (generation, architecture) = (network.origin().generation, network.genome().architecture());

@@ -5,6 +5,7 @@
 //! packed for the vector kernels. A plain `ndarray` pass over the genome checks all of that.
 
 mod architecture;
+mod export;
 mod features;
 mod file;
 mod form;

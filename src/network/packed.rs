@@ -74,6 +74,15 @@ impl Packed {
 }
 
 impl Bucket {
+    /// The form that it was made from, with the feature table as coarse as it is here.
+    pub fn rounded(&self, mut form: Form) -> Form {
+        if !matches!(self.front, Front::Wide { .. }) {
+            let (Layer { weights, biases }, one) = (&mut form.layers[0], f32::from(SHORT_ONE));
+            weights.iter_mut().chain(biases).for_each(|weight| *weight = round(*weight * one) as f32 / one);
+        }
+        form
+    }
+
     fn new(form: &Form, small: bool) -> Bucket {
         let [first, hidden @ .., output] = &form.layers[..] else { unreachable!("there is a hidden layer") };
         let reaches: Vec<f32> =

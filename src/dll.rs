@@ -1,0 +1,114 @@
+//! The two exports that make the library a CheckerBoard engine.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+use crate::arena::locked;
+use crate::network::Network;
+use crate::players::{DEFAULT_PLAYER, shipped};
+use crate::protocol::checkerboard::{Cells, Request, Session};
+use crate::search::Stop;
+
+const REPLY_BYTES: usize = 1024;
+const PLAY_NOW_POLL: Duration = Duration::from_millis(5);
+
+static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
+    let champion = |remark: String| {
+        (shipped(DEFAULT_PLAYER).expect("it is built in"), format!("the built-in champion{remark}"))
+    };
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (network, source) = match &networks_beside_us()[..] {
+        [] => champion(String::new()),
+        [path] => Network::load(path).map_or_else(
+            |error| champion(format!(", as {} cannot be read: {error}", name(path))),
+            |network| (network, name(path)),
+        ),
+        _ => champion(", as several .crown files are beside the engine and none has its name".to_owned()),
+    };
+    Mutex::new(Session::new(network, source))
+});
+
+/// The `.crown` file that has the library's name, or else all in its folder.
+fn networks_beside_us() -> Vec<PathBuf> {
+    let Some(library) = process_path::get_dylib_path().and_then(|path| std::path::absolute(path).ok()) else {
+        return Vec::new();
+    };
+    let namesake = library.with_extension("crown");
+    if namesake.exists() {
+        return vec![namesake];
+    }
+    let paths =
+        library.with_file_name("").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths
+        .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("crown")))
+        .collect()
+}
+
+/// # Safety
+/// `buffer` is null, or has room for [`REPLY_BYTES`].
+unsafe fn write_reply(buffer: *mut c_char, text: &str) {
+    // The host's code page is unknown, and ASCII is in all of them.
+    let ascii = text.chars().map(|c| if c.is_ascii() { c as u8 } else { b'?' });
+    let bytes: Vec<u8> = ascii.take(REPLY_BYTES - 1).chain([0]).collect();
+    if !buffer.is_null() {
+        // SAFETY: there are at most `REPLY_BYTES`.
+        unsafe { buffer.copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len()) };
+    }
+}
+
+/// Replaces `board` with the position after the engine's move, and returns what it has proved.
+///
+/// # Safety
+/// `board` is valid. `status` is null or has room for 1024 bytes. `play_now` is null or valid throughout.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn getmove(
+    board: *mut Cells,
+    color: c_int,
+    seconds: f64,
+    status: *mut c_char,
+    play_now: *mut c_int,
+    info: c_int,
+    more_info: c_int,
+    _move: *mut c_void,
+) -> c_int {
+    // SAFETY: the caller's promises. The host sets the flag from another thread, so it is read as an atomic.
+    let (mut cells, play_now) = unsafe { (*board, play_now.cast::<AtomicI32>().as_ref()) };
+    let (stop, (searching, ended)) = (Stop::default(), mpsc::channel::<()>());
+    let request = Request { color, seconds, info, more_info, stop: stop.clone() };
+    let (claim, line) = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(PLAY_NOW_POLL) == Err(RecvTimeoutError::Timeout) {
+                if play_now.is_some_and(|flag| flag.load(Ordering::Relaxed) != 0) {
+                    stop.raise();
+                }
+            }
+        });
+        let answer = locked(&SESSION).play(&mut cells, request);
+        drop(searching);
+        answer
+    });
+    // SAFETY: the caller's promises.
+    unsafe {
+        *board = cells;
+        write_reply(status, &line);
+    }
+    claim as c_int
+}
+
+/// Answers a text command, and returns 1 if it is one that the engine knows.
+///
+/// # Safety
+/// `command` is a C string. `reply` is null or has room for 1024 bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut c_char) -> c_int {
+    // SAFETY: the caller's promises.
+    let command = unsafe { CStr::from_ptr(command) }.to_string_lossy();
+    let answer = locked(&SESSION).command(&command);
+    // SAFETY: the caller's promises.
+    unsafe { write_reply(reply, answer.as_deref().unwrap_or("?")) };
+    answer.is_some().into()
+}

@@ -1,0 +1,58 @@
+//! Networks in formats that other programs load. `docs/exports.md` describes both.
+
+mod onnx;
+mod protobuf;
+
+use std::collections::HashMap;
+
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+
+use super::Network;
+use super::form::Form;
+
+impl Network {
+    /// Each bucket's layers, with the weights that the kernels really use.
+    fn forms(&self) -> Vec<Form> {
+        let buckets = self.packed.buckets.iter().enumerate();
+        buckets.map(|(index, bucket)| bucket.rounded(Form::of(&self.genome, index))).collect()
+    }
+
+    /// For 0 to 32 pieces, the bucket that scores them.
+    fn bucket_table(&self) -> Vec<u8> {
+        self.packed.bucket_by_pieces.iter().flat_map(|&bucket| i64::from(bucket).to_le_bytes()).collect()
+    }
+
+    pub(crate) fn to_safetensors(&self) -> Vec<u8> {
+        let forms = self.forms();
+        let mut tensors = vec![("bucket_by_pieces".to_owned(), Dtype::I64, vec![33], self.bucket_table())];
+        let mut stack = |name: String, shape: &[usize], part: &dyn Fn(&Form) -> Vec<u8>| {
+            tensors.push((
+                name,
+                Dtype::F32,
+                [&[forms.len()], shape].concat(),
+                forms.iter().flat_map(part).collect(),
+            ));
+        };
+        stack("direct".to_owned(), forms[0].direct.shape(), &|form| bytes(&form.direct));
+        for (index, layer) in forms[0].layers.iter().enumerate() {
+            stack(format!("layers.{index}.weight"), layer.weights.shape(), &|form| {
+                bytes(&form.layers[index].weights)
+            });
+            stack(format!("layers.{index}.bias"), layer.biases.shape(), &|form| {
+                bytes(&form.layers[index].biases)
+            });
+        }
+        let views = tensors.iter().map(|(name, kind, shape, bytes)| {
+            (name, TensorView::new(*kind, shape.clone(), bytes).expect("the bytes fit the shape"))
+        });
+        // A second key would be written in a random order, and equal runs must export equal bytes.
+        let activation = if self.packed.tanh { "tanh" } else { "squared-clipped-relu" };
+        let metadata = HashMap::from([("activation".to_owned(), activation.to_owned())]);
+        safetensors::serialize(views, Some(metadata)).expect("sound tensors always encode into memory")
+    }
+}
+
+fn bytes<'a>(values: impl IntoIterator<Item = &'a f32>) -> Vec<u8> {
+    values.into_iter().flat_map(|value| value.to_le_bytes()).collect()
+}

@@ -1,0 +1,101 @@
+//! A network as an ONNX graph, from `features` of shape `[batch, 128]` to `score` of shape `[batch]`.
+
+use prost::Message;
+
+use super::bytes;
+use super::protobuf::*;
+use crate::network::form::Form;
+use crate::network::{FEATURES, Network};
+
+/// Old enough for any runtime in use, and they belong together.
+const IR_VERSION: i64 = 7;
+const OPSET: i64 = 13;
+
+const INPUT: &str = "features";
+const OUTPUT: &str = "score";
+
+impl Network {
+    pub(crate) fn to_onnx(&self) -> Vec<u8> {
+        let mut graph = Graph {
+            name: "crownhead".to_owned(),
+            input: batch_of(INPUT, Some(FEATURES)),
+            output: batch_of(OUTPUT, None),
+            ..Graph::default()
+        };
+        let sums: Vec<String> =
+            self.forms().iter().map(|form| graph.sum_of(form, self.packed.tanh)).collect();
+        let second_axis = graph.constant(INT64, &[1], 1i64.to_le_bytes().to_vec());
+        // Every bucket scores every board, and each board then takes its own bucket's sum.
+        let sum = if let [only] = &sums[..] {
+            only.clone()
+        } else {
+            let all =
+                graph.add_with("Concat", &sums.iter().map(String::as_str).collect::<Vec<_>>(), ("axis", 1));
+            let pieces = graph.add("ReduceSum", &[INPUT, &second_axis]);
+            let pieces = graph.add_with("Cast", &[&pieces], ("to", INT64.into()));
+            let table = graph.constant(INT64, &[33], self.bucket_table());
+            let bucket = graph.add("Gather", &[&table, &pieces]);
+            graph.add_with("GatherElements", &[&all, &bucket], ("axis", 1))
+        };
+        let score = if self.packed.tanh { graph.add("Tanh", &[&sum]) } else { sum };
+        graph.add("Squeeze", &[&score, &second_axis]);
+        graph.node.last_mut().expect("one was just added").output = OUTPUT.to_owned();
+
+        let (producer_name, opset_import) = ("crownhead".to_owned(), OperatorSet { version: OPSET });
+        Model { ir_version: IR_VERSION, producer_name, graph, opset_import }.encode_to_vec()
+    }
+}
+
+fn batch_of(name: &str, width: Option<usize>) -> ValueInfo {
+    let batch = Dimension { dim_value: None, dim_param: Some("batch".to_owned()) };
+    let width = width.map(|width| Dimension { dim_value: Some(width as i64), dim_param: None });
+    let shape = Shape { dim: [batch].into_iter().chain(width).collect() };
+    ValueInfo { name: name.to_owned(), kind: Type { tensor_type: TensorType { elem_type: FLOAT, shape } } }
+}
+
+/// Each method returns the name of the value that it adds.
+impl Graph {
+    fn sum_of(&mut self, form: &Form, tanh: bool) -> String {
+        let mut values = INPUT.to_owned();
+        for (index, layer) in form.layers.iter().enumerate() {
+            if index > 0 {
+                values = self.activate(&values, tanh);
+            }
+            let weights = self.constant(FLOAT, layer.weights.shape(), bytes(&layer.weights));
+            let biases = self.constant(FLOAT, layer.biases.shape(), bytes(&layer.biases));
+            values = self.add("Gemm", &[&values, &weights, &biases]);
+        }
+        let direct = self.constant(FLOAT, &[FEATURES, 1], bytes(&form.direct));
+        self.add("Gemm", &[INPUT, &direct, &values])
+    }
+
+    fn activate(&mut self, sums: &str, tanh: bool) -> String {
+        if tanh {
+            return self.add("Tanh", &[sums]);
+        }
+        let [low, high] = [0.0, 1.0].map(|bound| self.constant(FLOAT, &[], bytes(&[bound])));
+        let clipped = self.add("Clip", &[sums, &low, &high]);
+        self.add("Mul", &[&clipped, &clipped])
+    }
+
+    fn constant(&mut self, data_type: i32, shape: &[usize], raw_data: Vec<u8>) -> String {
+        let (name, dims) =
+            (format!("constant_{}", self.initializer.len()), shape.iter().map(|&size| size as i64));
+        self.initializer.push(Tensor { dims: dims.collect(), data_type, name: name.clone(), raw_data });
+        name
+    }
+
+    fn add(&mut self, operator: &str, inputs: &[&str]) -> String {
+        let output = format!("{}_{}", operator.to_lowercase(), self.node.len());
+        let input = inputs.iter().map(|&name| name.to_owned()).collect();
+        self.node.push(Node { input, output: output.clone(), op_type: operator.to_owned(), attribute: None });
+        output
+    }
+
+    fn add_with(&mut self, operator: &str, inputs: &[&str], (name, int): (&str, i64)) -> String {
+        let output = self.add(operator, inputs);
+        let attribute = Attribute { name: name.to_owned(), int, kind: INT_ATTRIBUTE };
+        self.node.last_mut().expect("one was just added").attribute = Some(attribute);
+        output
+    }
+}
