@@ -55,3 +55,23 @@ pub(crate) fn normal(stream: &mut Stream) -> f32 {
 pub(crate) fn log_normal(stream: &mut Stream, spread: f32) -> f32 {
     libm::expf(spread * normal(stream))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Saved runs go on from these streams, so a new release of `rand` must not move them.
+    #[test]
+    fn the_draws_are_pinned() {
+        use rand::seq::{IndexedRandom, SliceRandom};
+        let (mut stream, mut order) = (Seed(1).part(2).stream(Purpose::Play, 3), [0, 1, 2, 3, 4]);
+        order.shuffle(&mut stream);
+        let whole =
+            (stream.random::<u64>(), stream.random_range(0..1000usize), *order.choose(&mut stream).unwrap());
+        let real = [stream.random::<f32>(), normal(&mut stream), log_normal(&mut stream, 0.5)];
+        assert_eq!(
+            format!("{order:?} {whole:?} {real:?}"),
+            "[1, 4, 0, 3, 2] (15573201179250992994, 920, 3) [0.5419268, 3.6005592, 1.2366762]"
+        );
+    }
+}

@@ -95,6 +95,12 @@ impl Tally {
 
     /// The player's lead, with Wilson's interval. A sweep counts as if it had dropped a quarter-point.
     pub fn elo(&self) -> Elo {
+        let [low, elo, high] = self.score_interval().map(elo_of);
+        Elo { elo, low, high }
+    }
+
+    /// The score between the ends of its interval, all strictly between 0 and 1.
+    pub(super) fn score_interval(&self) -> [f64; 3] {
         let least = 0.25 / (self.games() as f64 + 0.5);
         let score = self.score().clamp(least, 1.0 - least);
         // The number of coin tosses that would be as informative.
@@ -102,7 +108,7 @@ impl Tally {
         let pull = Z_95 * Z_95 / tosses.max(self.pair_count());
         let centre = (score + pull / 2.0) / (1.0 + pull);
         let margin = (pull * score * (1.0 - score) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        Elo { elo: elo_of(score), low: elo_of(centre - margin), high: elo_of(centre + margin) }
+        [centre - margin, score, centre + margin]
     }
 
     /// The same games from the opponent's side.

@@ -66,12 +66,13 @@ impl Standings {
         }
         let mean = ratings.iter().sum::<f64>() / count as f64;
         let interval = |entrant: usize| {
-            let total = self.total(entrant);
-            let points_variance = total.variance_of_score() * (total.games().max(1) as f64).powi(2);
+            let opponents: Vec<f64> =
+                (0..count).filter(|&other| other != entrant).map(|other| ratings[other]).collect();
+            let [low, centre, high] =
+                self.total(entrant).score_interval().map(|score| performance(score, &opponents));
             // A point won is also a point lost by someone else, which the mean takes back.
-            let elo_per_point =
-                ELO_PER_LOG_ODDS / self.misfit(entrant, &ratings).1 * (count - 1) as f64 / count as f64;
-            Elo::around(ratings[entrant] - mean, points_variance * elo_per_point * elo_per_point)
+            let (elo, share) = (ratings[entrant] - mean, (count - 1) as f64 / count as f64);
+            Elo { elo, low: elo + share * (low - centre), high: elo + share * (high - centre) }
         };
         (0..count).map(interval).collect()
     }
@@ -90,6 +91,18 @@ impl Standings {
             )
         })
     }
+}
+
+/// The rating that is expected to take `score` from these opponents.
+fn performance(score: f64, opponents: &[f64]) -> f64 {
+    let (mut low, mut high) = (-1e5, 1e5);
+    while high - low > SETTLED {
+        let middle = (low + high) / 2.0;
+        let expected = opponents.iter().map(|opponent| score_of(middle - opponent)).sum::<f64>()
+            / opponents.len() as f64;
+        *if expected < score { &mut low } else { &mut high } = middle;
+    }
+    low
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use crate::arena::Entrant;
 use crate::checkers::{Checkers, Position};
 use crate::game::Player;
 use crate::network::Network;
-use crate::run::{Address, RunError, Warn};
+use crate::run::{Address, Folder, RunError, Warn};
 use crate::search::{Evaluator, Limit, Limited, Material, NetworkEvaluator, Searcher, Thinker};
 use crate::seed::{Purpose, Seed};
 use crate::storage::FileError;
@@ -65,7 +65,7 @@ pub(crate) struct Contender {
 }
 
 impl Contender {
-    /// Reads `NAME[,KEY=VALUE]...`. A built-in name wins over a file of that name, which `./NAME` reaches.
+    /// Reads `NAME[,KEY=VALUE]...`. A run wins over a built-in player of its name, and that over a file.
     ///
     /// A `hub:` command is started at once, and only where there is `hosting` for it.
     pub fn new(text: &str, hosting: Option<&Hosting>, warn: Warn) -> Result<Contender, PlayerError> {
@@ -77,6 +77,10 @@ impl Contender {
                 let program = Program::new(command, preferences, hosting).map_err(PlayerError::Spec)?;
                 program.warm_up().map_err(|reason| PlayerError::Engine { name: excerpt(name), reason })?;
                 Brain::External(Arc::new(program))
+            }
+            (_, Some(_), _) | (.., Some(_)) if Folder::new(name).is_run().unwrap_or(false) => {
+                warn(format!("{name} means the run in this folder, not the built-in player"));
+                Brain::Network(saved_network(Path::new(name), warn)?)
             }
             (_, Some((_, brain)), _) => brain,
             (.., Some(network)) => Brain::Network(network),

@@ -2,7 +2,12 @@
 
 use crate::network::Network;
 
-const SHIPPED: [(&str, &[u8]); 0] = [];
+const SHIPPED: [(&str, &[u8]); 4] = [
+    ("champion", include_bytes!("../../populations/champions/champion.crown")),
+    ("evolved", include_bytes!("../../populations/champions/evolved.crown")),
+    ("blondie24", include_bytes!("../../populations/champions/blondie24.crown")),
+    ("generation-284", include_bytes!("../../populations/champions/generation-284.crown")),
+];
 
 /// A built-in network by name: `champion`, `evolved`, `blondie24` or `generation-284`.
 pub fn shipped(name: &str) -> Option<Network> {

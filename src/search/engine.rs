@@ -79,7 +79,8 @@ impl Engine {
             found.depth = depth;
             let proved =
                 search.root.and_then(|(_, score)| score.plies_to_end()).is_some_and(|plies| plies <= depth);
-            if proved || moves.len() == 1 || budget.last_start.is_some_and(|last| Instant::now() >= last) {
+            let forced = moves.len() == 1 && budget.deadline.is_some();
+            if proved || forced || budget.last_start.is_some_and(|last| Instant::now() >= last) {
                 break;
             }
         }

@@ -7,6 +7,7 @@
 //! The population is the mean of the last generation's parents, which is the leader, then the parent.
 
 mod brood;
+mod mirror;
 mod trials;
 
 use ndarray::Array1;
@@ -17,6 +18,7 @@ use crate::network::kernel::LANES;
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::seed::{Purpose, Seed};
 use brood::Noise;
+use mirror::Mirror;
 use trials::Trials;
 
 /// Keeps the parent's sums within the fast 16-bit table.
@@ -30,6 +32,7 @@ pub(crate) struct Es {
     games: usize,
     depth: u32,
     lines: usize,
+    line_plies: u32,
     playout_plies: usize,
     mutation_size: f32,
     step: f32,
@@ -50,6 +53,7 @@ impl Strategy for Es {
         within("games", self.games, 1..=4096)?;
         within("depth", self.depth, 1..=DEEPEST_TRAINING)?;
         within("lines", self.lines, 2..=48)?;
+        within("line_plies", self.line_plies, 1..=DEEPEST_TRAINING)?;
         within("playout_plies", self.playout_plies, 0..=200)?;
         within("mutation_size", self.mutation_size, 0.0..=10.0)?;
         within("step", self.step, 0.0..=10_000.0)?;
@@ -68,7 +72,11 @@ impl Strategy for Es {
     }
 
     fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
-        let novice = || Genome::novice(architecture, &mut seed.stream(Purpose::Found, 0));
+        let novice = || {
+            let mut genome = Genome::novice(architecture, &mut seed.stream(Purpose::Found, 0));
+            Mirror::new(architecture).impose(&mut genome.weights);
+            genome
+        };
         vec![Member { genome: founder.cloned().unwrap_or_else(novice), genes: Vec::new() }; 2]
     }
 
@@ -78,6 +86,8 @@ impl Strategy for Es {
         let architecture = first.genome.architecture();
         let noise = Noise::new(architecture.hidden[0], self.population.div_ceil(LANES), seed);
         let anchor = anchor(architecture);
+        // A network from another strategy has no pairs of units to share a change.
+        let mirror = Some(Mirror::new(architecture)).filter(|mirror| mirror.holds(&first.genome.weights));
         let slowing = if self.step_halving > 0.0 { 1.0 + generation as f32 / self.step_halving } else { 1.0 };
         let (stride, pull) = (self.step / slowing / self.games as f32, self.weight_decay / slowing);
 
@@ -89,13 +99,18 @@ impl Strategy for Es {
             let games = jobs(self.games, |game| {
                 Trials::play(self, &network, &noise, seed.stream(Purpose::Play, game))
             });
+            let mut blend = Array1::<f32>::zeros(anchor.len());
             for trials in games {
-                parent.genome.weights.scaled_add(stride, &trials.blend);
+                blend += &trials.blend;
                 census.draws += u64::from(trials.drawn);
                 census.effort += trials.effort;
                 contests += trials.contests;
                 gaps += trials.fitness_spread;
             }
+            if let Some(mirror) = &mirror {
+                blend += &mirror.image(&blend);
+            }
+            parent.genome.weights.scaled_add(stride, &blend);
             parent.genome.weights.zip_mut_with(&anchor, |weight, anchor| {
                 *weight = (*weight + pull * (anchor - *weight)).clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
             });

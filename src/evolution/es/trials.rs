@@ -50,20 +50,17 @@ impl Trials {
         let mut lines = Vec::new();
 
         while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES {
-            rank_lines(&mut search, &game, &mut lines);
+            let replies = stream.random_range(0..settings.line_plies);
+            rank_lines(&mut search, &game, replies, &mut lines);
             let best = &lines[0];
             let close =
                 |line: &&Line| best.score.men() - line.score.men() < WIDEST_GAP * settings.mutation_size;
-            let mut main_line = None;
+            let (mut main_leaf, mut main_line) = (None, None);
             for other in lines.iter().take(settings.lines).skip(1).filter(close) {
-                let Some(leaves) = [best, other]
-                    .map(|line| leaf(&mut search, game.position(), line.first))
-                    .into_iter()
-                    .collect::<Option<Vec<_>>>()
-                else {
-                    continue;
-                };
-                let loyal = brood.choose([leaves[0], leaves[1]], &mut stream);
+                let mut end_of = |line: &Line| leaf(&mut search, game.position(), line.first, replies);
+                let ends = main_leaf.get_or_insert_with(|| end_of(best)).zip(end_of(other));
+                let Some(leaves) = ends.map(<[Leaf; 2]>::from) else { continue };
+                let loyal = brood.choose(leaves, &mut stream);
                 if !(LEAST_DISSENT..=1.0 - LEAST_DISSENT).contains(&loyal) {
                     continue;
                 }
@@ -81,22 +78,32 @@ impl Trials {
     }
 }
 
-/// Each move with the score of its captures played out, the best first.
-fn rank_lines(search: &mut Exact<NetworkEvaluator>, game: &Checkers, lines: &mut Vec<Line>) {
+/// Each move with its score after `replies` more plies, the best first.
+fn rank_lines(search: &mut Exact<NetworkEvaluator>, game: &Checkers, replies: u32, lines: &mut Vec<Line>) {
     let mut moves = MoveList::new();
     game.position().generate(&mut moves);
     lines.clear();
     lines.extend(
-        moves.iter().map(|&first| Line { first, score: -search.value(&game.position().after(first), 0) }),
+        moves
+            .iter()
+            .map(|&first| Line { first, score: -search.value(&game.position().after(first), replies) }),
     );
     lines.sort_by_key(|line| -line.score);
 }
 
-/// Where the captures after `first` end, unless the game ends first.
-fn leaf(search: &mut Exact<NetworkEvaluator>, root: &Position, first: Move) -> Option<Leaf> {
+/// The position that gives `first` its score, unless the game ends before it.
+fn leaf(
+    search: &mut Exact<NetworkEvaluator>,
+    root: &Position,
+    first: Move,
+    mut replies: u32,
+) -> Option<Leaf> {
     let mut position = root.after(first);
-    while position.must_capture() {
-        position = position.after(position.only_move().or_else(|| Some(search.best(&position, 0, &[])?.0))?);
+    while replies > 0 || position.must_capture() {
+        let only = position.only_move();
+        let chosen = only.or_else(|| Some(search.best(&position, replies, &[])?.0))?;
+        replies = replies.saturating_sub(u32::from(!only.is_some_and(Move::is_capture)));
+        position = position.after(chosen);
     }
     let sign = if position.turn() == root.turn() { 1.0 } else { -1.0 };
     (!position.steps().is_empty()).then_some(Leaf { position, sign })

@@ -5,11 +5,11 @@
 
 mod games;
 
-use rand::Rng;
+use ndarray::Array1;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
-use super::{Census, Member, Population, Selection, Strategy, distance, jobs, spread, within};
+use super::{Census, Member, Population, Selection, Strategy, distance, jobs, mean, spread, within};
 use crate::network::kernel::Kernel;
 use crate::network::{Architecture, Example, Genome, Kind, Learner, Network};
 use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
@@ -29,6 +29,7 @@ const GENE_REACH: f32 = 100.0;
 pub(crate) struct Memetic {
     population: usize,
     survivors: usize,
+    crossover: f32,
     selection: Selection,
     games: usize,
     games_growth: usize,
@@ -96,14 +97,21 @@ impl Strategy for Memetic {
         let bouts = self.tournament(members, generation, seed);
         let scores = scores(&bouts, members.len());
         let ranked = self.selection.rank(&scores, seed);
-        let survivors = self.survivors.min(self.population);
-        let winners: Vec<&Member> = ranked.iter().take(survivors).map(|&at| &members[at]).collect();
+        let learners = self.learners();
+        let winners: Vec<&Member> =
+            ranked.iter().take(self.survivors.min(learners)).map(|&at| &members[at]).collect();
+        // The crossbreed has studied nothing itself, so its games say nothing about its genes.
+        let donor =
+            &members[ranked.iter().copied().find(|&at| at > 0 || learners == self.population).unwrap_or(0)];
 
-        let pupils = jobs(self.population, |index| match winners.get(index) {
+        let pupils = jobs(learners, |index| match winners.get(index) {
             Some(&winner) => winner.clone(),
-            None => self.offspring(&winners, &mut seed.stream(Purpose::Breed, index)),
+            None => self.offspring(&winners, donor, &mut seed.stream(Purpose::Breed, index)),
         });
-        let next = self.teach(pupils, &bouts, generation, seed);
+        let mut next = self.teach(&pupils, &bouts, generation, seed);
+        if learners < self.population {
+            next.insert(0, self.crossbreed(&pupils, &next));
+        }
         let census = Census {
             games: (bouts.len() * GAMES_PER_BOUT) as u64,
             draws: bouts.iter().map(|bout| bout.draws).sum(),
@@ -140,22 +148,37 @@ impl Memetic {
         })
     }
 
-    /// The winners' mean weights and one winner's genes, both mutated.
-    fn offspring(&self, winners: &[&Member], stream: &mut Stream) -> Member {
-        let mut child = winners[stream.random_range(0..winners.len())].clone();
+    /// The members that study. The other one, if any, is their crossbreed.
+    fn learners(&self) -> usize {
+        self.population - usize::from(self.crossover > 0.0 && self.population > 1)
+    }
+
+    /// The winners' mean weights and the donor's genes, both mutated.
+    fn offspring(&self, winners: &[&Member], donor: &Member, stream: &mut Stream) -> Member {
+        let mut child = donor.clone();
         for gene in &mut child.genes {
             *gene = (*gene * log_normal(stream, self.gene_mutation)).clamp(GENE_REACH.recip(), GENE_REACH);
         }
         let size = self.genes(&child).mutation_size;
-        for (index, weight) in child.genome.weights.iter_mut().enumerate() {
-            let total: f32 = winners.iter().map(|winner| winner.genome.weights[index]).sum();
-            *weight = total / winners.len() as f32 + size * normal(stream);
+        child.genome.weights = mean_weights(winners.iter().copied());
+        child.genome.weights.mapv_inplace(|weight| weight + size * normal(stream));
+        child
+    }
+
+    /// Each pupil has studied other games, so the mean of what they learnt has less noise than any one's.
+    fn crossbreed(&self, before: &[Member], after: &[Member]) -> Member {
+        let (start, mut child) = (mean_weights(before.iter()), after[0].clone());
+        child.genome.weights = (mean_weights(after.iter()) - &start) * self.crossover + start;
+        child.genome.round_to_half();
+        for (index, gene) in child.genes.iter_mut().enumerate() {
+            let logs: Vec<f32> = after.iter().map(|member| libm::logf(member.genes[index])).collect();
+            *gene = libm::expf(mean(&logs));
         }
         child
     }
 
     /// Buckets share no weights, so each bucket of each pupil is a job of its own.
-    fn teach(&self, mut pupils: Population, bouts: &[Bout], generation: u64, seed: Seed) -> Population {
+    fn teach(&self, pupils: &[Member], bouts: &[Bout], generation: u64, seed: Seed) -> Population {
         let buckets = pupils[0].genome.architecture().bucket_count();
         // One order for all, in which each pupil goes on from where the one before stops.
         let mut order: Vec<&Bout> = bouts.iter().collect();
@@ -172,6 +195,7 @@ impl Memetic {
             self.study(&mut learner, &lessons, genes.learning_rate / slowing, genes.weight_decay);
             learner.weights()
         });
+        let mut pupils = pupils.to_vec();
         for (pupil, learnt) in pupils.iter_mut().zip(learnt.chunks(buckets)) {
             pupil.genome.weights = learnt.concat().into();
             pupil.genome.round_to_half();
@@ -207,4 +231,10 @@ fn scores(bouts: &[Bout], members: usize) -> Vec<f32> {
     }
     let games_each = (2 * GAMES_PER_BOUT * bouts.len() / members) as f32;
     scores.iter().map(|score| score / games_each).collect()
+}
+
+fn mean_weights<'a>(members: impl ExactSizeIterator<Item = &'a Member>) -> Array1<f32> {
+    let count = members.len() as f32;
+    let total = members.map(|member| member.genome.weights.clone()).reduce(|total, weights| total + weights);
+    total.expect("there is a member") / count
 }

@@ -1,0 +1,59 @@
+//! Settings, good and bad.
+
+use crate::sandbox::*;
+
+#[test]
+fn impossible_settings_are_refused_before_anything_is_written() {
+    let sandbox = Sandbox::new();
+    for (options, cause) in [
+        ("--set populaton=8", "did you mean `population`?"),
+        ("--set population=0", "`population` must be from 1"),
+        ("--set population=-3", "population"),
+        ("--config fogel1999 --set mutation_size=nan", "`mutation_size` must be from 0 to 10000, not NaN"),
+        ("--set hidden=1000000000", "1 to 2048 units"),
+        ("--set population=1000 --set hidden=2048", "weights at once"),
+        ("--set buckets=9,4", "rising piece counts"),
+        ("--set selection=fittest", "expected `best` or `random`"),
+        ("--set opponents=3", "--config fogel1999 has"),
+        ("--set strategy=magic", "memetic, es or classic"),
+        ("--set depth", "KEY=VALUE"),
+        ("--config blondie", "the presets are"),
+        ("--time 10", "not a time with a unit"),
+        ("--threads 0", "--threads"),
+    ] {
+        sandbox.refuses(&format!("train --out run {options}"), cause);
+        assert!(!sandbox.path("run").exists());
+    }
+    refused(sandbox.command("perft 1").env("CROWNHEAD_SIMD", "mmx").output().unwrap(), "kernels are: scalar");
+}
+
+#[test]
+fn a_config_file_reads_the_same_however_it_was_saved() {
+    let sandbox = Sandbox::new();
+    let clean = "# Réglages\npreset = \"fogel1999\"\npopulation = 4\nking_mutation = \"step\"\n";
+    let loose = "\u{feff}\r\nPreset = \"Fogel1999\"\r\n\r\nPOPULATION = 4\r\nking-mutation = \"Step\"";
+    let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = clean.chars().map(|c| c as u8).collect();
+    for (run, bytes) in [Vec::from(clean), loose.into(), utf16, latin1].into_iter().enumerate() {
+        sandbox.write("my.toml", bytes);
+        sandbox.run(&format!("train --config my.toml --seed 1 --generations 0 --out {run}"));
+        assert_eq!(sandbox.read(&format!("{run}/config.toml")), sandbox.read("0/config.toml"));
+    }
+    holds(&sandbox.read("0/config.toml"), "population = 4\n");
+    sandbox.write("my.toml", "My settings\npopulation = 4\n");
+    sandbox.refuses("train --config my.toml", "my.toml, line 1: 'My settings'");
+    sandbox.write("my.toml", "#".repeat(70_000));
+    sandbox.refuses("train --config my.toml", "larger than the limit");
+}
+
+#[test]
+fn a_printed_preset_and_a_runs_own_config_start_the_same_run() {
+    let sandbox = Sandbox::new();
+    for preset in ["memetic", "es", "fogel1999", "blondie24"] {
+        sandbox.write("printed.toml", sandbox.run(&format!("config {preset}")));
+        sandbox.run(&format!("train --config printed.toml --generations 0 --out {preset}"));
+        sandbox.run(&format!("train --config {preset}/config.toml --generations 0 --out {preset}-again"));
+        assert_eq!(sandbox.json(&format!("status {preset}"))["recipe"], preset);
+        assert!(sandbox.export(preset) == sandbox.export(&format!("{preset}-again")));
+    }
+}

@@ -1,0 +1,146 @@
+//! Hub over standard input and output, at both ends.
+
+use crate::sandbox::*;
+use crate::survival::with_default_signals;
+
+const START: &str = "pos pos=Wbbbbbbbbbbbbeeeeeeeewwwwwwwwwwww";
+
+/// An engine that answers `go` with a shell command the first time that it runs, and is sound after that.
+fn faulty(sandbox: &Sandbox, fault: &str) {
+    let script = format!(
+        "mkdir ran 2>/dev/null || exec '{PROGRAM}' engine material\n\
+         while read -r command rest; do case $command in\n\
+         hub) echo wait;; init) echo ready;; go) {fault};; esac; done\n"
+    );
+    sandbox.write("engine.sh", script);
+}
+
+#[test]
+fn the_engine_answers_a_script_and_survives_nonsense() {
+    let sandbox = Sandbox::new();
+    let script = format!(
+        "hub\r\nset-param name=variant value=english\ninit\nfly me=\"to the moon\"\n\n\
+         pos pos=Wbbb\ngo think\n{START} moves=\"9-14 9-14\"\n{}\n\
+         {START} moves=\"09-14 22-18\"\nlevel depth=x\nping\n{START} moves=\"11-15 22-18\"\nlevel depth=3\ngo think\n",
+        "x".repeat(70_000)
+    );
+    let said = sandbox.typing("engine material", &script);
+    let commands: Vec<&str> = said.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    let expected = "id param param param wait ready error error done error error error pong info done";
+    assert_eq!(commands.join(" ").replacen(" pong", "", 1), expected.replacen(" pong", "", 1), "{said}");
+    holds(&said, "pong\n");
+    holds(&said, "done move=15x22x18\n");
+}
+
+#[test]
+fn stop_ponder_hit_and_the_end_of_input_each_end_a_search() {
+    let sandbox = Sandbox::new();
+    for ending in [
+        "level infinite\ngo analyze\nstop\n",
+        "level depth=60\ngo think\n",
+        "go ponder\nstop\n",
+        "level nodes=9\ngo ponder\nponder-hit\nquit\n",
+    ] {
+        assert_eq!(
+            sandbox.typing("engine", &format!("{START}\n{ending}")).matches("done move=").count(),
+            1,
+            "{ending}"
+        );
+    }
+    holds(
+        &sandbox.typing(
+            "engine --frame plain",
+            "pos pos=Beeeeeeeeeeeeebeeeweeeeeeeeeeeeee\nlevel depth=2\ngo think\n",
+        ),
+        "score=99.99",
+    );
+}
+
+#[test]
+fn an_engine_plays_as_its_player_would_in_every_dialect() {
+    let sandbox = Sandbox::new();
+    let wins = |player: &str| {
+        let result =
+            sandbox.json(&format!("match \"{player}\" greedy --depth 2 --games 12 --log traffic.txt"));
+        ["wins", "draws", "forfeits"].map(|key| result[key].clone())
+    };
+    for options in
+        ["", "--numbering reversed", "--frame plain --numbering classroom", ",frame=plain,numbering=reversed"]
+    {
+        assert_eq!(
+            wins(&format!("hub:'{PROGRAM}' engine material {options}")),
+            wins("material"),
+            "{options}"
+        );
+    }
+    holds(&sandbox.read("traffic.txt"), &format!("#1 > {START} moves="));
+    holds(&sandbox.read("traffic.txt"), "#1 < done move=");
+}
+
+#[test]
+fn each_fault_costs_one_game_and_its_reason_is_saved() {
+    for (fault, options, reason) in [
+        ("echo Oops >&2; sleep 0.1; exit 3", "--depth 1", "exited (exit status: 3), saying: Oops"),
+        (":", "--move-time 1ms", "did not answer in time"),
+        ("yes info depth=1", "--move-time 1ms", "did not answer in time"),
+        ("sleep 4; echo done move=11-15", "--depth 1 --clock 3s+1ms", "ran out of time"),
+        ("echo 'done move=1-32\"]'", "--depth 1", "played the illegal move 1-32\\\"]"),
+        ("echo done", "--depth 1", "said `done` with no move"),
+        ("yes | tr -d '\\n'", "--depth 1", "sent a line longer than the limit"),
+    ] {
+        let sandbox = Sandbox::new();
+        faulty(&sandbox, fault);
+        let result =
+            sandbox.json(&format!("match 'hub:sh engine.sh' random --games 4 --pdn games.pdn {options}"));
+        assert_eq!((&result["games"], &result["forfeits"]["a"]), (&4.into(), &1.into()), "{fault}");
+        holds(&sandbox.read("games.pdn"), reason);
+        assert_eq!(sandbox.json("replay games.pdn")["legal_games"], 4);
+    }
+}
+
+#[test]
+fn an_engine_that_never_starts_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("match hub:no-such-program random --pdn games.pdn", "cannot run no-such-program");
+    sandbox.refuses("tournament greedy random hub:false", "did not start");
+    sandbox.refuses("play 'hub:sleep 100' --timeout 100ms", "never said `wait`");
+    sandbox.refuses("eval 'hub:touch made'", "has no network");
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+}
+
+#[test]
+fn no_child_or_grandchild_outlives_us() {
+    for signal in ["INT", "KILL"] {
+        let sandbox = Sandbox::new();
+        faulty(&sandbox, "trap '' HUP INT TERM; sleep 1000 & echo $$ $! >draft; mv draft pids; wait");
+        let mut running = with_default_signals(
+            sandbox.command("match 'hub:sh engine.sh' random --timeout 1h --pdn games.pdn"),
+        );
+        wait_until(|| sandbox.path("pids").exists());
+        running.signal(signal);
+        assert_eq!(running.finish().status.code(), (signal == "INT").then_some(130));
+        for id in sandbox.read("pids").split_whitespace() {
+            // A zombie that nobody has reaped yet is dead too.
+            let state = || sandbox.other_program("ps", &format!("-o stat= -p {id}")).output().unwrap().stdout;
+            wait_until(|| matches!(state().trim_ascii().first(), None | Some(b'Z')));
+        }
+        assert_eq!(sandbox.read("games.pdn").find("forfeit"), None);
+    }
+}
+
+#[test]
+fn check_engine_passes_ours_and_explains_anothers_mistakes() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json(&format!("check-engine \"'{PROGRAM}' engine material\""))["passed"], true);
+    for (answer, advice) in
+        [("23-19", "say `id frame=plain numbering=standard`"), ("1x10x17", "not the landing squares")]
+    {
+        let script = format!(
+            "while read -r c r; do case $c in hub) echo wait;; init) echo ready;; ping) echo pong;; quit) exit;; go) echo done move={answer};; esac; done"
+        );
+        sandbox.write("engine.sh", script);
+        let output = sandbox.command("check-engine sh engine.sh").output().unwrap();
+        holds(&text(&output.stdout), advice);
+        refused(output, "the engine failed");
+    }
+}

@@ -1,0 +1,69 @@
+//! What earlier releases stored must open whole. Never regenerate a fixture: add one for the new version.
+
+use std::fs;
+use std::path::Path;
+
+use crate::sandbox::*;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1");
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        fs::create_dir_all(to).unwrap();
+        fs::read_dir(from)
+            .unwrap()
+            .flatten()
+            .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+    } else {
+        fs::copy(from, to).unwrap();
+    }
+}
+
+fn fixtures() -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy(FIXTURES.as_ref(), &sandbox.path(""));
+    sandbox
+}
+
+/// Each run stopped at generation 2. Its `.crown` file is what the same release made of generation 3.
+#[test]
+fn runs_and_networks_of_format_1_open_and_go_on_as_they_would_have() {
+    let sandbox = fixtures();
+    for (name, score) in [("classic", "SCORE_classic"), ("memetic", "SCORE_memetic"), ("es", "SCORE_es")] {
+        assert_eq!(sandbox.scores(&format!("{name}.crown")), score);
+        let history = sandbox.read(&format!("{name}/history.csv"));
+        assert_eq!(sandbox.outputs(&format!("resume {name} --generations 3")).1.find("warning"), None);
+        assert!(sandbox.read(&format!("{name}/history.csv")).starts_with(&history));
+        assert!(sandbox.export(&format!("{name}@3")) == sandbox.export(&format!("{name}.crown")), "{name}");
+    }
+}
+
+#[test]
+fn a_saved_match_of_format_1_goes_on() {
+    let sandbox = fixtures();
+    let arguments = "match classic.crown material --depth 2 --games 4";
+    let (resumed, notes) = sandbox.outputs(&format!("{arguments} --pdn match.pdn"));
+    holds(&notes, "Going on from the 2 games");
+    assert_eq!(resumed, sandbox.run(arguments));
+}
+
+#[test]
+fn newer_and_foreign_files_are_refused_and_left_alone() {
+    let sandbox = fixtures();
+    for (file, command) in [
+        ("classic.crown", "eval classic.crown"),
+        ("classic/checkpoints/00000002.ckpt", "resume classic --generations 3"),
+    ] {
+        let mut bytes = sandbox.bytes(file);
+        bytes[8] = 99;
+        bytes.truncate(bytes.len() - 4);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        sandbox.write(file, &bytes);
+        sandbox.refuses(command, "format version 99, and this release reads up to 1; upgrade");
+        assert!(sandbox.bytes(file) == bytes);
+    }
+    sandbox.refuses("eval match.pdn", "not a Crownhead network");
+    sandbox.refuses("eval es/checkpoints/00000002.ckpt", "not a Crownhead network");
+    sandbox.write("cut.crown", &sandbox.bytes("es.crown")[..100]);
+    sandbox.refuses("play cut.crown", "cut.crown: it is damaged: it is cut short");
+}

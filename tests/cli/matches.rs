@@ -1,0 +1,124 @@
+//! Matches and tournaments among local players.
+
+use crate::sandbox::*;
+
+/// A PDN file without its dates.
+fn games(sandbox: &Sandbox, name: &str) -> String {
+    sandbox.read(name).split_inclusive('\n').filter(|line| !line.starts_with("[Date")).collect()
+}
+
+#[test]
+fn a_match_is_the_same_on_any_threads_and_its_pdn_agrees() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("match greedy random --games 99 --threads 1 --pdn one.pdn");
+    assert_eq!(result, sandbox.json("match greedy random --games 99 --threads 3 --pdn three.pdn"));
+    assert_eq!(games(&sandbox, "one.pdn"), games(&sandbox, "three.pdn"));
+    let replayed = sandbox.json("replay one.pdn");
+    assert_eq!((&replayed["legal_games"], &result["games"]), (&100.into(), &100.into()));
+    assert_eq!(replayed["draws"], result["draws"]);
+    assert_ne!(result, sandbox.json("match greedy random --games 99 --seed 2"));
+}
+
+#[test]
+fn sweeps_and_all_draws_are_finite_and_repeats_are_named() {
+    let sandbox = Sandbox::new();
+    let sweep = sandbox.json("match champion random --games 10");
+    assert_eq!(sweep["wins"], 10);
+    sandbox.write("kings.txt", "B:WK32:BK1\n");
+    let arguments = "match material material --openings kings.txt --games 6";
+    let drawn = sandbox.json(arguments);
+    assert_eq!((&drawn["draws"], &drawn["elo"]), (&6.into(), &0.0.into()));
+    for result in [sweep, drawn] {
+        assert!(result["elo_low"].as_f64().unwrap() < result["elo_high"].as_f64().unwrap());
+    }
+    holds(&sandbox.outputs(arguments).1, "only 1 of the 6 games differ");
+}
+
+#[test]
+fn each_player_may_have_its_own_limit_and_sprt_stops_early() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("match material,nodes=2000 material --depth 1 --sprt");
+    assert_eq!(result["sprt"]["accepted"], "elo1");
+    assert!(result["games"].as_u64() < Some(200));
+    assert_eq!(sandbox.json("match random material --depth 1 --sprt=0,50")["sprt"]["accepted"], "elo0");
+    sandbox.refuses("match material,depth=0 random", "from 1 to 64");
+    sandbox.refuses("match material random --depth 2 --nodes 5", "cannot be used with");
+    sandbox.refuses("match material random --clock 5", "not a time with a unit");
+}
+
+#[test]
+fn a_cut_off_match_goes_on_to_the_same_games() {
+    let sandbox = Sandbox::new();
+    let arguments = "match material random --depth 2 --games 10 --pdn";
+    let result = sandbox.json(&format!("{arguments} whole.pdn"));
+    let whole = sandbox.bytes("whole.pdn");
+    for length in (3..whole.len()).step_by(211) {
+        sandbox.write("cut.pdn", &whole[..length]);
+        assert_eq!(sandbox.json(&format!("{arguments} cut.pdn")), result, "{length}");
+        assert_eq!(sandbox.json("replay cut.pdn --strict")["games"], 10);
+    }
+    sandbox.write("cut.pdn", format!("\u{feff}{}", text(&whole).replace('\n', "\r\n")));
+    assert_eq!(sandbox.json(&format!("{arguments} cut.pdn")), result);
+}
+
+#[test]
+fn other_games_are_never_overwritten_or_mixed_in() {
+    let sandbox = Sandbox::new();
+    sandbox.run("match material random --games 2 --pdn ours.pdn");
+    sandbox.write("theirs.pdn", "[Event \"Club night\"]\n1. 11-15 23-19");
+    sandbox.write("notes.txt", "Buy milk\n");
+    let before = ["ours.pdn", "theirs.pdn", "notes.txt"].map(|name| sandbox.read(name));
+    sandbox.refuses("match material random --depth 3 --pdn ours.pdn", "other conditions (depth 4)");
+    sandbox.refuses("match material greedy --pdn ours.pdn", "other conditions (players");
+    sandbox.refuses("match material random --pdn theirs.pdn", "holds other games");
+    sandbox.refuses("match material random --pdn notes.txt", "something other than games");
+    assert_eq!(["ours.pdn", "theirs.pdn", "notes.txt"].map(|name| sandbox.read(name)), before);
+}
+
+#[test]
+fn openings_come_from_pdn_or_from_fens() {
+    let sandbox = Sandbox::new();
+    let play = |contents: &str, options: &str| {
+        sandbox.write("openings", contents);
+        let _ = std::fs::remove_file(sandbox.path("games.pdn"));
+        let warnings =
+            sandbox.outputs(&format!("match greedy random --openings openings --pdn games.pdn {options}")).1;
+        (games(&sandbox, "games.pdn"), warnings)
+    };
+    let clean = play("B:W18,22:B1,2\nW:WK30:B9,10\n", "").0;
+    assert_eq!(clean.matches("[FEN \"W:WK30:B9,10\"]").count(), 2);
+    assert_eq!(
+        play("\u{feff}My endings\r\n\r\nb:w18,22:b1,2.  # easy\r\n2\tW:WK30:B9,10\thard", "").0,
+        clean
+    );
+
+    let (games, warnings) = play("1. 9-13 22-18 2. 10-15 *\n[Event \"x\"] 1. 9-18 *\n", "--opening-plies 2");
+    assert_eq!(games.matches("\n1. 9-13 22-18 2. ").count(), 2);
+    holds(&warnings, "leaving out game 2, line 2: ply 1, Black: 9-18 is not legal");
+    for (contents, cause) in [
+        ("B:W18:B1\nB:W40:B1\n", "line 2"),
+        ("W:W29:B22,25\n", "no playable opening"),
+        ("1. 32-28 *", "International"),
+    ] {
+        sandbox.write("openings", contents);
+        sandbox.refuses("match greedy random --openings openings", cause);
+    }
+}
+
+#[test]
+fn a_tournament_ranks_its_players_and_can_be_extended() {
+    let sandbox = Sandbox::new();
+    let players = "tournament random 'material,name=Count \"Pieces\"' champion random --depth 2";
+    let first = sandbox.json(&format!("{players} --games 4"));
+    assert_eq!((&first["games"], &first["pdn"]), (&24.into(), &"tournament-1.pdn".into()));
+    let extended = sandbox.json(&format!("{players} --games 10 --pdn tournament-1.pdn"));
+    assert_eq!(extended["players"], sandbox.json(&format!("{players} --games 10"))["players"]);
+    assert_eq!(games(&sandbox, "tournament-1.pdn"), games(&sandbox, "tournament-2.pdn"));
+
+    let players = extended["players"].as_array().unwrap();
+    assert_eq!((&players[0]["name"], &players[1]["name"]), (&"champion".into(), &"Count \"Pieces\"".into()));
+    assert_eq!(players.iter().map(|player| player["points"].as_f64().unwrap()).sum::<f64>(), 60.0);
+    assert!(players[0]["elo_low"].as_f64() > players[3]["elo_high"].as_f64());
+    holds(&sandbox.run("tournament greedy random --games 2"), "Forfeits");
+    sandbox.refuses("tournament greedy", "needs two players");
+}

@@ -1,0 +1,101 @@
+//! `replay`. The ignored tests read public files that may not be redistributed, from `../shared/data/pdn`.
+
+use crate::sandbox::*;
+
+const PUBLIC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/pdn");
+
+#[test]
+fn replay_names_bad_games_and_keeps_control_characters_off_the_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "games.pdn",
+        "[Black \"A\x1b[2J\"]\n1. 11-15 1-0\n\n[Black \"B\"]\n1. 11-15 22-18\n2. 9-13 0-1\n",
+    );
+    let (listing, warnings) = sandbox.outputs("replay games.pdn");
+    holds(&listing, "1 of 2 games are legal");
+    holds(&warnings, "game 2, line 6: ply 3, Black: 9-13 is not legal here; choose from 15x22");
+    let shown = sandbox.run("replay games.pdn --game 1");
+    holds(&shown, "Ply 1: Black plays 11-15");
+    assert!(!(listing + &shown).contains('\x1b'));
+    assert_eq!(sandbox.json("replay games.pdn")["errors"][0]["move"], "9-13");
+    sandbox.refuses("replay games.pdn --strict", "1 of the 2 games");
+    sandbox.refuses("replay games.pdn --game 3", "has only 2 games");
+    sandbox.write("empty.pdn", "Nothing yet\n");
+    sandbox.refuses("replay empty.pdn", "holds no PDN games");
+    sandbox.export("evolved");
+    sandbox.refuses("replay exported.crown", "it is not text");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hundred_thousand_games_stream_through_in_constant_memory() {
+    use std::io::Write;
+
+    let sandbox = Sandbox::new();
+    let mut replay = Running(Some(
+        sandbox.command("replay - --quiet").stdin(std::process::Stdio::piped()).spawn().unwrap(),
+    ));
+    let game = format!("[Event \"Café\"]\n1. 11-15 22-18 {{{}}} 2. 15x22 25x18 1-0\n", "words ".repeat(50));
+    let (mut input, id) = (replay.child().stdin.take().unwrap(), replay.child().id());
+    let [early, late] = [10_000, 90_000].map(|games| {
+        input.write_all(game.repeat(games).as_bytes()).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap()
+    });
+    drop(input);
+    holds(&succeeded(replay.finish()).0, "100000 of 100000 games are legal");
+    assert!(late < early + 500, "{early} kB, then {late} kB");
+}
+
+#[test]
+#[ignore = "needs the public PDN files"]
+fn public_files_give_the_expected_figures() {
+    let sandbox = Sandbox::new();
+    let expected = std::fs::read_to_string(format!("{PUBLIC}/expected.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> =
+        expected.lines().filter(|line| !line.starts_with('#')).map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 8);
+    for mut row in rows[1..].iter().cloned() {
+        // The table does not let later moves settle an ambiguous jump.
+        if row[6].contains("ambiguous") {
+            (row[3], row[5], row[6]) = (row[1], row[4], "-");
+        }
+        let found = sandbox.json(&format!("replay '{PUBLIC}/{}'", row[0]));
+        for column in 1..6 {
+            assert_eq!(found[rows[0][column]].to_string(), row[column], "{} {}", row[0], rows[0][column]);
+        }
+        if let [game, ply, played, _] = row[6].split(':').collect::<Vec<_>>()[..] {
+            let error = &found["errors"][0];
+            assert_eq!(
+                (error["game"].to_string(), error["ply"].as_u64().unwrap_or(0).to_string()),
+                (game.into(), ply.into())
+            );
+            assert_eq!(error["move"].as_str().unwrap_or("FEN"), played);
+        }
+    }
+    for (game, jump) in [(57, "10x17x26"), (90, "32x23x14x7")] {
+        holds(
+            &sandbox.run(&format!("replay '{PUBLIC}/Tricks traps and shots.pdn' --game {game} --json")),
+            jump,
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the public PDN files"]
+fn public_games_of_other_kinds_are_named_and_never_misread() {
+    let sandbox = Sandbox::new();
+    for (file, kind) in
+        [("Campionato Assoluto 2005", "Italian"), ("Cat.D1", "International"), ("kurnik", "International")]
+    {
+        let output =
+            sandbox.command(&format!("replay '{PUBLIC}/other-games/{file}.pdn' --json")).output().unwrap();
+        let totals: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (&totals["legal_games"], &totals["foreign_games"]),
+            (&0.into(), &totals["games"]),
+            "{file}"
+        );
+        refused(output, &format!("not English checkers but {kind}"));
+    }
+}

@@ -1,0 +1,170 @@
+//! Training, resuming, forking and looking at runs.
+
+use std::fs;
+
+use crate::sandbox::*;
+
+#[test]
+fn one_seed_gives_the_same_bytes_on_any_threads_and_kernel_resumed_or_not() {
+    let islands =
+        format!("{MEMETIC} --set hidden=20,5 --set islands=2 --set island_interval=2 --set island_games=4");
+    for config in STRATEGIES
+        .into_iter()
+        .chain([&*islands, "--config blondie24 --set population=4 --set depth=1 --set rating_depth=1"])
+    {
+        let sandbox = Sandbox::new();
+        let train = |run: &str, options: &str| format!("train {config} --seed 7 --out {run} {options}");
+        sandbox.run(&train("whole", "--generations 5 --threads 2"));
+        sandbox.run(&train("resumed", "--generations 2 --threads 1"));
+        sandbox.run("resume resumed --generations 5 --threads 3");
+        let mut runs = vec!["resumed"];
+        for kernel in ["scalar", "avx2", "avx512"] {
+            let output = sandbox
+                .command(&train(kernel, "--generations 5"))
+                .env("CROWNHEAD_SIMD", kernel)
+                .output()
+                .unwrap();
+            if kernel == "scalar" || !text(&output.stderr).contains("this CPU's kernels are") {
+                holds(&succeeded(output).1, &format!("{kernel} kernel"));
+                runs.push(kernel);
+            }
+        }
+        for run in runs {
+            assert!(
+                fs::read(sandbox.checkpoint(run, 5)).unwrap()
+                    == fs::read(sandbox.checkpoint("whole", 5)).unwrap(),
+                "{config} {run}"
+            );
+            assert!(sandbox.export(run) == sandbox.export("whole"));
+            assert_eq!(sandbox.history(run), sandbox.history("whole"));
+        }
+        sandbox.run(&format!("train {config} --seed 8 --out other --generations 5"));
+        assert_ne!(sandbox.scores("other@5"), sandbox.scores("whole@5"));
+    }
+}
+
+#[test]
+fn train_never_touches_what_is_there() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --seed 1 --out run --generations 2"));
+    let before = sandbox.read("run/history.csv");
+    sandbox.refuses(&format!("train {CLASSIC} --out run"), "already holds a run");
+    sandbox.refuses(&format!("train {CLASSIC} --seed 2 --out run --continue"), "other settings (seed=1)");
+    sandbox.refuses("train --out run/checkpoints", "is not empty");
+    assert_eq!(sandbox.read("run/history.csv"), before);
+
+    for expected in ["populations/fogel1999-1", "populations/fogel1999-2"] {
+        assert_eq!(
+            sandbox.json(&format!("train {CLASSIC} --generations 1"))["run"]
+                .as_str()
+                .unwrap()
+                .replace('\\', "/"),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_second_process_is_refused_but_may_look() {
+    let sandbox = Sandbox::new();
+    let _first = sandbox.spawn(&format!("train {CLASSIC} --out run --forever"));
+    wait_until(|| sandbox.checkpoint("run", 1).exists());
+    sandbox.refuses("resume run", "another process is training run");
+    sandbox.refuses("train --out run --continue", "another process");
+    assert!(sandbox.json("status run")["generation"].as_u64() >= Some(1));
+}
+
+#[test]
+fn continue_starts_or_goes_on_and_a_finished_run_says_how_to_extend_it() {
+    let sandbox = Sandbox::new();
+    for generations in [2, 4] {
+        let summary =
+            sandbox.json(&format!("train {CLASSIC} --out run --continue --generations {generations}"));
+        assert_eq!(summary["generation"], generations);
+    }
+    fs::rename(sandbox.path("run"), sandbox.path("moved")).unwrap();
+    holds(&sandbox.run("resume moved"), "crownhead resume moved --generations 8");
+    assert_eq!(sandbox.json("resume moved --time 200ms")["finished"], true);
+    holds(&sandbox.run("resume moved"), "Already finished");
+}
+
+#[test]
+fn a_fork_leaves_its_source_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --seed 1 --out run --generations 4"));
+    let before = sandbox.read("run/history.csv");
+    assert_eq!(sandbox.json("resume run@2")["run"], "run-fork-1");
+    assert!(sandbox.export("run-fork-1@4") == sandbox.export("run@4"));
+    assert_eq!(sandbox.history("run-fork-1"), sandbox.history("run"));
+
+    sandbox.run("resume run --set population=10 --set islands=2 --out bigger --generations 5");
+    assert_eq!(sandbox.json("status bigger")["games"], 4 * 6 + 2 * 10);
+    sandbox.refuses("resume run --set hidden=5 --generations 9", "a fork cannot change `hidden`");
+    assert_eq!(sandbox.read("run/history.csv"), before);
+}
+
+#[test]
+fn a_thinned_generation_names_the_command_that_recomputes_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --seed 1 --out full --generations 30"));
+    sandbox.run(&format!("train {CLASSIC} --seed 1 --out run --generations 30 --set disk_budget_mb=0.6"));
+    let files = fs::read_dir(sandbox.path("run/checkpoints")).unwrap();
+    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 600_000);
+    assert_eq!(sandbox.history("run"), sandbox.history("full"));
+
+    let refusal = text(&sandbox.command("export run@13 -o x.crown").output().unwrap().stderr);
+    sandbox.run(refusal.split('`').nth(1).unwrap().strip_prefix("crownhead ").unwrap());
+    assert_eq!(sandbox.scores("run-fork-1@13"), sandbox.scores("full@13"));
+}
+
+#[test]
+fn from_starts_at_an_exported_network() {
+    for config in [MEMETIC, ES, CLASSIC] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("train {config} --out first --generations 2"));
+        sandbox.export("first");
+        sandbox.run(&format!("train {config} --from exported.crown --out second --generations 1"));
+        assert_eq!(sandbox.scores("second@0"), sandbox.scores("exported.crown"));
+    }
+    Sandbox::new().refuses("train --from blondie24", "needs architecture = \"piece-square\"");
+}
+
+#[test]
+fn status_reports_plots_and_warns() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --set mutation_size=100 --seed 1 --out run --generations 3"));
+    let status = sandbox.json("status run --plot curve.svg");
+    assert_eq!((&status["generation"], &status["games"]), (&3.into(), &18.into()));
+    assert!(status["elo_low"].as_f64() < status["elo"].as_f64());
+    holds(&status["warnings"].to_string(), "saturated");
+    holds(&sandbox.read("curve.svg"), "<polygon");
+    let exported = sandbox.json("export run -o a.crown");
+    assert_eq!(exported["generation"], status["champion"]["generation"]);
+    sandbox.refuses("status nowhere", "nowhere is not a run");
+}
+
+#[test]
+fn compare_pools_the_seeds_of_one_config() {
+    let sandbox = Sandbox::new();
+    for (run, options) in [("a", "--seed 1"), ("b", "--seed 2"), ("c", "--seed 1 --set selection=random")] {
+        sandbox.run(&format!("train {CLASSIC} --set rating_share=0.8 --out {run} {options} --generations 4"));
+    }
+    let groups = &sandbox.json("compare a b c --by generations --csv c.csv --plot c.svg")["groups"];
+    assert_eq!((&groups[0]["runs"], &groups[1]["runs"]), (&2.into(), &1.into()));
+    holds(&sandbox.read("c.csv"), "recipe,runs,generation,elo,elo_low,elo_high\n");
+    holds(&sandbox.read("c.svg"), "(2 seeds)");
+    holds(&sandbox.run("compare a b c"), "selection=random");
+}
+
+#[test]
+fn a_history_that_a_spreadsheet_saved_or_someone_deleted_loses_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --out run --generations 3"));
+    let (original, rows) = (sandbox.read("run/history.csv"), sandbox.history("run"));
+    sandbox.write("run/history.csv", format!("\u{feff}{}\r\n", original.replace('\n', "\r\n")));
+    sandbox.run("resume run");
+    assert_eq!(sandbox.read("run/history.csv"), original);
+    fs::remove_file(sandbox.path("run/history.csv")).unwrap();
+    sandbox.run("resume run");
+    assert_eq!(sandbox.history("run"), rows);
+}

@@ -1,0 +1,36 @@
+//! Seeded runs and matches, so these figures are the same on every machine.
+
+use crate::sandbox::*;
+
+fn lower_bound(sandbox: &Sandbox, arguments: &str) -> f64 {
+    sandbox.json(&format!("match {arguments} --games 200 --seed 5"))["elo_low"].as_f64().unwrap()
+}
+
+#[test]
+fn the_default_and_pure_evolution_both_learn_within_seconds() {
+    let sandbox = Sandbox::new();
+    sandbox.run("train --set rating_share=0 --seed 1 --generations 5 --out memetic");
+    sandbox.run("train --config es --set rating_share=0 --seed 1 --generations 2 --out es");
+    assert!(lower_bound(&sandbox, "memetic material") > 200.0);
+    assert!(lower_bound(&sandbox, "es material") > 50.0);
+}
+
+#[test]
+fn the_shipped_networks_rank_as_documented_and_carry_their_recipes() {
+    let sandbox = Sandbox::new();
+    assert!(lower_bound(&sandbox, "champion evolved") > 100.0);
+    assert!(lower_bound(&sandbox, "evolved material") > 250.0);
+    assert!(lower_bound(&sandbox, "generation-284 random") > 200.0);
+    for (name, recipe) in [
+        ("champion", "strategy = \"memetic\""),
+        ("evolved", "strategy = \"es\""),
+        ("generation-284", "is generation 284 "),
+    ] {
+        holds(&sandbox.run(&format!("config {name}")), recipe);
+    }
+    let beside = |name| format!("{}/populations/champions/{name}", env!("CARGO_MANIFEST_DIR"));
+    for name in ["champion", "evolved", "blondie24", "generation-284"] {
+        let recipe = sandbox.run(&format!("config '{}.crown'", beside(name)));
+        assert_eq!(std::fs::read_to_string(beside(name) + ".toml").unwrap().replace('\r', ""), recipe);
+    }
+}

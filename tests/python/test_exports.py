@@ -1,0 +1,50 @@
+"""The real runtimes reproduce `crownhead eval`, through the loader that docs/exports.md prints."""
+
+import random
+import re
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from conftest import ROOT
+
+TOLERANCE = 0.01
+TRAINED = {
+    "plain": ["--config", "fogel1999", "--set", "population=4", "--set", "depth=1"],
+    "deep": ["--set", "hidden=40,9,3", "--set", "buckets=6,12", "--set", "games=256"],
+    "unbucketed": ["--set", "hidden=7", "--set", "buckets=[]", "--set", "games=256"],
+}
+
+
+def random_fen(rng):
+    squares = rng.sample(range(1, 33), 24)
+    white, black = (
+        ",".join(rng.choice(["", "", "", "K"]) + str(square) for square in own[: rng.randint(1, 12)])
+        for own in (squares[:12], squares[12:])
+    )
+    return f"{rng.choice('BW')}:W{white}:B{black}"
+
+
+@pytest.mark.parametrize("name", ["champion", "evolved", "blondie24", *TRAINED])
+def test_both_formats_reproduce_eval(name, crownhead, tmp_path, monkeypatch):
+    if name in TRAINED:
+        crownhead("train", *TRAINED[name], "--seed", 1, "--generations", 3, "--out", name)
+    for extension in ("safetensors", "onnx"):
+        crownhead("export", name, "-o", f"champion.{extension}")
+    rng = random.Random(1)
+    fens = [random_fen(rng) for _ in range(1000)]
+    expected = np.array(crownhead("eval", name, *(f"--fen={fen}" for fen in fens)).split(), dtype=float)
+    assert expected.std() > 0.1
+
+    monkeypatch.chdir(tmp_path)
+    page = {}
+    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/exports.md").read_text(), re.DOTALL):
+        exec(block, page)  # noqa: S102
+    batch = np.stack([page["features"](fen) for fen in fens])
+    onnx.checker.check_model("champion.onnx", full_check=True)
+    (by_onnx,) = onnxruntime.InferenceSession("champion.onnx").run(["score"], {"features": batch})
+    by_safetensors = np.array([page["score"]("champion.safetensors", row) for row in batch])
+    print(name, np.abs(by_onnx - expected).max())
+    np.testing.assert_allclose(by_onnx, expected, rtol=0, atol=TOLERANCE)
+    np.testing.assert_allclose(by_safetensors, expected, rtol=0, atol=TOLERANCE)

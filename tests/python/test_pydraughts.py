@@ -1,0 +1,60 @@
+"""The real pydraughts plays against `crownhead engine`, and the two read each other's PDN."""
+
+import json
+import random
+
+import pytest
+from draughts import Board, Move
+from draughts.engine import HubEngine, Limit
+from draughts.PDN import PDNReader, PDNWriter
+
+SET_UP = ["B:W18,K26:B14,K3", "W:W21,22,K10,30:B1,2,K27,12", "B:W6,7,14,15,32:BK2", "B:W6,7,14,15,32:B2"]
+LIMITS = [Limit(depth=4), Limit(nodes=3000), Limit(movetime=0.005), Limit(time=0.3, inc=0.01)]
+
+
+def pieces(fen):
+    turn, *sides = fen.split(":")
+    return turn, {side[0]: set(side[1:].split(",")) - {""} for side in sides}
+
+
+@pytest.mark.parametrize(("index", "fen"), list(enumerate(["startpos", "startpos", *SET_UP])))
+def test_whole_games(index, fen, program, crownhead, tmp_path):
+    engine, rng = HubEngine([program, "engine"]), random.Random(index)
+    try:
+        engine.configure({"variant": "english"})
+        engine.init()
+        board = Board("english", fen)
+        while not board.is_over():
+            legal = board.legal_moves()
+            if fen == "startpos" and len(board.move_stack) % 2 == index:
+                board.push(rng.choice(legal))
+                continue
+            result = engine.play(board, LIMITS[len(board.move_stack) // 2 % 4], ponder=False)
+            assert result.move.board_move in [move.board_move for move in legal]
+            assert "score" in result.info
+            board.push(result.move)
+        engine.ping()
+    finally:
+        engine.kill_process()
+    if fen == "startpos":
+        assert board.legal_moves() == []
+        assert len(board.move_stack) % 2 != index, "the random side should be the one with no move"
+
+    PDNWriter(str(tmp_path / "theirs.pdn"), board)
+    replayed = json.loads(crownhead("replay", "theirs.pdn", "--game", 1, "--json"))
+    assert pieces(replayed["final_fen"]) == pieces(board.fen)
+
+
+@pytest.mark.parametrize("openings", [[], ["--openings", "fens.txt"]])
+def test_it_reads_our_pdn(openings, crownhead, tmp_path):
+    (tmp_path / "fens.txt").write_text("\n".join(SET_UP))
+    crownhead("match", "material", "random", "--games", 8, "--pdn", "ours.pdn", *openings)
+    games = PDNReader(filename=str(tmp_path / "ours.pdn")).games
+    assert len(games) == 8
+    for number, game in enumerate(games, 1):
+        ours = json.loads(crownhead("replay", "ours.pdn", "--game", number, "--json"))
+        assert (game.variant, game.moves, game.game_ending) == ("english", ours["moves"], ours["result"])
+        board = Board("english", game.tags.get("FEN", "startpos"))
+        for move in game.moves:
+            board.push(Move(board, pdn_move=move))
+        assert pieces(board.fen) == pieces(ours["final_fen"])

@@ -1,0 +1,31 @@
+import json
+import shlex
+import subprocess
+import sys
+
+from conftest import ROOT
+
+CLIENT = [sys.executable, str(ROOT / "examples/starter_client.py")]
+
+
+def test_it_passes_the_check_and_plays_legal_games(crownhead):
+    checks = json.loads(crownhead("check-engine", shlex.join(CLIENT), "--json"))["checks"]
+    assert {check["result"] for check in checks} == {"passed"}
+    result = json.loads(crownhead("match", f"hub:{shlex.join(CLIENT)}", "random", "--games", 100, "--json"))
+    assert (result["games"], result["forfeits"]) == (100, {"a": 0, "b": 0})
+
+
+def test_it_joins_a_tournament(program, tmp_path):
+    options = "greedy --listen 0 --token sesame --engines 2 --wait 1m --games 4 --clock 1m+1s --json"
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([program, "tournament", *options.split()], cwd=tmp_path, text=True, **pipes) as host:
+        address = host.stderr.readline().split()[-1]
+        join = [*CLIENT, "--connect", address, "--token", "sesame", "--name"]
+        clients = [subprocess.Popen([*join, name]) for name in ("Zoë O'Hara", "team #2")]
+        players = json.loads(host.communicate()[0])["players"]
+    assert [client.wait() for client in clients] == [0, 0]
+    assert {player["name"]: player["forfeits"] for player in players} == {
+        "greedy": 0,
+        "Zoë O'Hara": 0,
+        "team #2": 0,
+    }
