@@ -158,11 +158,9 @@ impl Event<'_> {
         };
         // A run's champion, or a file, may have changed under the same name.
         let identity = |local: &Contender| {
-            let weights = local.network().map(|network| network.to_bytes()).unwrap_or_default();
-            crc32fast::hash(
-                &[local.name.as_bytes(), format!("{:?}", local.limit).as_bytes(), &weights].concat(),
-            )
-            .into()
+            let weights = local.network().map_or(0, |network| network.genome().checksum());
+            let limit = local.limit.map(|limit| limit.to_string()).unwrap_or_default();
+            u64::from(weights) << 32 | u64::from(crc32fast::hash((limit + &local.name).as_bytes()))
         };
         let players = digest(&mut self.locals.iter().map(identity));
         let conditions =

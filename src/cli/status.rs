@@ -85,6 +85,7 @@ impl Overview {
             "score_spread": last.score_spread,
             "step_size": last.step_size,
             "largest_weight": last.largest_weight,
+            "genes": self.checkpoint.genes().into_iter().collect::<Value>(),
             "champion": self.checkpoint.title().map(laureate),
             "hall_of_fame": self.checkpoint.hall_of_fame().into_iter().map(laureate).collect::<Value>(),
             "against_material": with_elo(json!({}), self.last_rated.against_material()),
@@ -134,6 +135,9 @@ impl Overview {
             lines.push(("Champion", format!("generation {generation}, Elo {elo}")));
             lines.push(("Hall of fame", hall.collect::<Vec<_>>().join(", ")));
         }
+        let genes: Vec<String> =
+            self.checkpoint.genes().iter().map(|(key, value)| format!("{key} {value:.5}")).collect();
+        lines.extend((!genes.is_empty()).then(|| ("Genes", genes.join(", "))));
         lines.extend([
             ("Draw rate", format!("{:.0}%", 100.0 * last.draw_rate)),
             ("Score spread", format!("{:.3}", last.score_spread)),

@@ -63,6 +63,10 @@ impl Strategy for Classic {
         architecture.weight_count()
     }
 
+    fn traits(&self, member: &Member) -> Vec<(&'static str, f32)> {
+        vec![("king_value", member.genome.king), ("mutation_size", mean(&member.genes))]
+    }
+
     fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
         jobs(self.parents(), |index| {
             let stream = &mut seed.stream(Purpose::Found, index);

@@ -61,6 +61,11 @@ pub(crate) trait Strategy: Debug + Send + Sync {
     /// How many genes a member has.
     fn gene_count(&self, architecture: &Architecture) -> usize;
 
+    /// The settings that have evolved in a member, by their config keys.
+    fn traits(&self, _: &Member) -> Vec<(&'static str, f32)> {
+        Vec::new()
+    }
+
     /// Generation 0: random networks, or copies of `founder`.
     fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population;
 

@@ -89,6 +89,10 @@ impl Genome {
         Parts { head, dense: dense.collect() }
     }
 
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<_>>())
+    }
+
     pub fn largest_weight(&self) -> f32 {
         self.weights.fold(0.0, |largest, weight| weight.abs().max(largest))
     }

@@ -100,6 +100,11 @@ impl Checkpoint {
         self.network(&self.populations[0][0].genome, self.generation())
     }
 
+    /// The settings that have evolved in the leader.
+    pub fn genes(&self) -> Vec<(&'static str, f32)> {
+        self.config.strategy.traits(&self.populations[0][0])
+    }
+
     /// The strongest leader so far by rating matches, or this generation's if none was rated.
     pub fn champion(&self) -> Network {
         match self.ladder.champion() {

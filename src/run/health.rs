@@ -7,7 +7,7 @@ const SATURATED_WEIGHT: f32 = 50.0;
 const SATURATED_DRAW_RATE: f32 = 0.9;
 
 /// Too few ratings cannot tell a stall from noise.
-const RATINGS_TO_JUDGE: usize = 8;
+const RATINGS_TO_JUDGE: usize = 12;
 const RECENT_GENERATIONS: usize = 10;
 
 pub(crate) fn warnings(history: &[Row]) -> Vec<String> {
@@ -15,8 +15,8 @@ pub(crate) fn warnings(history: &[Row]) -> Vec<String> {
     let ratings: Vec<(u64, f64)> =
         history.iter().filter_map(|row| Some((row.generation, row.rating()?.elo))).collect();
     if ratings.len() >= RATINGS_TO_JUDGE {
-        let quarter = ratings.len() / 4;
-        let (earlier, later) = ratings[ratings.len() - 2 * quarter..].split_at(quarter);
+        let third = ratings.len() / 3;
+        let (earlier, later) = ratings[ratings.len() - 2 * third..].split_at(third);
         let total = |part: &[(u64, f64)]| part.iter().map(|(_, elo)| elo).sum::<f64>();
         if total(later) <= total(earlier) {
             warnings.push(format!(
@@ -40,4 +40,21 @@ pub(crate) fn warnings(history: &[Row]) -> Vec<String> {
         );
     }
     warnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_flat_curve_is_a_stall() {
+        let stalls = |count: u64, elo: fn(u64) -> f64| {
+            let history: Vec<Row> =
+                (1..=count).map(|generation| Row::rated(generation, elo(generation))).collect();
+            warnings(&history).iter().any(|warning| warning.starts_with("stalled"))
+        };
+        assert!(stalls(30, |generation| generation.min(10) as f64));
+        assert!(!stalls(30, |generation| generation as f64));
+        assert!(!stalls(5, |_| 0.0));
+    }
 }

@@ -59,6 +59,11 @@ impl Row {
         }
     }
 
+    #[cfg(test)]
+    pub(super) fn rated(generation: u64, elo: f64) -> Row {
+        Row { generation, elo: Some(elo), elo_low: Some(elo), elo_high: Some(elo), ..Row::default() }
+    }
+
     /// The leader's place on the ladder, if it was rated.
     pub fn rating(&self) -> Option<Elo> {
         Some(Elo { elo: self.elo?, low: self.elo_low?, high: self.elo_high? })

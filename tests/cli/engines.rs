@@ -25,9 +25,11 @@ fn the_engine_answers_a_script_and_survives_nonsense() {
         "x".repeat(70_000)
     );
     let said = sandbox.typing("engine material", &script);
-    let commands: Vec<&str> = said.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    let expected = "id param param param wait ready error error done error error error pong info done";
-    assert_eq!(commands.join(" ").replacen(" pong", "", 1), expected.replacen(" pong", "", 1), "{said}");
+    // A `pong` does not wait for a search.
+    let commands =
+        said.lines().map(|line| line.split(' ').next().unwrap()).filter(|&command| command != "pong");
+    let expected = "id param param param wait ready error error done error error error info done";
+    assert_eq!(commands.collect::<Vec<_>>().join(" "), expected, "{said}");
     holds(&said, "pong\n");
     holds(&said, "done move=15x22x18\n");
 }

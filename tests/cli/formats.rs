@@ -29,7 +29,11 @@ fn fixtures() -> Sandbox {
 #[test]
 fn runs_and_networks_of_format_1_open_and_go_on_as_they_would_have() {
     let sandbox = fixtures();
-    for (name, score) in [("classic", "SCORE_classic"), ("memetic", "SCORE_memetic"), ("es", "SCORE_es")] {
+    for (name, score) in [
+        ("classic", "0.2814617\n0.2786358\n"),
+        ("memetic", "0.035407618\n0.08435494\n"),
+        ("es", "0.027765017\n0.2148254\n"),
+    ] {
         assert_eq!(sandbox.scores(&format!("{name}.crown")), score);
         let history = sandbox.read(&format!("{name}/history.csv"));
         assert_eq!(sandbox.outputs(&format!("resume {name} --generations 3")).1.find("warning"), None);

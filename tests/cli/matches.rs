@@ -76,6 +76,15 @@ fn other_games_are_never_overwritten_or_mixed_in() {
 }
 
 #[test]
+fn a_network_that_has_changed_under_its_name_is_another_player() {
+    let sandbox = Sandbox::new();
+    sandbox.export("generation-284");
+    sandbox.run("match exported.crown random --games 2 --pdn games.pdn");
+    sandbox.export("blondie24");
+    sandbox.refuses("match exported.crown random --games 4 --pdn games.pdn", "other conditions (players");
+}
+
+#[test]
 fn openings_come_from_pdn_or_from_fens() {
     let sandbox = Sandbox::new();
     let play = |contents: &str, options: &str| {

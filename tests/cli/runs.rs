@@ -130,9 +130,16 @@ fn from_starts_at_an_exported_network() {
 }
 
 #[test]
+fn a_run_named_like_a_shipped_network_is_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --out champion --generations 1"));
+    assert!(sandbox.export("champion") == sandbox.export("./champion"));
+}
+
+#[test]
 fn status_reports_plots_and_warns() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("train {CLASSIC} --set mutation_size=100 --seed 1 --out run --generations 3"));
+    sandbox.run(&format!("train {CLASSIC} --set initial_weight=100 --seed 1 --out run --generations 3"));
     let status = sandbox.json("status run --plot curve.svg");
     assert_eq!((&status["generation"], &status["games"]), (&3.into(), &18.into()));
     assert!(status["elo_low"].as_f64() < status["elo"].as_f64());

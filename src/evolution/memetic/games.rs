@@ -16,6 +16,7 @@ use crate::seed::Stream;
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct Rules {
     depth: u32,
+    deeper_from: u64,
     opening_plies: [usize; 2],
     exploration: f32,
     stall_plies: usize,
@@ -55,6 +56,11 @@ impl Rules {
         within("stall_credit", self.stall_credit, 0.0..=1.0)?;
         within("result_weight", self.result_weight, 0.0..=1.0)?;
         within("discount", self.discount, 0.5..=1.0)
+    }
+
+    /// The rules of one generation.
+    pub(super) fn at(&self, generation: u64) -> Rules {
+        Rules { depth: self.depth + u32::from((1..=generation).contains(&self.deeper_from)), ..self.clone() }
     }
 
     pub(super) fn bout(

@@ -1,7 +1,7 @@
 //! Evolution with learning: a tournament selects, and its games teach.
 //!
 //! The winners survive and breed. Survivors and offspring then learn from the tournament's games, each by
-//! its own genes, so the next tournament judges those genes along with the weights.
+//! its own genes, so the next tournament judges those genes along with the weights. Their crossbreed leads.
 
 mod games;
 
@@ -29,7 +29,7 @@ const GENE_REACH: f32 = 100.0;
 pub(crate) struct Memetic {
     population: usize,
     survivors: usize,
-    crossover: f32,
+    crossbreed: bool,
     selection: Selection,
     games: usize,
     games_growth: usize,
@@ -83,6 +83,15 @@ impl Strategy for Memetic {
         GENES
     }
 
+    fn traits(&self, member: &Member) -> Vec<(&'static str, f32)> {
+        let Genes { learning_rate, weight_decay, mutation_size } = self.genes(member);
+        vec![
+            ("learning_rate", learning_rate),
+            ("weight_decay", weight_decay),
+            ("mutation_size", mutation_size),
+        ]
+    }
+
     /// All start from one network, since only relatives can be blended.
     fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
         let novice = || Genome::novice(architecture, &mut seed.stream(Purpose::Found, 0));
@@ -108,9 +117,9 @@ impl Strategy for Memetic {
             Some(&winner) => winner.clone(),
             None => self.offspring(&winners, donor, &mut seed.stream(Purpose::Breed, index)),
         });
-        let mut next = self.teach(&pupils, &bouts, generation, seed);
+        let mut next = self.teach(pupils, &bouts, generation, seed);
         if learners < self.population {
-            next.insert(0, self.crossbreed(&pupils, &next));
+            next.insert(0, crossbreed(&next));
         }
         let census = Census {
             games: (bouts.len() * GAMES_PER_BOUT) as u64,
@@ -140,17 +149,17 @@ impl Memetic {
     fn tournament(&self, members: &Population, generation: u64, seed: Seed) -> Vec<Bout> {
         let networks = jobs(members.len(), |index| Network::new(members[index].genome.clone()));
         let grown = self.games_growth.saturating_mul(generation as usize - 1).saturating_add(self.games);
-        let count = members.len();
+        let (count, rules) = (members.len(), self.rules.at(generation));
         let bouts = grown.min(self.max_games).div_ceil(GAMES_PER_BOUT).next_multiple_of(count);
         jobs(bouts, |index| {
             let pair = [index % count, (index + 1 + index / count % (count - 1).max(1)) % count];
-            self.rules.bout(pair, &networks, GAMES_PER_BOUT, &mut seed.stream(Purpose::Play, index))
+            rules.bout(pair, &networks, GAMES_PER_BOUT, &mut seed.stream(Purpose::Play, index))
         })
     }
 
     /// The members that study. The other one, if any, is their crossbreed.
     fn learners(&self) -> usize {
-        self.population - usize::from(self.crossover > 0.0 && self.population > 1)
+        self.population - usize::from(self.crossbreed && self.population > 1)
     }
 
     /// The winners' mean weights and the donor's genes, both mutated.
@@ -165,22 +174,10 @@ impl Memetic {
         child
     }
 
-    /// Each pupil has studied other games, so the mean of what they learnt has less noise than any one's.
-    fn crossbreed(&self, before: &[Member], after: &[Member]) -> Member {
-        let (start, mut child) = (mean_weights(before.iter()), after[0].clone());
-        child.genome.weights = (mean_weights(after.iter()) - &start) * self.crossover + start;
-        child.genome.round_to_half();
-        for (index, gene) in child.genes.iter_mut().enumerate() {
-            let logs: Vec<f32> = after.iter().map(|member| libm::logf(member.genes[index])).collect();
-            *gene = libm::expf(mean(&logs));
-        }
-        child
-    }
-
     /// Buckets share no weights, so each bucket of each pupil is a job of its own.
-    fn teach(&self, pupils: &[Member], bouts: &[Bout], generation: u64, seed: Seed) -> Population {
+    fn teach(&self, mut pupils: Population, bouts: &[Bout], generation: u64, seed: Seed) -> Population {
         let buckets = pupils[0].genome.architecture().bucket_count();
-        // One order for all, in which each pupil goes on from where the one before stops.
+        // One circular order for all, in which the pupils start evenly apart.
         let mut order: Vec<&Bout> = bouts.iter().collect();
         order.shuffle(&mut seed.stream(Purpose::Learn, 0));
         let share = (self.passes * bouts.len() as f32).ceil() as usize;
@@ -188,14 +185,13 @@ impl Memetic {
 
         let learnt = jobs(pupils.len() * buckets, |index| {
             let (pupil, bucket) = (index / buckets, index % buckets);
-            let lessons = order.iter().cycle().skip(pupil * share % order.len()).take(share);
+            let lessons = order.iter().cycle().skip(pupil * order.len() / pupils.len()).take(share);
             let lessons: Vec<&[Example]> = lessons.map(|bout| &bout.examples[bucket][..]).collect();
             let genes = self.genes(&pupils[pupil]);
             let mut learner = Learner::new(&pupils[pupil].genome, bucket);
             self.study(&mut learner, &lessons, genes.learning_rate / slowing, genes.weight_decay);
             learner.weights()
         });
-        let mut pupils = pupils.to_vec();
         for (pupil, learnt) in pupils.iter_mut().zip(learnt.chunks(buckets)) {
             pupil.genome.weights = learnt.concat().into();
             pupil.genome.round_to_half();
@@ -231,6 +227,18 @@ fn scores(bouts: &[Bout], members: usize) -> Vec<f32> {
     }
     let games_each = (2 * GAMES_PER_BOUT * bouts.len() / members) as f32;
     scores.iter().map(|score| score / games_each).collect()
+}
+
+/// The pupils have met the games in different orders, so their mean has less noise than any one of them.
+fn crossbreed(pupils: &[Member]) -> Member {
+    let mut child = pupils[0].clone();
+    child.genome.weights = mean_weights(pupils.iter());
+    child.genome.round_to_half();
+    for (index, gene) in child.genes.iter_mut().enumerate() {
+        let logs: Vec<f32> = pupils.iter().map(|pupil| libm::logf(pupil.genes[index])).collect();
+        *gene = libm::expf(mean(&logs));
+    }
+    child
 }
 
 fn mean_weights<'a>(members: impl ExactSizeIterator<Item = &'a Member>) -> Array1<f32> {

@@ -55,7 +55,7 @@ pub(super) fn by_algebraic_move(played: &str) -> String {
     format!("Russian or another kind of draughts with lettered squares ({})", excerpt(played))
 }
 
-fn beyond_32(text: &str) -> Option<String> {
+pub(super) fn beyond_32(text: &str) -> Option<String> {
     let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok());
     let square: u32 = numbers.find(|number| (33..=50).contains(number))?;
     Some(format!("{INTERNATIONAL} (it has a square {square})"))

@@ -27,7 +27,7 @@ const MOST_PLIES: usize = 20_000;
 pub struct PdnReader<R> {
     lexer: Lexer<BufReader<Decoded<R>>>,
     games: u64,
-    /// What the last game was, if foreign. One with no moves shows nothing, and is taken to be the same.
+    /// What the last game was, if foreign. The next is taken to be the same unless it has legal moves.
     foreign: Option<String>,
     failed: bool,
 }
@@ -82,10 +82,12 @@ impl<R: Read> PdnReader<R> {
         first_line: u64,
         outcome: Option<Outcome>,
     ) -> Result<PdnGame, BadGame> {
-        let shows_nothing = draft.plies == 0 && !draft.set_up && find_tag(&draft.tags, "GameType").is_none();
+        let shows_nothing =
+            (draft.plies == 0 || draft.line.is_err()) && find_tag(&draft.tags, "GameType").is_none();
         let inherited = self.foreign.take().filter(|_| shows_nothing).map(|kind| (kind, first_line));
+        let judged = if draft.foreign.is_some() { "" } else { "to judge by an earlier game, " };
         if let Some((kind, line)) = draft.foreign.take().or(inherited) {
-            let reason = format!("this is not English checkers but {kind}");
+            let reason = format!("{judged}this is not English checkers but {kind}");
             self.foreign = Some(kind);
             return Err(BadGame { foreign: true, ..BadGame::new(line, reason) });
         }
@@ -191,7 +193,9 @@ impl Draft {
 
     fn play(&mut self, written: &str, line: u64) {
         self.plies += 1;
-        if self.plies == 1 && !self.set_up {
+        if self.set_up {
+            self.suspect(foreign::beyond_32(written), line);
+        } else if self.plies == 1 {
             self.suspect(foreign::by_opening(written), line);
         }
         if self.plies == MOST_PLIES + 1 {

@@ -94,6 +94,7 @@ fn a_bad_game_is_named_and_the_rest_still_load() {
         ("[GameType \"20,W,10,10,N1,0\"] *", "International draughts (GameType 20)"),
         ("1. 32-28 19-23 *", "International draughts on a 10x10 board"),
         ("[FEN \"W:W31-50:B1-20\"] *", "International draughts on a 10x10 board"),
+        ("[FEN \"W:W19,26,27,32:B6,7,9,17\"] 32-28 7-12 27-38 *", "International draughts on a 10x10 board"),
         ("1. 22-18 11-15 *", "Italian or another kind"),
         ("1. c3-d4 f6-g5 *", "Russian or another kind"),
     ] {
