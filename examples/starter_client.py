@@ -7,9 +7,9 @@
 
 Squares use the classroom numbering. Black starts on 20 to 31, moves first, and heads for row 0:
 
-     .  0  .  1  .  2  .  3      row 0, White's side
-     4  .  5  .  6  .  7  .
-     .  8  .  9  . 10  . 11      and so on down to 31
+     8  .  9  . 10  . 11  .      and so on up to 31
+     .  4  .  5  .  6  .  7
+     0  .  1  .  2  .  3  .      row 0, White's side
 """
 
 from __future__ import annotations
@@ -83,7 +83,7 @@ class Position:
 
 def neighbour(square: int, direction: tuple[int, int], distance: int) -> int | None:
     row = square // 4
-    column = 2 * (square % 4) + 1 - row % 2
+    column = 2 * (square % 4) + row % 2
     row, column = row + direction[0] * distance, column + direction[1] * distance
     return 4 * row + column // 2 if 0 <= row < 8 and 0 <= column < 8 else None
 

@@ -86,7 +86,9 @@ class Lab:
         """An Elo difference, and half the width of its 95% interval."""
         saved = self.runs / f"{Path(a).name}-v-{Path(b).name}.json"
         if not saved.exists():
-            saved.write_text(self.crownhead("match", a, b, "--games", GAMES, "--seed", OPENINGS_SEED, "--json"))
+            saved.write_text(
+                self.crownhead("match", a, b, "--games", GAMES, "--seed", OPENINGS_SEED, "--json")
+            )
         result = json.loads(saved.read_text())
         return result["elo"], (result["elo_high"] - result["elo_low"]) / 2
 

@@ -17,7 +17,7 @@ pub(super) struct Progress {
 impl Progress {
     /// Work that is not `bounded` gets a spinner.
     pub fn new(bounded: bool) -> Progress {
-        let template = if bounded { "{bar:12.cyan/blue} {wide_msg}" } else { "{spinner:.cyan} {wide_msg}" };
+        let template = if bounded { "{bar:12.cyan/blue} {msg}" } else { "{spinner:.cyan} {msg}" };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         Progress { bar: ProgressBar::new(STEPS as u64).with_style(style), last_line: Instant::now() }
     }

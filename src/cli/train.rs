@@ -289,7 +289,10 @@ impl Display {
                 ));
             }
         }
-        let (left, spent) = (trainer.goal.seconds_left(&self.recent, seconds), seconds - self.started_at);
+        let (left, spent) = (
+            trainer.goal.seconds_left(&*trainer.checkpoint.config.strategy, &self.recent, seconds),
+            seconds - self.started_at,
+        );
         let speed = row.boards.saturating_sub(self.recent[0].boards) as f64
             / (row.seconds - self.recent[0].seconds).max(1e-3);
         self.progress.show(left.map_or(0.0, |left| spent / (spent + left)), || {

@@ -59,6 +59,10 @@ impl Strategy for Classic {
         self.population
     }
 
+    fn games(&self, _: u64) -> usize {
+        self.population * self.opponents
+    }
+
     fn gene_count(&self, architecture: &Architecture) -> usize {
         architecture.weight_count()
     }

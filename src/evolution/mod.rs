@@ -58,6 +58,9 @@ pub(crate) trait Strategy: Debug + Send + Sync {
     /// The most members that are alive at once.
     fn size(&self) -> usize;
 
+    /// How many games a generation plays.
+    fn games(&self, generation: u64) -> usize;
+
     /// How many genes a member has.
     fn gene_count(&self, architecture: &Architecture) -> usize;
 

@@ -50,6 +50,12 @@ impl Overrides {
                 line + 1
             ))
         })?;
+        if table.is_empty() {
+            return Err(RunError::Config(format!(
+                "{} sets no key; `crownhead config` prints a file to start from",
+                source.display()
+            )));
+        }
         for (key, value) in table {
             if overrides.insert(&key, value) {
                 return Err(RunError::Config(format!("{} sets `{}` twice", source.display(), excerpt(&key))));

@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Row;
+use crate::evolution::Strategy;
+
+/// An estimate takes generations further ahead than this to be all alike.
+const GROWING_GENERATIONS: u64 = 1000;
 
 /// Whichever limit comes first ends the run. With neither, it goes on for ever.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,11 +25,16 @@ impl Goal {
     }
 
     /// An estimate of the seconds left, from the latest rows in order, at a total training time of `now`.
-    pub fn seconds_left(&self, recent: &[Row], now: f64) -> Option<f64> {
+    pub fn seconds_left(&self, strategy: &dyn Strategy, recent: &[Row], now: f64) -> Option<f64> {
+        let games = |after: u64, last: u64| {
+            let near = last.min(after + GROWING_GENERATIONS).max(after);
+            let growing: usize = (after + 1..=near).map(|generation| strategy.games(generation)).sum();
+            growing as f64 + last.saturating_sub(near) as f64 * strategy.games(near + 1) as f64
+        };
         let by_generations =
             self.generations.zip(recent.first().zip(recent.last())).and_then(|(last, (from, to))| {
-                let pace = (to.seconds - from.seconds) / (to.generation - from.generation) as f64;
-                pace.is_finite().then(|| to.seconds + pace * last.saturating_sub(to.generation) as f64)
+                let pace = (to.seconds - from.seconds) / games(from.generation, to.generation);
+                pace.is_finite().then(|| to.seconds + pace * games(to.generation, last))
             });
         by_generations.into_iter().chain(self.seconds).reduce(f64::min).map(|end| (end - now).max(0.0))
     }

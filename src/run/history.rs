@@ -100,10 +100,11 @@ pub(super) fn read(path: &Path) -> io::Result<History> {
     let columns = reader.headers()?.clone();
     let (mut history, mut record) = (History::default(), csv::StringRecord::new());
     while reader.read_record(&mut record)? {
-        // A row that was cut inside its last number would still parse.
-        let torn = reader.position().byte() == text.len() as u64 && !text.ends_with(['\n', '\r']);
+        // A row that was cut inside its last number would still parse. That number has one decimal, if any.
+        let unended = reader.position().byte() == text.len() as u64 && !text.ends_with(['\n', '\r']);
+        let looks_whole = text.ends_with(",,") || matches!(text.as_bytes(), [.., b'.', b'0'..=b'9']);
         match record.deserialize::<Row>(Some(&columns)) {
-            _ if torn && (record.len() < columns.len() || !text.ends_with(',')) => {}
+            _ if unended && (record.len() < columns.len() || !looks_whole) => {}
             Ok(row) if row.is_plausible() => history.rows.push(row),
             _ if record.iter().all(str::is_empty) => {}
             _ => history.bad_line = history.bad_line.or(record.position().map(csv::Position::line)),

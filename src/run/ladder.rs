@@ -23,8 +23,8 @@ const UNKNOWN_LEADER: f64 = 200.0;
 const WIDEST_USEFUL_LEAD: f64 = 400.0;
 
 /// Each rating plays more pairs than the one before, since later leaders differ by less.
-const FIRST_PAIRS: usize = 32;
-const PAIRS_GROWTH: usize = 16;
+const FIRST_PAIRS: usize = 16;
+const PAIRS_GROWTH: usize = 8;
 const MOST_PAIRS: usize = 2000;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -163,9 +163,9 @@ impl Ladder {
         self.hall.push(leader);
         let best =
             (0..=new).max_by(|&a, &b| self.ratings.lead(rung(a), rung(b)).0.total_cmp(&0.0)).unwrap_or(new);
-        // Runs improve more often than not, so the newcomer gets the benefit of a small doubt.
+        // Runs improve more often than not, so the newcomer gets the benefit of the doubt.
         let (lead, variance) = self.ratings.lead(rung(best), rung(new));
-        self.champion = if lead <= 0.5 * variance.sqrt() { new } else { best };
+        self.champion = if lead <= variance.sqrt() { new } else { best };
         if self.champion != new {
             self.retire(new);
         }

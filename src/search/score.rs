@@ -60,7 +60,8 @@ impl fmt::Display for Score {
                 let result = if *self > Score::DRAW { "a win" } else { "a loss" };
                 write!(f, "{result} in {plies} {}", if plies == 1 { "ply" } else { "plies" })
             }
-            None => write!(f, "{:+.2}", self.men()),
+            // Adding zero turns -0.00 into +0.00.
+            None => write!(f, "{:+.2}", (self.men() * 100.0).round() / 100.0 + 0.0),
         }
     }
 }

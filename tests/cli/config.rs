@@ -42,6 +42,8 @@ fn a_config_file_reads_the_same_however_it_was_saved() {
     holds(&sandbox.read("0/config.toml"), "population = 4\n");
     sandbox.write("my.toml", "My settings\npopulation = 4\n");
     sandbox.refuses("train --config my.toml", "my.toml, line 1: 'My settings'");
+    sandbox.write("my.toml", "");
+    sandbox.refuses("train --config my.toml", "sets no key");
     sandbox.write("my.toml", "#".repeat(70_000));
     sandbox.refuses("train --config my.toml", "larger than the limit");
 }

@@ -166,11 +166,19 @@ fn compare_pools_the_seeds_of_one_config() {
 #[test]
 fn a_history_that_a_spreadsheet_saved_or_someone_deleted_loses_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("train {CLASSIC} --out run --generations 3"));
+    sandbox.run(&format!("train {CLASSIC} --set rating_share=0.9 --seed 1 --out run --generations 2"));
     let (original, rows) = (sandbox.read("run/history.csv"), sandbox.history("run"));
     sandbox.write("run/history.csv", format!("\u{feff}{}\r\n", original.replace('\n', "\r\n")));
     sandbox.run("resume run");
     assert_eq!(sandbox.read("run/history.csv"), original);
+    sandbox.write("run/history.csv", original.trim_end());
+    sandbox.run("resume run");
+    assert_eq!(sandbox.read("run/history.csv"), original);
+    for cut in 2..12 {
+        sandbox.write("run/history.csv", &original[..original.len() - cut]);
+        sandbox.run("resume run");
+        assert_eq!(sandbox.history("run"), rows);
+    }
     fs::remove_file(sandbox.path("run/history.csv")).unwrap();
     sandbox.run("resume run");
     assert_eq!(sandbox.history("run"), rows);

@@ -27,7 +27,9 @@ def test_whole_games(beside, source, crownhead, tmp_path):
     for name, original in beside.items():
         shutil.copy(CHAMPIONS / original, folder / name)
     subprocess.run(["cc", ROOT / "tests/checkerboard/host.c", "-o", tmp_path / "host", "-ldl"], check=True)
-    host = subprocess.run(["./host", "engines/engine.so"], cwd=tmp_path, capture_output=True, text=True, check=False)
+    host = subprocess.run(
+        ["./host", "engines/engine.so"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
     assert host.returncode == 0, host.stderr
     assert f"It plays {source}" in host.stderr
 

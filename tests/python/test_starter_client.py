@@ -18,7 +18,9 @@ def test_it_passes_the_check_and_plays_legal_games(crownhead):
 def test_it_joins_a_tournament(program, tmp_path):
     options = "greedy --listen 0 --token sesame --engines 2 --wait 1m --games 4 --clock 1m+1s --json"
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([program, "tournament", *options.split()], cwd=tmp_path, text=True, **pipes) as host:
+    with subprocess.Popen(
+        [program, "tournament", *options.split()], cwd=tmp_path, text=True, **pipes
+    ) as host:
         address = host.stderr.readline().split()[-1]
         join = [*CLIENT, "--connect", address, "--token", "sesame", "--name"]
         clients = [subprocess.Popen([*join, name]) for name in ("Zoë O'Hara", "team #2")]

@@ -67,6 +67,10 @@ impl Strategy for Es {
         self.games + 2
     }
 
+    fn games(&self, _: u64) -> usize {
+        self.rounds * self.games
+    }
+
     fn gene_count(&self, _: &Architecture) -> usize {
         0
     }

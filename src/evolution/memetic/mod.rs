@@ -79,6 +79,12 @@ impl Strategy for Memetic {
         self.population
     }
 
+    /// Later generations play more, as their members differ by less.
+    fn games(&self, generation: u64) -> usize {
+        let grown = self.games_growth.saturating_mul(generation as usize - 1).saturating_add(self.games);
+        grown.min(self.max_games)
+    }
+
     fn gene_count(&self, _: &Architecture) -> usize {
         GENES
     }
@@ -145,12 +151,11 @@ impl Memetic {
         }
     }
 
-    /// A round robin of bouts. Later generations play more, as their members differ by less.
+    /// A round robin of bouts.
     fn tournament(&self, members: &Population, generation: u64, seed: Seed) -> Vec<Bout> {
         let networks = jobs(members.len(), |index| Network::new(members[index].genome.clone()));
-        let grown = self.games_growth.saturating_mul(generation as usize - 1).saturating_add(self.games);
         let (count, rules) = (members.len(), self.rules.at(generation));
-        let bouts = grown.min(self.max_games).div_ceil(GAMES_PER_BOUT).next_multiple_of(count);
+        let bouts = self.games(generation).div_ceil(GAMES_PER_BOUT).next_multiple_of(count);
         jobs(bouts, |index| {
             let pair = [index % count, (index + 1 + index / count % (count - 1).max(1)) % count];
             rules.bout(pair, &networks, GAMES_PER_BOUT, &mut seed.stream(Purpose::Play, index))
