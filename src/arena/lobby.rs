@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::remote::{Seat, locked};
 use crate::protocol::hub::{Engine, Introduction, Link, Log, Preferences};
@@ -133,22 +133,28 @@ impl Hall {
         let engine = Engine::start(link, &introduction, Preferences::default(), *patience);
         let engine = engine.map_err(|reason| format!("it {reason}"))?;
 
-        let mut roster = locked(&self.roster);
-        match self.seat_for(&mut roster, &tidy(introduction.name.as_deref().unwrap_or_default())) {
-            Ok(seat) => {
-                seat.take(engine, nearby);
-                Ok(format!(
-                    "{} has {} from {peer}.",
-                    seat.name,
-                    if roster.closed { "rejoined" } else { "joined" }
-                ))
+        let (name, deadline) =
+            (tidy(introduction.name.as_deref().unwrap_or_default()), Instant::now() + *patience);
+        loop {
+            let mut roster = locked(&self.roster);
+            match self.seat_for(&mut roster, &name) {
+                Ok(Some(seat)) => {
+                    seat.take(engine, nearby);
+                    let joined = if roster.closed { "rejoined" } else { "joined" };
+                    return Ok(format!("{} has {joined} from {peer}.", seat.name));
+                }
+                // Its old connection may not have been noticed to be dead yet.
+                Ok(None) if Instant::now() < deadline => drop(roster),
+                Ok(None) => return Err(engine.into_link().refuse(format!("{name} is already playing"))),
+                Err(reason) => return Err(engine.into_link().refuse(reason)),
             }
-            Err(reason) => Err(engine.into_link().refuse(reason)),
+            thread::sleep(Duration::from_millis(50));
         }
     }
 
-    /// A second engine of one name sits as `name (2)`. One that comes back takes its name's first vacant seat.
-    fn seat_for(&self, roster: &mut Roster, name: &str) -> Result<Arc<Seat>, String> {
+    /// A second engine of one name sits as `name (2)`. One that comes back takes its name's first vacant seat,
+    /// or gets `None` while they are all in use.
+    fn seat_for(&self, roster: &mut Roster, name: &str) -> Result<Option<Arc<Seat>>, String> {
         let numbered = (2..=MOST_ENGINES + self.door.taken.len()).map(|number| format!("{name} ({number})"));
         let names: Vec<String> = [name.to_owned()]
             .into_iter()
@@ -156,24 +162,20 @@ impl Hall {
             .filter(|name| !self.door.taken.contains(name))
             .collect();
         let own = || roster.seats.iter().filter(|seat| names.contains(&seat.name));
-        // A connection that died without a word still looks open, so the newcomer gets the benefit of the doubt.
-        let doubtful =
-            || own().find(|seat| seat.is_stalled()).or(own().next().filter(|_| own().count() == 1));
-        if let Some(seat) =
-            own().find(|seat| seat.is_vacant()).or_else(|| doubtful().filter(|_| roster.closed))
-        {
-            return Ok(Arc::clone(seat));
+        let free = own().find(|seat| seat.is_vacant()).or_else(|| own().find(|seat| seat.is_stalled()));
+        if free.is_some() || roster.closed && own().next().is_some() {
+            return Ok(free.cloned());
         }
         if roster.closed {
-            return Err(format!("the tournament has started, and has no vacant seat for {name}"));
+            return Err(format!("the tournament has started without {name}"));
         }
         roster.seats.retain(|seat| !seat.is_vacant() || self.door.expected.contains(&seat.name));
-        let free = names.into_iter().find(|name| roster.seats.iter().all(|seat| seat.name != *name));
-        let free = free.filter(|_| roster.seats.len() < MOST_ENGINES);
+        let unused = names.into_iter().find(|name| roster.seats.iter().all(|seat| seat.name != *name));
+        let unused = unused.filter(|_| roster.seats.len() < MOST_ENGINES);
         let seat =
-            Arc::new(Seat::new(free.ok_or(format!("the limit of {MOST_ENGINES} engines is reached"))?));
+            Arc::new(Seat::new(unused.ok_or(format!("the limit of {MOST_ENGINES} engines is reached"))?));
         roster.seats.push(Arc::clone(&seat));
-        Ok(seat)
+        Ok(Some(seat))
     }
 }
 

@@ -137,10 +137,11 @@ impl Tournament {
 
     /// Waits for the engines, and returns them once the games may start.
     fn gather(&self, lobby: &Lobby, event: &Event) -> Result<Vec<Arc<dyn Entrant>>> {
-        let enter = io::stdin()
-            .is_terminal()
-            .then(|| std::thread::spawn(|| io::stdin().read_line(&mut String::new())));
-        let wait = self.wait.or((enter.is_none() && self.engines.is_none()).then_some(USUAL_WAIT));
+        // A job in the background would be suspended for reading the terminal, so it is read only if need be.
+        let untold = self.engines.is_none() && self.wait.is_none();
+        let read_line = || std::thread::spawn(|| io::stdin().read_line(&mut String::new()));
+        let enter = (untold && io::stdin().is_terminal()).then(read_line);
+        let wait = self.wait.or((untold && enter.is_none()).then_some(USUAL_WAIT));
         let cues = [
             self.engines.map(|count| format!("when {count} have joined")),
             wait.map(|wait| format!("in {}", humantime::format_duration(wait))),

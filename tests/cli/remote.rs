@@ -108,7 +108,12 @@ fn each_fault_costs_one_game_and_a_late_answer_reaches_no_other() {
         thread::sleep(Duration::from_secs(4));
         say(stream, done)
     };
-    let faults: [(Fault, &str); 5] = [
+    let endless: Fault = |stream, _| {
+        while say(stream, &"x".repeat(1 << 16)) {}
+        false
+    };
+    let faults: [(Fault, &str); 6] = [
+        (endless, "a line longer than the limit"),
         (late, "ran out of time"),
         (|_, _| true, "ran out of time"),
         (|stream, _| say(stream, "done move=1-32\n"), "played the illegal move 1-32"),
@@ -123,7 +128,7 @@ fn each_fault_costs_one_game_and_a_late_answer_reaches_no_other() {
             &tournament.address,
             |search, stream, done| if search == 3 { fault(stream, &done) } else { say(stream, &done) },
         );
-        if reason.starts_with("dropped") {
+        if reason.starts_with("dropped") || reason.starts_with("a line") {
             fake_engine(&tournament.address, |_, stream, done| say(stream, &done));
         }
         let result = tournament.result();
@@ -142,6 +147,22 @@ fn an_engine_that_never_comes_back_forfeits_the_rest() {
     fake_engine(&tournament.address, |_, _, _| false);
     let result = tournament.result();
     assert_eq!((&result["games"], &result["players"][2]["forfeits"]), (&6.into(), &4.into()));
+}
+
+#[test]
+fn a_latecomer_cannot_take_a_seat_that_is_in_use() {
+    let sandbox = Sandbox::new();
+    let tournament =
+        Tournament::open(&sandbox, "random --listen 0 --engines 1 --games 2 --clock 10m --timeout 2s");
+    fake_engine(&tournament.address, |search, stream, done| {
+        if search == 1 {
+            let join = format!("engine greedy --connect {} --name", tournament.address);
+            sandbox.refuses(&format!("{join} 'hub:touch made'"), "is already playing");
+            sandbox.refuses(&format!("{join} stranger"), "has started without stranger");
+        }
+        say(stream, &done)
+    });
+    assert_eq!(forfeits(&tournament.result()), 0);
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Introduction {
 /// A `go` that was given up on. Its `done` may yet come, and must not pass for a later one's.
 struct Debt {
     position: Position,
-    /// When the engine answered the `ping` that followed.
+    /// When the engine first showed, after that, that it was listening.
     ponged: Option<Instant>,
 }
 
@@ -148,6 +148,9 @@ impl Engine {
             self.gone = deaf
                 || matches!(fault, Fault::Gone(_))
                 || self.link.send(["stop", "ping"].map(Message::new)).is_err();
+            if deaf {
+                self.link.cut();
+            }
         }
         answer
     }
@@ -183,14 +186,15 @@ impl Engine {
         let Some(debt) = &self.debt else { return false };
         let fits =
             |position| done.get("move").and_then(|text| self.dialect.read_move(position, text)).is_some();
-        // An engine that has not got to the `ping` has not got to this search either.
-        let overdue = fits(&debt.position) && (debt.ponged.is_none() || !fits(asked));
-        if overdue {
-            self.debt = None;
-        } else {
-            self.note_pong();
+        let (fits_old, fits_new) = (fits(&debt.position), fits(asked));
+        self.note_pong();
+        match &mut self.debt {
+            // Whichever search it answers, one more `done` may come, and the move is legal now.
+            Some(debt) if fits_old && fits_new => debt.position = *asked,
+            debt if fits_old => *debt = None,
+            _ => {}
         }
-        overdue
+        fits_old && !fits_new
     }
 
     /// Takes in what was said while nothing was asked.

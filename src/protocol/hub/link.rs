@@ -42,7 +42,7 @@ impl fmt::Display for Fault {
 enum Transport {
     /// With the last line of its standard error.
     Process(Process, Arc<Mutex<String>>),
-    Socket(TcpStream),
+    Socket(Option<TcpStream>),
 }
 
 /// Dropping it says `quit`, and ends the process or the connection.
@@ -82,7 +82,7 @@ impl Link {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
         let tap = log.tap(&stream.peer_addr()?.to_string());
-        Link::new(stream.try_clone()?, Box::new(stream.try_clone()?), Transport::Socket(stream), tap)
+        Link::new(stream.try_clone()?, Box::new(stream.try_clone()?), Transport::Socket(Some(stream)), tap)
     }
 
     fn new(
@@ -136,6 +136,15 @@ impl Link {
         reason
     }
 
+    /// Hangs up without `quit`, which leaves a remote engine free to come back.
+    pub(super) fn cut(&mut self) {
+        // An engine that is stuck in a write learns of it only once every handle is closed.
+        if let Transport::Socket(stream) = &mut self.transport {
+            let _ = stream.take().map(|stream| stream.shutdown(Shutdown::Both));
+            self.writer = Box::new(io::sink());
+        }
+    }
+
     fn receive_within(&mut self, wait: Duration) -> Result<Message, Fault> {
         match self.heard.recv_timeout(wait) {
             Ok(heard) => heard.map_err(|_| Fault::Overlong),
@@ -146,6 +155,7 @@ impl Link {
 
     fn gone(&mut self) -> Fault {
         let Transport::Process(process, complaint) = &mut self.transport else {
+            self.cut();
             return Fault::Gone("dropped the connection".to_owned());
         };
         let how =
@@ -159,8 +169,6 @@ impl Drop for Link {
     fn drop(&mut self) {
         self.tap.record('>', &self.parting.to_string());
         let _ = self.writer.write_all(format!("{}\n", self.parting).as_bytes());
-        if let Transport::Socket(stream) = &self.transport {
-            let _ = stream.shutdown(Shutdown::Both);
-        }
+        self.cut();
     }
 }

@@ -6,6 +6,9 @@ use std::io::{self, BufRead, Read};
 /// Room for the moves of a game ten times as long as any real one.
 pub(super) const LONGEST_LINE: usize = 1 << 16;
 
+/// A line that runs on for this much more is endless, and ends the conversation.
+const MOST_SKIPPED: u64 = 1 << 24;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Message {
     /// In lower case, like the names.
@@ -96,8 +99,8 @@ pub(super) struct Overlong;
 pub(super) fn lines(source: impl Read) -> impl Iterator<Item = Result<String, Overlong>> {
     let (mut source, mut skipping) = (io::BufReader::new(source), false);
     std::iter::from_fn(move || {
-        if skipping {
-            source.skip_until(b'\n').ok()?;
+        if skipping && source.by_ref().take(MOST_SKIPPED).skip_until(b'\n').ok()? as u64 == MOST_SKIPPED {
+            return None;
         }
         let mut line = Vec::new();
         source.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line).ok()?;
@@ -130,6 +133,6 @@ mod tests {
             lines(text.as_bytes()).collect::<Vec<_>>(),
             [Ok("a".into()), Err(Overlong), Ok("b".into())]
         );
-        assert_eq!(lines(io::repeat(b'x')).next(), Some(Err(Overlong)));
+        assert_eq!(lines(io::repeat(b'x')).collect::<Vec<_>>(), [Err(Overlong)]);
     }
 }
