@@ -42,7 +42,7 @@ impl Status {
             last_rated: history.iter().rfind(|row| row.rating().is_some()).copied().unwrap_or_default(),
             goal: address.folder.goal(&checkpoint, &mut output::warn),
             checkpoints: address.folder.generations()?.len(),
-            checkpoint,
+            checkpoint: checkpoint.with_title_settled(),
             history,
         };
         if let Some(path) = &self.plot {

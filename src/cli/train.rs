@@ -241,13 +241,13 @@ impl Session {
                 "seconds": row.seconds,
                 "finished": !extension.is_empty(),
                 "resume": resume,
-                "champion_generation": title.map(|(generation, _)| generation),
+                "rated_generation": title.map(|(generation, _)| generation),
             });
             return output::json(&output::with_elo(summary, title.map(|(_, elo)| elo)));
         }
         say!("{how} at generation {}: {} games in {}.", row.generation, row.games, span(row.seconds))?;
         if let Some((generation, elo)) = title {
-            say!("The champion is generation {generation}, rated {elo} where `material` is 0.")?;
+            say!("The best rating so far is generation {generation}'s: {elo}, where `material` is 0.")?;
         }
         say!("  Go on:      {resume}")?;
         say!("  Export it:  crownhead export {path} -o champion.crown")?;

@@ -9,6 +9,7 @@ use super::ladder::{Ladder, Laureate, Rating};
 use crate::arena::Elo;
 use crate::evolution::Population;
 use crate::network::{Genome, Network, Origin};
+use crate::search::Effort;
 use crate::seed::{Purpose, Seed};
 use crate::storage::{FileError, Format};
 
@@ -80,15 +81,22 @@ impl Checkpoint {
 
         let mut ladder = self.ladder.clone();
         if (report.rating_nodes as f64) < config.ladder.rating_share * report.nodes as f64 {
-            let seed = seed.part(u64::MAX).part(Purpose::Rate as u64);
-            let (rating, effort) =
-                ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed);
+            let (rating, effort) = rate(&mut ladder, &config, generation, leader);
             report.rating = Some(rating);
             report.nodes += effort.nodes;
             report.rating_nodes += effort.nodes;
             report.boards += effort.leaves;
         }
         Checkpoint { config, report, populations, ladder }
+    }
+
+    /// Rates the leader of a young run, which gains fast between ratings. It is for naming the champion: a
+    /// run that went on from here would depend on where it had stopped.
+    pub fn with_title_settled(mut self) -> Checkpoint {
+        if self.report.rating.is_none() && self.ladder.is_young() {
+            rate(&mut self.ladder, &self.config, self.report.generation, &self.populations[0][0].genome);
+        }
+        self
     }
 
     pub fn generation(&self) -> u64 {
@@ -147,4 +155,9 @@ impl Checkpoint {
         }
         Ok(Checkpoint { config, report, populations, ladder })
     }
+}
+
+fn rate(ladder: &mut Ladder, config: &Config, generation: u64, leader: &Genome) -> (Rating, Effort) {
+    let seed = Seed(config.seed()).part(generation).part(u64::MAX).part(Purpose::Rate as u64);
+    ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed)
 }

@@ -39,7 +39,11 @@ impl Address {
     /// The top scorer of the generation named, or else the run's champion.
     pub fn network(&self, warn: Warn) -> Result<Network, RunError> {
         let checkpoint = self.checkpoint(warn)?;
-        Ok(if self.generation.is_some() { checkpoint.leader() } else { checkpoint.champion() })
+        Ok(if self.generation.is_some() {
+            checkpoint.leader()
+        } else {
+            checkpoint.with_title_settled().champion()
+        })
     }
 }
 

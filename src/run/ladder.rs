@@ -27,6 +27,9 @@ const FIRST_PAIRS: usize = 16;
 const PAIRS_GROWTH: usize = 8;
 const MOST_PAIRS: usize = 2000;
 
+/// After this many ratings, one more is no longer quick, and leaders gain little between two.
+const YOUNG_SESSIONS: u64 = 6;
+
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct LadderSettings {
     pub rating_share: f64,
@@ -80,6 +83,10 @@ impl Ladder {
 
     pub fn is_sound(&self) -> bool {
         self.ratings.holds(FIXED_RUNGS.len() + self.hall.len()) && self.champion < self.hall.len().max(1)
+    }
+
+    pub fn is_young(&self) -> bool {
+        (1..=YOUNG_SESSIONS).contains(&self.sessions)
     }
 
     pub fn champion(&self) -> Option<(&Laureate, Elo)> {

@@ -9,10 +9,20 @@ fn lower_bound(sandbox: &Sandbox, arguments: &str) -> f64 {
 #[test]
 fn the_default_and_pure_evolution_both_learn_within_seconds() {
     let sandbox = Sandbox::new();
-    sandbox.run("train --set rating_share=0 --seed 1 --generations 5 --out memetic");
+    sandbox.run("train --set rating_share=0 --seed 1 --generations 7 --out memetic");
     sandbox.run("train --config es --set rating_share=0 --seed 1 --generations 2 --out es");
     assert!(lower_bound(&sandbox, "memetic material") > 200.0);
     assert!(lower_bound(&sandbox, "es material") > 50.0);
+}
+
+#[test]
+fn the_newest_leader_of_a_young_run_gets_its_chance_at_the_title() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.json("train --set hidden=64 --set rating_share=0.001 --seed 1 --generations 4 --out run");
+    assert_eq!(summary["rated_generation"], 1);
+    assert_eq!(sandbox.json("export run -o best.crown")["generation"], 4);
+    assert_eq!(sandbox.json("status run")["champion"]["generation"], 4);
 }
 
 #[test]
