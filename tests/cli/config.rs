@@ -13,6 +13,7 @@ fn impossible_settings_are_refused_before_anything_is_written() {
         ("--set hidden=1000000000", "1 to 2048 units"),
         ("--set population=1000 --set hidden=2048", "weights at once"),
         ("--set buckets=9,4", "rising piece counts"),
+        ("--set depth=12 --set deeper_from=9", "past the limit of 12"),
         ("--set selection=fittest", "expected `best` or `random`"),
         ("--set opponents=3", "--config fogel1999 has"),
         ("--set strategy=magic", "memetic, es or classic"),

@@ -16,7 +16,7 @@ use crate::seed::Stream;
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct Rules {
     depth: u32,
-    deeper_from: u64,
+    deeper_from: Vec<u64>,
     opening_plies: [usize; 2],
     exploration: f32,
     stall_plies: usize,
@@ -49,6 +49,9 @@ enum Note {
 impl Rules {
     pub fn check(&self) -> Result<(), String> {
         within("depth", self.depth, 1..=DEEPEST_TRAINING)?;
+        if self.depth_at(u64::MAX) > DEEPEST_TRAINING {
+            return Err(format!("`deeper_from` takes `depth` past the limit of {DEEPEST_TRAINING}"));
+        }
         within("opening_plies", self.opening_plies[0], 0..=100)?;
         within("opening_plies", self.opening_plies[1], self.opening_plies[0]..=100)?;
         within("exploration", self.exploration, 0.0..=1.0)?;
@@ -60,7 +63,11 @@ impl Rules {
 
     /// The rules of one generation.
     pub(super) fn at(&self, generation: u64) -> Rules {
-        Rules { depth: self.depth + u32::from((1..=generation).contains(&self.deeper_from)), ..self.clone() }
+        Rules { depth: self.depth_at(generation), ..self.clone() }
+    }
+
+    fn depth_at(&self, generation: u64) -> u32 {
+        self.depth + self.deeper_from.iter().filter(|&&from| from <= generation).count() as u32
     }
 
     pub(super) fn bout(
@@ -157,5 +164,16 @@ impl Rules {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_goes_a_ply_deeper_at_each_listed_generation() {
+        let rules = Rules { depth: 1, deeper_from: vec![5, 3, 5], ..Rules::default() };
+        assert_eq!([1, 2, 3, 4, 5, 900].map(|generation| rules.at(generation).depth), [1, 1, 2, 2, 4, 4]);
     }
 }
