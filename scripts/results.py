@@ -20,7 +20,7 @@ from pathlib import Path
 from string import Template
 
 ROOT = Path(__file__).resolve().parents[1]
-SEEDS = (11, 12, 13)
+SEEDS = (31, 32, 33)
 OPENINGS_SEED = 2024
 GAMES = 1000
 
@@ -34,13 +34,15 @@ class Recipe:
 
 
 NO_MUTATION = ("mutation_size=0", "gene_mutation=0")
+LONE = ("population=1", *NO_MUTATION)
 DEFAULT = Recipe("memetic", "`memetic`", "memetic")
 FOGEL = Recipe("fogel1999", "`fogel1999`", "fogel1999")
 STRATEGIES = (DEFAULT, Recipe("es", "`es`", "es"), FOGEL, Recipe("blondie24", "`blondie24`", "blondie24"))
 PARTS = (
     Recipe("unselected", "Selection and mutation off", "memetic", ("selection=random", *NO_MUTATION)),
     Recipe("unlearning", "Learning off", "memetic", ("passes=0", "mutation_size=0.01")),
-    Recipe("lone", "A lone learner", "memetic", ("population=1", *NO_MUTATION)),
+    Recipe("lone", "A lone learner", "memetic", LONE),
+    Recipe("lone-tuned", "A lone learner at its own best rate", "memetic", (*LONE, "learning_rate=0.004")),
 )
 DRIFT = Recipe("drift", "Survivors drawn at random", "fogel1999", ("selection=random",))
 

@@ -30,6 +30,7 @@ pub(crate) struct Memetic {
     population: usize,
     survivors: usize,
     crossbreed: bool,
+    head_start: f32,
     selection: Selection,
     games: usize,
     games_growth: usize,
@@ -62,6 +63,7 @@ impl Strategy for Memetic {
         }
         within("population", self.population, 1..=1000)?;
         within("survivors", self.survivors, 1..=1000)?;
+        within("head_start", self.head_start, 0.0..=100.0)?;
         within("max_games", self.max_games, 1..=1_000_000)?;
         within("games", self.games, 1..=1_000_000)?;
         within("games_growth", self.games_growth, 0..=1_000_000)?;
@@ -111,7 +113,7 @@ impl Strategy for Memetic {
     fn advance(&self, members: &Population, generation: u64, seed: Seed) -> (Population, Census) {
         let bouts = self.tournament(members, generation, seed);
         let scores = scores(&bouts, members.len());
-        let ranked = self.selection.rank(&scores, seed);
+        let ranked = self.selection.rank(&self.handicapped(&scores, bouts.len()), seed);
         let learners = self.learners();
         let winners: Vec<&Member> =
             ranked.iter().take(self.survivors.min(learners)).map(|&at| &members[at]).collect();
@@ -165,6 +167,15 @@ impl Memetic {
     /// The members that study. The other one, if any, is their crossbreed.
     fn learners(&self) -> usize {
         self.population - usize::from(self.crossbreed && self.population > 1)
+    }
+
+    /// The crossbreed is usually the best by less than a tournament can show, so it gets a head start.
+    fn handicapped(&self, scores: &[f32], bouts: usize) -> Vec<f32> {
+        let mut scores = scores.to_vec();
+        if self.learners() < self.population {
+            scores[0] += self.head_start / games_each(bouts, self.population).sqrt();
+        }
+        scores
     }
 
     /// The winners' mean weights and the donor's genes, both mutated.
@@ -230,8 +241,11 @@ fn scores(bouts: &[Bout], members: usize) -> Vec<f32> {
         scores[bout.pair[0]] += bout.surplus;
         scores[bout.pair[1]] -= bout.surplus;
     }
-    let games_each = (2 * GAMES_PER_BOUT * bouts.len() / members) as f32;
-    scores.iter().map(|score| score / games_each).collect()
+    scores.iter().map(|score| score / games_each(bouts.len(), members)).collect()
+}
+
+fn games_each(bouts: usize, members: usize) -> f32 {
+    (2 * GAMES_PER_BOUT * bouts / members) as f32
 }
 
 /// The pupils have met the games in different orders, so their mean has less noise than any one of them.
@@ -250,4 +264,18 @@ fn mean_weights<'a>(members: impl ExactSizeIterator<Item = &'a Member>) -> Array
     let count = members.len() as f32;
     let total = members.map(|member| member.genome.weights.clone()).reduce(|total, weights| total + weights);
     total.expect("there is a member") / count
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_crossbreed_has_a_head_start_and_more_games_shrink_it() {
+        let preset: Memetic = toml::from_str(include_str!("../../../configs/memetic.toml")).unwrap();
+        let memetic = Memetic { population: 2, head_start: 2.0, ..preset };
+        assert_eq!(memetic.handicapped(&[0.0, 0.2], 2), [0.25, 0.2]);
+        assert_eq!(memetic.handicapped(&[0.0, 0.2], 8), [0.125, 0.2]);
+        assert_eq!(Memetic { crossbreed: false, ..memetic }.handicapped(&[0.0, 0.2], 2), [0.0, 0.2]);
+    }
 }
