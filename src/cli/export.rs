@@ -45,7 +45,7 @@ impl Export {
             );
         }
         say!(
-            "Wrote {}: generation {generation} of {} ({architecture})",
+            "Wrote {} from {}: generation {generation} ({architecture})",
             shown(&self.out),
             printable(&self.source)
         )
