@@ -42,7 +42,7 @@ PARTS = (
     Recipe("unselected", "Selection and mutation off", "memetic", ("selection=random", *NO_MUTATION)),
     Recipe("unlearning", "Learning off", "memetic", ("passes=0", "mutation_size=0.01")),
     Recipe("lone", "A lone learner", "memetic", LONE),
-    Recipe("lone-tuned", "A lone learner with smaller steps", "memetic", (*LONE, "learning_rate=0.004")),
+    Recipe("lone-slow", "A lone learner with smaller steps", "memetic", (*LONE, "learning_rate=0.004")),
 )
 DRIFT = Recipe("drift", "Survivors drawn at random", "fogel1999", ("selection=random",))
 
