@@ -28,6 +28,7 @@ pub mod cli;
 #[cfg(feature = "checkerboard")]
 #[allow(unsafe_code)]
 mod dll;
+mod endgame;
 mod evolution;
 pub mod game;
 pub mod network;

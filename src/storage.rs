@@ -65,6 +65,15 @@ impl Format {
 
     /// Reads no further than the header of a foreign file, however large it is.
     pub fn decode<T: DeserializeOwned>(&self, mut source: impl Read) -> Result<T, FileError> {
+        let value = self.decode_header(&mut source)?;
+        match source.read(&mut [0])? {
+            0 => Ok(value),
+            _ => Err(FileError::Damaged("it goes on past its checksum".to_owned())),
+        }
+    }
+
+    /// Reads one frame, which other data may follow.
+    pub fn decode_header<T: DeserializeOwned>(&self, mut source: impl Read) -> Result<T, FileError> {
         let damaged = |how: &str| FileError::Damaged(how.to_owned());
         let mut bytes = Vec::new();
         source.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
@@ -80,7 +89,7 @@ impl Format {
             return Err(damaged("it claims to hold more than 1 GiB"));
         }
         let end = HEADER_BYTES + length as usize;
-        source.take(length + CHECKSUM_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        source.take(length + CHECKSUM_BYTES as u64).read_to_end(&mut bytes)?;
         if bytes.len() < end + CHECKSUM_BYTES {
             return Err(damaged("it is cut short"));
         }
@@ -104,11 +113,16 @@ impl Format {
 
 /// Replaces `path` with `bytes` durably. Whatever happens, it holds either the old bytes or the new.
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    save_with(path, |file| file.write_all(bytes))
+}
+
+/// [`save`] for what is written piece by piece.
+pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened by hand, as `tempfile` would make the file private to its owner.
     let mut draft =
         tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(bytes)?;
+    write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     // The new name is durable only once its folder is. Windows cannot open a folder, and need not.

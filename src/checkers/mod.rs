@@ -21,5 +21,6 @@ pub use moves::Move;
 pub(crate) use moves::{MoveList, Steps};
 pub use numbering::{Numbering, UnknownNumbering};
 pub use perft::{Counting, perft};
+pub(crate) use position::CROWNING_ROW;
 pub use position::Position;
 pub use square::Square;

@@ -69,6 +69,13 @@ impl Steps {
         self.0 == 0
     }
 
+    /// The steps of the pieces on these squares.
+    #[inline]
+    pub fn of(self, squares: u32) -> Steps {
+        let twice = u64::from(squares) << 32 | u64::from(squares);
+        Steps(self.0 & (u128::from(twice) << 64 | u128::from(twice)))
+    }
+
     /// Removes one step: from the first of `favourites` that has any, or else the first in order.
     /// Returns it both as a set of one and as a move.
     #[inline]

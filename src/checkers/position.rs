@@ -5,8 +5,11 @@ use std::fmt;
 use super::square::{CAN_JUMP, CAN_STEP, ROTATION, numbered};
 use super::{Board, Color, Move, MoveList, Steps};
 
+/// Where Black's men are crowned, and where White's are.
+pub(crate) const CROWNING_ROW: [u32; 2] = [numbered(29, 32), numbered(1, 4)];
+
 /// A man can only ever reach the far one of these rows.
-const BACK_ROWS: u32 = numbered(1, 4) | numbered(29, 32);
+const BACK_ROWS: u32 = CROWNING_ROW[0] | CROWNING_ROW[1];
 
 /// A board and the side to move. It parses from and prints as FEN.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +32,31 @@ impl Position {
             Color::Black => Position { mover: black, waiter: white, kings, turn },
             Color::White => Position { mover: white, waiter: black, kings, turn },
         }
+    }
+
+    /// For sets that are known to make a board.
+    #[inline]
+    pub(crate) fn of_sets(mover: u32, waiter: u32, kings: u32, turn: Color) -> Position {
+        debug_assert!(mover & waiter == 0 && kings & !(mover | waiter) == 0);
+        Position { mover, waiter, kings, turn }
+    }
+
+    /// The same game with the board turned round and the colours swapped.
+    #[inline]
+    pub(crate) fn turned(&self) -> Position {
+        let [mover, waiter, kings] = [self.mover, self.waiter, self.kings].map(u32::reverse_bits);
+        Position { mover, waiter, kings, turn: !self.turn }
+    }
+
+    #[inline]
+    pub(crate) fn with_black_to_move(&self) -> Position {
+        if self.turn == Color::Black { *self } else { self.turned() }
+    }
+
+    /// The same board with the other side to move.
+    #[inline]
+    pub(crate) fn passed(&self) -> Position {
+        Position { mover: self.waiter, waiter: self.mover, kings: self.kings, turn: !self.turn }
     }
 
     /// The pieces.

@@ -8,6 +8,7 @@ mod board;
 mod check_engine;
 mod compare;
 mod duel;
+mod endgame;
 mod engine;
 mod event;
 mod export;
@@ -61,6 +62,9 @@ enum Command {
     Engine(engine::Engine),
     /// Tell an engine's author what it gets wrong
     CheckEngine(check_engine::CheckEngine),
+    /// Build, probe and check the endgame database
+    #[command(subcommand)]
+    Endgame(endgame::Endgame),
     /// Print a network's bare output for a position
     Eval(inspect::Eval),
     /// Count the move sequences of a given length
@@ -100,6 +104,7 @@ fn run(command: Command) -> Result<()> {
         Command::Replay(command) => command.run(),
         Command::Engine(command) => command.run(),
         Command::CheckEngine(command) => command.run(),
+        Command::Endgame(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Bench(command) => command.run(),

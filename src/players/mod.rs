@@ -1,6 +1,7 @@
 //! Turning a PLAYER, as people type it, into something that plays.
 
 mod external;
+mod home;
 mod shipped;
 mod simple;
 mod spec;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use external::{Hosting, Program};
+pub(crate) use home::{QUICK_PIECES, endgame_folder, trap_file};
 pub use shipped::shipped;
 pub(crate) use spec::{parse_clock, parse_duration};
 
@@ -41,6 +43,8 @@ pub(crate) enum PlayerError {
     NoNetwork(String),
     #[error("cannot read {}: {cause}", path.display())]
     File { path: PathBuf, cause: FileError },
+    #[error("this user has no data folder; set CROWNHEAD_HOME to one")]
+    Homeless,
     #[error(transparent)]
     Run(#[from] RunError),
 }

@@ -1,0 +1,229 @@
+//! `endgame`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand, value_parser};
+use serde_json::{Value, json};
+
+use super::options::Threads;
+use super::output::{self, short, shown, span};
+use super::progress::Progress;
+use super::signals;
+use crate::checkers::Position;
+use crate::endgame::{self, Census, Database, MOST_PIECES, Report, Verdict};
+use crate::notation::write_move;
+use crate::players::{QUICK_PIECES, endgame_folder};
+
+#[derive(Subcommand)]
+pub(super) enum Endgame {
+    /// Solve every position of up to N pieces. It goes on after an interruption, and mends damaged files
+    Build {
+        /// 4 take 7 MB and a second, 5 take 150 MB, and 6 take 2.7 GB and minutes
+        #[arg(long, value_name = "N", default_value_t = QUICK_PIECES, value_parser = piece_count())]
+        pieces: u32,
+        #[command(flatten)]
+        threads: Threads,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Look a position up
+    Probe {
+        fen: Position,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Count the wins, losses and draws
+    Stats {
+        #[command(flatten)]
+        scope: Scope,
+        /// A row for each mix of kings and men
+        #[arg(long)]
+        classes: bool,
+    },
+    /// Check every entry against its successors
+    Verify {
+        #[command(flatten)]
+        scope: Scope,
+        #[command(flatten)]
+        threads: Threads,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct Scope {
+    /// Stop at this many pieces [default: all that has been built]
+    #[arg(long, value_name = "N", value_parser = piece_count())]
+    pieces: Option<u32>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn piece_count() -> impl clap::builder::TypedValueParser<Value = u32> {
+    value_parser!(u32).range(2..=i64::from(MOST_PIECES))
+}
+
+impl Scope {
+    fn pieces(&self, folder: &Path) -> Result<u32> {
+        self.pieces.or_else(|| Database::begun(folder)).with_context(|| {
+            format!("{} holds no database; `crownhead endgame build --pieces 4` builds one", folder.display())
+        })
+    }
+}
+
+impl Endgame {
+    pub fn run(self) -> Result<()> {
+        let folder = endgame_folder()?;
+        match self {
+            Endgame::Build { pieces, threads, json } => {
+                threads.start()?;
+                signals::exit_after(move || {
+                    output::note("");
+                    output::note(&format!(
+                        "Stopped. `crownhead endgame build --pieces {pieces}` goes on from here."
+                    ));
+                })?;
+                let started = Instant::now();
+                let built = endgame::build(&folder, pieces, &mut watcher("Solving"))?;
+                let (bytes, seconds) = (Database::bytes(pieces), started.elapsed().as_secs_f64());
+                if json {
+                    let folder = folder.to_string_lossy();
+                    return output::json(
+                        &json!({ "pieces": pieces, "folder": folder, "files_built": built, "bytes": bytes }),
+                    );
+                }
+                let work = match built {
+                    0 => "Nothing was missing".to_owned(),
+                    1 => format!("Built 1 file in {}", span(seconds)),
+                    _ => format!("Built {built} files in {}", span(seconds)),
+                };
+                say!(
+                    "{work}. {} holds all endings of up to {pieces} pieces, in {}B.",
+                    shown(&folder),
+                    short(bytes as f64)
+                )
+            }
+            Endgame::Probe { fen, json } => probe(&folder, &fen, json),
+            Endgame::Stats { scope, classes } => {
+                stats(&Database::open(&folder, scope.pieces(&folder)?)?, classes, scope.json)
+            }
+            Endgame::Verify { scope, threads } => {
+                threads.start()?;
+                let pieces = scope.pieces(&folder)?;
+                let positions = endgame::verify(&folder, pieces, &mut watcher("Checking"))?;
+                match scope.json {
+                    true => output::json(&json!({ "pieces": pieces, "positions": positions })),
+                    false => say!(
+                        "All {positions} positions of up to {pieces} pieces agree with their successors."
+                    ),
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn watcher(verb: &'static str) -> impl FnMut(Report) {
+    let (mut progress, started) = (Progress::new(true), Instant::now());
+    move |report| match report {
+        Report::Waiting => progress.note("Waiting for another process that is building the database."),
+        Report::Damaged(damage) => progress.warn(format!("{damage}, which is being done")),
+        Report::Progress(class, done) => progress.show(done, || {
+            let left = started.elapsed().as_secs_f64() * (1.0 - done) / done;
+            let left = if done > 0.02 { format!(", about {} left", span(left)) } else { String::new() };
+            format!("{verb} {} pieces, {class}: {:.0}%{left}", class.pieces(), 100.0 * done)
+        }),
+    }
+}
+
+fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
+    let pieces = position.piece_count();
+    ensure!(pieces <= MOST_PIECES, "{position} has {pieces} pieces, and the database ends at {MOST_PIECES}");
+    ensure!(
+        position.waiter != 0,
+        "{} has no pieces, so the game was over before this turn",
+        !position.turn()
+    );
+    let database = Database::open(folder, pieces)?;
+    let verdict =
+        database.probe(position)?.context("a man stands on his crowning row; write him as a king, with K")?;
+    let moves = database.rank_moves(position).unwrap_or_default();
+    database.new_faults().try_for_each(|fault| Err(anyhow::anyhow!(fault)))?;
+    let moves: Vec<_> =
+        moves.into_iter().map(|(legal, verdict)| (write_move(position, legal), verdict)).collect();
+    if json {
+        let of_move = |(legal, verdict): &(String, Verdict)| json!({ "move": legal, "result": verdict.word(), "plies": verdict.plies() });
+        return output::json(&json!({
+            "fen": position.to_string(),
+            "result": verdict.word(),
+            "plies": verdict.plies(),
+            "best_move": moves.first().map(|(best, _)| best),
+            "moves": moves.iter().map(of_move).collect::<Value>(),
+        }));
+    }
+    let words = |verdict: Verdict| match verdict.plies() {
+        None => "draw".to_owned(),
+        Some(1) => "win in 1 ply".to_owned(),
+        Some(plies) => format!("{} in {plies} plies", verdict.word()),
+    };
+    say!("{} to move: {}", position.turn(), words(verdict))?;
+    let rows: Vec<_> =
+        moves.into_iter().map(|(legal, verdict)| vec![format!("  {legal}"), words(verdict)]).collect();
+    output::table(&rows, 2)
+}
+
+fn stats(database: &Database, by_class: bool, json: bool) -> Result<()> {
+    let total = |pieces: u32| {
+        let classes = database.censuses().filter(|(class, _)| class.pieces() == pieces);
+        (pieces, classes.map(|(_, census)| census).fold(Census::default(), Census::merged))
+    };
+    let totals = (2..=database.pieces()).map(total);
+    if json {
+        let row = |pieces: u32, census: Census| {
+            json!({
+                "pieces": pieces,
+                "positions": census.positions(),
+                "wins": census.wins,
+                "losses": census.losses,
+                "draws": census.draws,
+                "longest_win_plies": census.longest_win,
+                "longest_loss_plies": (census.losses > 0).then_some(census.longest_loss),
+                "longest_win_fen": census.longest_win_position().to_string(),
+            })
+        };
+        let classes = database.censuses().map(|(class, census)| {
+            let mut row = row(class.pieces(), census);
+            for (side, name) in ["mover", "other"].into_iter().enumerate() {
+                row[format!("{name}_kings")] = class.kings[side].into();
+                row[format!("{name}_men")] = class.men[side].into();
+            }
+            row
+        });
+        return output::json(&json!({
+            "pieces": database.pieces(),
+            "totals": totals.map(|(pieces, census)| row(pieces, census)).collect::<Value>(),
+            "classes": classes.collect::<Value>(),
+        }));
+    }
+    let row = |name: String, census: Census| {
+        let counts =
+            [census.longest_win.into(), census.positions(), census.wins, census.losses, census.draws];
+        [name, census.longest_win_position().to_string()]
+            .into_iter()
+            .chain(counts.map(|count| count.to_string()))
+            .collect()
+    };
+    let mut rows = vec![
+        ["Pieces", "Longest win", "Plies", "Positions", "Wins", "Losses", "Draws"]
+            .map(str::to_owned)
+            .to_vec(),
+    ];
+    match by_class {
+        true => rows.extend(database.censuses().map(|(class, census)| row(class.to_string(), census))),
+        false => rows.extend(totals.map(|(pieces, census)| row(pieces.to_string(), census))),
+    }
+    output::table(&rows, 2)
+}

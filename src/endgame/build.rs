@@ -1,0 +1,135 @@
+//! Building the files, class by class. Each is saved whole, so an interrupted build loses at most two.
+
+use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::file::{self, TableFile};
+use super::slice::{reversed, solve};
+use super::tables::Tables;
+use super::{Census, Class, EndgameError, Verdict};
+use crate::checkers::Square;
+use crate::storage::DRAFT_PREFIX;
+
+/// What long work tells its watcher.
+pub(crate) enum Report<'a> {
+    /// Another process is building in this folder.
+    Waiting,
+    /// A file is about to be built again.
+    Damaged(&'a EndgameError),
+    /// The class in hand, and the share of all the work that is done.
+    Progress(Class, f64),
+}
+
+/// Builds each file of up to `pieces` that is missing or damaged, and returns how many there were.
+pub(crate) fn build(
+    folder: &Path,
+    pieces: u32,
+    watch: &mut dyn FnMut(Report),
+) -> Result<usize, EndgameError> {
+    let _lock =
+        claim(folder, watch).map_err(|cause| EndgameError::Unwritable { path: folder.to_owned(), cause })?;
+    let mut wanted = Vec::new();
+    for class in Class::up_to(pieces) {
+        match TableFile::open(folder, class).and_then(|file| file.read_all()) {
+            Ok(_) => continue,
+            Err(EndgameError::Missing { .. }) => {}
+            Err(damage @ EndgameError::Damaged { .. }) => watch(Report::Damaged(&damage)),
+            Err(error) => return Err(error),
+        }
+        wanted.push(class);
+    }
+    let mut pairs: Vec<Class> = Vec::new();
+    for &class in &wanted {
+        if !pairs.contains(&class.reversed()) {
+            pairs.push(class);
+        }
+    }
+
+    let total: usize = pairs.iter().map(|class| class.entries()).sum();
+    let (mut tables, mut done) = (Tables::new(), 0.0);
+    for class in pairs {
+        let pair = [class, class.reversed()];
+        tables
+            .hold(folder, |next| !pair.contains(&next) && pair.iter().any(|from| from.may_lead_to(next)))?;
+        let share = class.entries() as f64 / total as f64;
+        solve_pair(&mut tables, class, |part| watch(Report::Progress(class, done + part * share)));
+        for &class in wanted.iter().filter(|class| pair.contains(class)) {
+            file::save(folder, class, tables.of(class), census(class, tables.of(class)))?;
+        }
+        done += share;
+    }
+    Ok(wanted.len())
+}
+
+/// Waits for the folder's lock, and sweeps up what an interrupted build left.
+fn claim(folder: &Path, watch: &mut dyn FnMut(Report)) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let lock = File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
+    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        watch(Report::Waiting);
+    }
+    lock.unlock().and_then(|()| lock.lock())?;
+    for entry in fs::read_dir(folder)?.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(lock)
+}
+
+/// Men only advance, so placings that have come equally far are independent, and need only the further ones.
+fn solve_pair(tables: &mut Tables, class: Class, mut progress: impl FnMut(f64)) {
+    let other = class.reversed();
+    for class in [class, other] {
+        *tables.of_mut(class) = vec![Verdict::DRAW; class.entries()];
+    }
+    let rows = |men: u32| Square::each(men).map(|square| u32::from(square.coordinates().1)).sum::<u32>();
+    let advance = |men: &[u32; 2]| rows(men[0]) + rows(men[1].reverse_bits());
+    let mut placings = class.men_placings();
+    placings.retain(|&men| class != other || men <= reversed(men));
+    placings.sort_by_cached_key(|men| Reverse(advance(men)));
+
+    let mut done = 0;
+    for wave in placings.chunk_by(|a, b| advance(a) == advance(b)) {
+        progress(done as f64 / placings.len() as f64);
+        let solved: Vec<_> = wave.par_iter().map(|&men| solve(tables, class, men)).collect();
+        for (&men, [ours, theirs]) in wave.iter().zip(solved) {
+            tables.of_mut(class)[class.start(men)..][..ours.len()].copy_from_slice(&ours);
+            tables.of_mut(other)[other.start(reversed(men))..][..theirs.len()].copy_from_slice(&theirs);
+        }
+        done += wave.len();
+    }
+}
+
+pub(super) fn census(class: Class, entries: &[Verdict]) -> Census {
+    let slice = |men| &entries[class.start(men)..][..class.king_placings()];
+    let longest = |men, wanted: fn(Verdict) -> bool| {
+        slice(men).iter().map(|&verdict| if wanted(verdict) { verdict.0 } else { 0 }).fold(1, u8::max) - 1
+    };
+    let count = |men, wanted: fn(Verdict) -> bool| {
+        slice(men).iter().filter(|&&verdict| wanted(verdict)).count() as u64
+    };
+    // Until the longest win of all is known, its men stand for it.
+    let of_slice = |men: [u32; 2]| Census {
+        wins: count(men, Verdict::is_win),
+        losses: count(men, Verdict::is_loss),
+        draws: count(men, |verdict| verdict == Verdict::DRAW),
+        longest_win: longest(men, Verdict::is_win).into(),
+        longest_loss: longest(men, Verdict::is_loss).into(),
+        example: [men[0], men[1], 0],
+    };
+    let mut census =
+        class.men_placings().into_par_iter().map(of_slice).reduce(Census::default, Census::merged);
+    let men = [census.example[0], census.example[1]];
+    let mut verdicts = slice(men).iter();
+    class.each_position(men, |position| {
+        if verdicts.next() == Some(&Verdict::ending_in(census.longest_win as usize)) {
+            census.example = [position.mover, position.waiter, position.kings];
+        }
+    });
+    census
+}

@@ -1,0 +1,132 @@
+//! Looking positions up. Blocks are read and checked when they are first needed.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use super::file::{self, BLOCK_ENTRIES, TableFile};
+use super::{Census, Class, EndgameError, MOST_PIECES, Verdict};
+use crate::checkers::{CROWNING_ROW, Move, Position};
+
+/// 1 GiB. Further blocks are read each time, which leaves caching them to the operating system.
+const MOST_BLOCKS_KEPT: usize = (1 << 30) / BLOCK_ENTRIES;
+
+/// Every table of up to some number of pieces. Threads share it.
+pub(crate) struct Database {
+    pieces: u32,
+    /// By [`Class::slot`].
+    tables: Vec<Option<Table>>,
+    blocks_kept: AtomicUsize,
+}
+
+struct Table {
+    file: TableFile,
+    blocks: OnceLock<Vec<OnceLock<Vec<Verdict>>>>,
+    /// Why a search gave this table up.
+    fault: OnceLock<String>,
+    fault_told: AtomicBool,
+}
+
+impl Database {
+    /// Reads only the files' headers.
+    pub fn open(folder: &Path, pieces: u32) -> Result<Database, EndgameError> {
+        let mut tables: Vec<Option<Table>> = (0..Class::SLOTS).map(|_| None).collect();
+        // From the largest, so that an error's command builds all that is wanted.
+        for class in Class::up_to(pieces).into_iter().rev() {
+            let file = TableFile::open(folder, class)?;
+            tables[class.slot()] = Some(Table {
+                file,
+                blocks: OnceLock::new(),
+                fault: OnceLock::new(),
+                fault_told: false.into(),
+            });
+        }
+        Ok(Database { pieces, tables, blocks_kept: 0.into() })
+    }
+
+    /// The most pieces for which the folder has any file.
+    pub fn begun(folder: &Path) -> Option<u32> {
+        let is_there = |class: &Class| file::path(folder, *class).exists();
+        Class::up_to(MOST_PIECES).into_iter().rfind(is_there).map(Class::pieces)
+    }
+
+    /// The size of all files of up to `pieces`.
+    pub fn bytes(pieces: u32) -> u64 {
+        Class::up_to(pieces).into_iter().map(file::size).sum()
+    }
+
+    #[inline]
+    pub fn pieces(&self) -> u32 {
+        self.pieces
+    }
+
+    pub fn censuses(&self) -> impl Iterator<Item = (Class, Census)> {
+        let census = |class: Class| Some((class, self.tables[class.slot()].as_ref()?.file.census));
+        Class::up_to(self.pieces).into_iter().filter_map(census)
+    }
+
+    /// `None` for too many pieces, a man on his crowning row, or a move when the other side has nothing left.
+    pub fn probe(&self, position: &Position) -> Result<Option<Verdict>, EndgameError> {
+        match self.locate(position) {
+            Some((table, index)) => self.read(table, index).map(Some),
+            None => Ok((position.mover == 0).then_some(Verdict::LOST)),
+        }
+    }
+
+    /// The same for a search, which goes on without a table that fails. [`Database::new_faults`] tells of it.
+    #[inline]
+    pub fn consult(&self, position: &Position) -> Option<Verdict> {
+        if position.mover == 0 {
+            return Some(Verdict::LOST);
+        }
+        let (table, index) = self.locate(position).filter(|(table, _)| table.fault.get().is_none())?;
+        self.read(table, index).map_err(|error| table.fault.set(error.to_string())).ok()
+    }
+
+    /// Each legal move with its verdict, the best first.
+    pub fn rank_moves(&self, position: &Position) -> Option<Vec<(Move, Verdict)>> {
+        self.locate(position)?;
+        let judge = |legal| Some((legal, self.consult(&position.after(legal))?.for_the_move()));
+        let mut moves: Vec<_> = position.legal_moves().into_iter().map(judge).collect::<Option<_>>()?;
+        moves.sort_by_key(|(_, verdict)| -verdict.merit());
+        Some(moves)
+    }
+
+    /// Why searches have given tables up since this was last asked.
+    pub fn new_faults(&self) -> impl Iterator<Item = String> {
+        let tables = self.tables.iter().flatten();
+        tables
+            .filter_map(|table| table.fault.get().filter(|_| !table.fault_told.swap(true, Relaxed)).cloned())
+    }
+
+    #[inline]
+    fn locate(&self, position: &Position) -> Option<(&Table, usize)> {
+        let position = position.with_black_to_move();
+        let uncrowned =
+            (position.mover & CROWNING_ROW[0] | position.waiter & CROWNING_ROW[1]) & !position.kings;
+        if position.piece_count() > self.pieces
+            || uncrowned != 0
+            || position.mover == 0
+            || position.waiter == 0
+        {
+            return None;
+        }
+        let class = Class::of(&position);
+        Some((self.tables[class.slot()].as_ref()?, class.index(&position)))
+    }
+
+    #[inline]
+    fn read(&self, table: &Table, index: usize) -> Result<Verdict, EndgameError> {
+        let (block, offset) = (index / BLOCK_ENTRIES, index % BLOCK_ENTRIES);
+        let kept = &table.blocks.get_or_init(|| vec![OnceLock::new(); table.file.blocks()])[block];
+        if let Some(entries) = kept.get() {
+            return Ok(entries[offset]);
+        }
+        let entries = table.file.read_block(block)?;
+        let verdict = entries[offset];
+        if self.blocks_kept.fetch_add(1, Relaxed) < MOST_BLOCKS_KEPT {
+            kept.get_or_init(|| entries);
+        }
+        Ok(verdict)
+    }
+}

@@ -1,0 +1,46 @@
+//! The endgame database: the result and the distance to it, for every position with few pieces.
+//!
+//! Positions are held with Black to move, a file for each [`Class`] of material. The draw rules play no part.
+
+mod build;
+mod class;
+mod database;
+mod file;
+mod index;
+mod slice;
+mod tables;
+#[cfg(test)]
+pub(crate) mod tests;
+mod verdict;
+mod verify;
+
+use std::io;
+use std::path::PathBuf;
+
+pub(crate) use build::{Report, build};
+pub(crate) use class::Class;
+pub(crate) use database::Database;
+pub(crate) use file::Census;
+pub(crate) use verdict::Verdict;
+pub(crate) use verify::verify;
+
+use crate::storage::FileError;
+
+pub(crate) const MOST_PIECES: u32 = 6;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EndgameError {
+    #[error("{} is missing; `crownhead endgame build --pieces {pieces}` builds it", path.display())]
+    Missing { path: PathBuf, pieces: u32 },
+    #[error("cannot use {}: {cause}; `crownhead endgame build --pieces {pieces}` rebuilds it", path.display())]
+    Damaged { path: PathBuf, cause: FileError, pieces: u32 },
+    #[error(
+        "{} has a wrong entry for {fen}; delete it, and `crownhead endgame build --pieces {pieces}` rebuilds it",
+        path.display()
+    )]
+    Wrong { path: PathBuf, fen: String, pieces: u32 },
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: FileError },
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+}

@@ -1,0 +1,44 @@
+//! Checking every entry against its successors.
+//!
+//! Distances fall by one with each ply, so tables that pass are the only ones that could.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::file::{self, TableFile};
+use super::tables::Tables;
+use super::{Class, EndgameError, Report, Verdict};
+
+/// How many entries are checked between reports, at the least.
+const STRIDE: usize = 1 << 24;
+
+/// Returns how many positions there are of up to `pieces`, if all are right.
+pub(crate) fn verify(folder: &Path, pieces: u32, watch: &mut dyn FnMut(Report)) -> Result<u64, EndgameError> {
+    let classes = Class::up_to(pieces);
+    let files = classes.iter().map(|&class| TableFile::open(folder, class)).collect::<Result<Vec<_>, _>>()?;
+    let total: u64 = files.iter().map(|file| file.census.positions()).sum();
+    let (mut tables, mut done) = (Tables::new(), 0);
+    for class in classes {
+        tables.hold(folder, |next| next == class || class.may_lead_to(next))?;
+        let first_wrong = |&men: &[u32; 2]| {
+            let (mut entries, mut wrong) = (tables.of(class)[class.start(men)..].iter(), None);
+            class.each_position(men, |position| {
+                if entries.next() != Some(&Verdict::implied(&position, |next| tables.verdict(next))) {
+                    wrong.get_or_insert(position);
+                }
+            });
+            wrong
+        };
+        let stride = (STRIDE / class.king_placings()).max(rayon::current_num_threads());
+        for placings in class.men_placings().chunks(stride) {
+            watch(Report::Progress(class, done as f64 / total as f64));
+            if let Some(position) = placings.par_iter().find_map_first(first_wrong) {
+                let (path, fen) = (file::path(folder, class), position.to_string());
+                return Err(EndgameError::Wrong { path, fen, pieces: class.pieces() });
+            }
+            done += (placings.len() * class.king_placings()) as u64;
+        }
+    }
+    Ok(done)
+}
