@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Color};
 use crate::game::{Player, Record, Referee};
 use crate::seed::Seed;
 
@@ -22,6 +22,9 @@ pub(crate) trait Entrant: Send + Sync {
 
     /// A player for one game. One that cannot be had forfeits when it is asked to move.
     fn player(&self, seed: Seed) -> Box<dyn Player<Checkers>>;
+
+    /// Looks back on a game that it has played as `color`.
+    fn reflect(&self, _record: &Record<Checkers>, _color: Color) {}
 
     fn presence(&self) -> Presence {
         Presence::Local
@@ -116,7 +119,10 @@ impl Schedule {
         let seed = self.seed.part(fixture.round as u64).part(fixture.black as u64).part(fixture.white as u64);
         let [mut black, mut white] =
             fixture.entrants().map(|at| self.entrants[at].player(seed.part(at as u64)));
-        self.referee.play(self.opening(fixture.round).clone(), &mut *black, &mut *white)
+        let record = self.referee.play(self.opening(fixture.round).clone(), &mut *black, &mut *white);
+        self.entrants[fixture.black].reflect(&record, Color::Black);
+        self.entrants[fixture.white].reflect(&record, Color::White);
+        record
     }
 }
 

@@ -80,6 +80,13 @@ impl Checkers {
         }
     }
 
+    /// The game as it was after its first `plies`.
+    pub(crate) fn up_to(&self, plies: usize) -> Checkers {
+        let mut game = Checkers::new(self.positions[0]);
+        self.moves[..plies].iter().for_each(|&played| game.play(played));
+        game
+    }
+
     /// Plies since the last capture or move of a man.
     pub(crate) fn quiet_plies(&self) -> usize {
         self.quiet_plies

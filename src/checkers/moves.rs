@@ -40,6 +40,17 @@ impl Move {
         self.captured != 0
     }
 
+    #[inline]
+    pub(crate) fn taken(self) -> u32 {
+        self.captured
+    }
+
+    /// How many pieces it takes.
+    #[inline]
+    pub(crate) fn haul(self) -> u32 {
+        if self.is_capture() { self.captured.count_ones() } else { 0 }
+    }
+
     /// The squares of the pieces taken, in order of their numbers.
     pub fn captured(self) -> impl Iterator<Item = Square> {
         Square::all().filter(move |square| self.captured & square.mask() != 0)

@@ -77,7 +77,7 @@ impl Match {
             });
             return output::json(&with_elo(summary, Some(tally.elo())));
         }
-        say!("{a} against {b}: {} games at {}", tally.games(), event.pace())?;
+        say!("{a} against {b}: {} games at {}", tally.games(), event.pace_in_force())?;
         say!(
             "Won {}, drew {}, lost {}: {:.1}%",
             tally.wins(),

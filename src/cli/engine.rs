@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::options::{
-    Engines, PLAYER_HELP, fresh_seed, hosted, parse_token, socket_address, warn_if_cut_short,
+    Engines, Knowledge, PLAYER_HELP, fresh_seed, hosted, parse_token, socket_address, warn_if_cut_short,
+    warn_of_faults,
 };
 use super::output;
 use crate::checkers::Numbering;
-use crate::players::{DEFAULT_PLAYER, parse_duration};
+use crate::players::{DEFAULT_PLAYER, Wishes, parse_duration, parse_threads};
 use crate::protocol::hub::{Dialect, Frame, Parting, Server};
 use crate::search::Limit;
 use crate::seed::Seed;
@@ -45,6 +46,11 @@ pub(super) struct Engine {
     /// How squares are counted: standard, reversed or classroom
     #[arg(long, default_value = "standard")]
     numbering: Numbering,
+    /// Threads for each search [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    knowledge: Knowledge,
     #[command(flatten)]
     engines: Engines,
 }
@@ -52,7 +58,8 @@ pub(super) struct Engine {
 impl Engine {
     pub fn run(self) -> Result<()> {
         let hosting = self.engines.hosting()?;
-        let player = hosted(&self.player, &hosting)?;
+        let player =
+            hosted(&self.player, Wishes { threads: self.threads, ..self.knowledge.wishes() }, &hosting)?;
         let server = Server {
             name: &self.name.clone().unwrap_or_else(|| format!("Crownhead {}", player.name)),
             token: self.connect.as_ref().and(self.token.as_deref()),
@@ -60,6 +67,7 @@ impl Engine {
             own_limit: player.limit,
             default_limit: DEFAULT_LIMIT,
             thinker: &|| player.thinker(Seed(fresh_seed())),
+            after_search: &|| warn_of_faults(&player),
             log: &hosting.log,
         };
         match &self.connect {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::options::{Engines, SearchLimit, Threads, hosted, warn_if_cut_short};
+use super::options::{Engines, SearchLimit, Threads, hosted, warn_if_cut_short, warn_of_unused_traps};
 use super::output::{self, shown};
 use super::progress::Progress;
 use super::signals::Signals;
@@ -17,7 +17,7 @@ use crate::arena::{
 };
 use crate::checkers::{Checkers, Color};
 use crate::game::{Clock, Ending, Outcome, Referee};
-use crate::players::{Contender, Hosting, Local, parse_clock};
+use crate::players::{Contender, Hosting, Local, Wishes, parse_clock};
 use crate::search::Limit;
 use crate::seed::{Seed, mix};
 use crate::text::shell_path;
@@ -118,7 +118,7 @@ impl Terms {
         let listed = self.openings.as_ref().map(read).transpose()?.unwrap_or_default();
         let (hosting, mut locals) = (self.engines.hosting()?, Vec::<Contender>::new());
         for player in players {
-            let mut contender = hosted(player, &hosting)?;
+            let mut contender = hosted(player, Wishes::default(), &hosting)?;
             let typed: String = contender.name.chars().take(LONGEST_NAME).collect();
             let mut names =
                 [typed.clone()].into_iter().chain((2..).map(|number| format!("{typed} ({number})")));
@@ -128,6 +128,7 @@ impl Terms {
         }
         let limit =
             self.limit.given().unwrap_or(if self.clock.is_some() { Limit::Open } else { DEFAULT_LIMIT });
+        locals.iter().for_each(|local| warn_of_unused_traps(local, limit));
         let signals = Signals::catch()?;
         Ok(Event { terms: self, limit, hosting, signals, locals, listed, ledger: None, saved: Vec::new() })
     }
@@ -148,6 +149,12 @@ impl Event<'_> {
         limit.into_iter().chain(clock).collect::<Vec<_>>().join(" and ")
     }
 
+    /// The same, unless every player has a limit that outranks it.
+    pub fn pace_in_force(&self) -> String {
+        let overruled = self.terms.clock.is_none() && self.locals.iter().all(|local| local.limit.is_some());
+        if overruled { "their own limits".to_owned() } else { self.pace() }
+    }
+
     /// Saves the games to `path`, and takes in those that it holds.
     pub fn keep_ledger(&mut self, path: &Path, kind: &'static str) -> Result<()> {
         let digest =
@@ -160,7 +167,8 @@ impl Event<'_> {
         let identity = |local: &Contender| {
             let weights = local.network().map_or(0, |network| network.genome().checksum());
             let limit = local.limit.map(|limit| limit.to_string()).unwrap_or_default();
-            u64::from(weights) << 32 | u64::from(crc32fast::hash((limit + &local.name).as_bytes()))
+            u64::from(weights) << 32
+                | u64::from(crc32fast::hash((limit + &local.name + &local.aids.summary()).as_bytes()))
         };
         let players = digest(&mut self.locals.iter().map(identity));
         let conditions =
@@ -209,6 +217,10 @@ impl Event<'_> {
                 {
                     progress.warn(format!("{} forfeits a game: it {forfeit}", results.names[at]));
                 }
+                self.locals
+                    .iter()
+                    .flat_map(|local| local.aids.new_faults())
+                    .for_each(|fault| progress.warn(fault));
                 if let Some((ledger, path)) = &mut self.ledger
                     && let Err(error) = ledger.add(fixture.round, names, record)
                 {

@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod analyze;
 mod bench;
 mod board;
 mod check_engine;
@@ -14,6 +15,7 @@ mod event;
 mod export;
 mod inspect;
 mod options;
+mod pdn_file;
 mod play;
 mod plot;
 mod progress;
@@ -22,6 +24,7 @@ mod signals;
 mod status;
 mod tournament;
 mod train;
+mod traps;
 
 use std::process::ExitCode;
 
@@ -56,6 +59,8 @@ enum Command {
     Match(duel::Match),
     /// Play a round robin, among local players and engines that connect
     Tournament(tournament::Tournament),
+    /// Give the best lines of a position, or mark the mistakes in games
+    Analyze(analyze::Analyze),
     /// Check and show the games of a PDN file
     Replay(replay::Replay),
     /// Speak the Hub protocol, on standard input and output or to a tournament
@@ -65,6 +70,8 @@ enum Command {
     /// Build, probe and check the endgame database
     #[command(subcommand)]
     Endgame(endgame::Endgame),
+    /// See and manage the traps that lost games have taught
+    Traps(traps::Traps),
     /// Print a network's bare output for a position
     Eval(inspect::Eval),
     /// Count the move sequences of a given length
@@ -101,10 +108,12 @@ fn run(command: Command) -> Result<()> {
         Command::Play(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Tournament(command) => command.run(),
+        Command::Analyze(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Engine(command) => command.run(),
         Command::CheckEngine(command) => command.run(),
         Command::Endgame(command) => command.run(),
+        Command::Traps(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Bench(command) => command.run(),

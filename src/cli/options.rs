@@ -7,18 +7,20 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
 use super::output;
-use crate::players::{Contender, Hosting, parse_duration};
+use crate::players::{Contender, Hosting, Pieces, Traps, Wishes, parse_duration};
 use crate::protocol::hub::Log;
 use crate::search::Limit;
 
 pub(super) const PLAYER_HELP: &str = "\
 A PLAYER is a shipped network (champion, evolved, blondie24, generation-284), material, greedy, random, \
 a .crown file, a run's champion (DIR), one generation's top scorer (DIR@GEN) or a Hub engine (hub:COMMAND). \
-It may carry its own limit and name: champion,depth=6 or DIR,nodes=5000 or material,move-time=10ms,name=Count.";
+It may carry its own limit and name: champion,depth=6 or DIR,nodes=5000 or material,move-time=10ms,name=Count. \
+One that searches may also have a level, a database, a trap memory and threads: champion,level=3 or \
+champion,endgame=4,traps=on,threads=2.";
 
 /// A player that starts no process.
 pub(super) fn contender(spec: &str) -> Result<Contender> {
-    Ok(Contender::new(spec, None, &mut output::warn)?)
+    Ok(Contender::new(spec, Wishes::default(), None, &mut output::warn)?)
 }
 
 /// `host:port` as it is. A bare port, or `:port`, is on loopback.
@@ -57,8 +59,37 @@ impl Engines {
 }
 
 /// Any player, a Hub engine included.
-pub(super) fn hosted(spec: &str, hosting: &Hosting) -> Result<Contender> {
-    Ok(Contender::new(spec, Some(hosting), &mut output::warn)?)
+pub(super) fn hosted(spec: &str, wishes: Wishes, hosting: &Hosting) -> Result<Contender> {
+    Ok(Contender::new(spec, wishes, Some(hosting), &mut output::warn)?)
+}
+
+#[derive(Args)]
+pub(super) struct Knowledge {
+    /// Use the endgame database of up to N pieces, or none
+    #[arg(long, value_name = "N|off")]
+    endgame: Option<Pieces>,
+    /// Use the trap memory, the traps in a file, or none
+    #[arg(long, value_name = "on|FILE|off")]
+    traps: Option<Traps>,
+}
+
+impl Knowledge {
+    pub fn wishes(&self) -> Wishes {
+        Wishes { endgame: self.endgame, traps: self.traps.clone(), ..Wishes::default() }
+    }
+}
+
+pub(super) fn warn_of_unused_traps(player: &Contender, limit: Limit) {
+    let exact =
+        matches!(player.limit.unwrap_or(limit), Limit::Depth(_)) && player.aids.wishes.level.is_none();
+    if exact && player.aids.memory.is_some() {
+        output::warn(format!("at a fixed depth {} heeds no traps; give it nodes or time", player.name));
+    }
+}
+
+/// Names any table or memory that has failed a player, who has gone on without it.
+pub(super) fn warn_of_faults(player: &Contender) {
+    player.aids.new_faults().for_each(output::warn);
 }
 
 pub(super) fn warn_if_cut_short(log: &Log) {
@@ -82,7 +113,11 @@ pub(super) struct Threads {
 
 impl Threads {
     pub fn start(&self) -> Result<()> {
-        let threads = self.threads.map_or(0, usize::from);
+        Threads::start_with(self.threads.map_or(0, usize::from))
+    }
+
+    /// 0 means every core.
+    pub fn start_with(threads: usize) -> Result<()> {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build_global()

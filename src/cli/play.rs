@@ -9,18 +9,20 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 
 use super::inspect::START_FEN;
-use super::options::{Engines, PLAYER_HELP, SearchLimit, fresh_seed, hosted};
-use super::{board, output, signals};
+use super::options::{Engines, Knowledge, PLAYER_HELP, SearchLimit, fresh_seed, hosted, warn_of_faults};
+use super::{board, endgame, output, signals, traps};
 use crate::arena::{append, locked, to_pdn};
 use crate::checkers::{Checkers, Color, Move, Position};
 use crate::game::{Ending, Forfeit, Game, Outcome, Player};
 use crate::notation::{PdnGame, matching_moves, parse_move, write_move};
-use crate::players::{Contender, DEFAULT_PLAYER};
-use crate::search::{Limit, Material, Searcher};
+use crate::players::{Contender, DEFAULT_PLAYER, Level, Wishes, parse_threads};
+use crate::search::Limit;
+use crate::search::traps::Lesson;
 use crate::seed::Seed;
 use crate::text::excerpt;
 
-const DEFAULT_LIMIT: Limit = Limit::Depth(6);
+/// For a Hub engine, which has no levels.
+const OTHERS_LIMIT: Limit = Limit::Depth(6);
 const HINT_LIMIT: Limit = Limit::Nodes(500_000);
 const LONGEST_LINE: u64 = 1024;
 const HELP: &str = "Type a move such as 11-15 or 9x18, or: hint, undo, resign, board, fen, help, quit.";
@@ -28,7 +30,7 @@ const HELP: &str = "Type a move such as 11-15 or 9x18, or: hint, undo, resign, b
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
 pub(super) struct Play {
-    /// Your opponent. It searches to depth 6 unless told otherwise
+    /// Your opponent
     #[arg(default_value = DEFAULT_PLAYER)]
     player: String,
     /// Your colour; Black moves first
@@ -37,8 +39,19 @@ pub(super) struct Play {
     /// The starting position
     #[arg(long, default_value = START_FEN)]
     fen: Position,
+    /// From 1, which a child can beat, to 10, full strength [default: 10]
+    #[arg(long, value_name = "L", conflicts_with = "limit")]
+    level: Option<Level>,
     #[command(flatten)]
     limit: SearchLimit,
+    /// Threads for each search [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    knowledge: Knowledge,
+    /// Picks how a level varies its play [default: a new one each game]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Add the game to this PDN file, finished or not
     #[arg(long, value_name = "FILE")]
     pdn: Option<PathBuf>,
@@ -71,14 +84,17 @@ struct Table {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let opponent = hosted(&self.player, &self.engines.hosting()?)?;
+        let opponent = self.opponent()?;
         let unwritable = || format!("cannot write {}", self.pdn.clone().unwrap_or_default().display());
         let open = |path| File::options().create(true).read(true).append(true).open(path);
         let file = self.pdn.as_ref().map(open).transpose().with_context(unwritable)?;
-        let mut player = opponent.player(self.limit.given().unwrap_or(DEFAULT_LIMIT), Seed(fresh_seed()));
+        let mut player = opponent
+            .player(self.limit.given().unwrap_or(OTHERS_LIMIT), Seed(self.seed.unwrap_or_else(fresh_seed)));
         let human = if self.seat == Seat::Black { Color::Black } else { Color::White };
         let mut table = Table { game: Checkers::new(self.fen), human, opponent, forfeit: None };
-        say!("You are {human}, against {}.\n{HELP}", table.opponent.name)?;
+        let level = table.opponent.aids.wishes.level;
+        let level = level.map(|level| format!(" at level {level} (--level takes 1 to {})", Level::TOP));
+        say!("You are {human}, against {}{}.\n{HELP}", table.opponent.name, level.unwrap_or_default())?;
 
         // Play waits for input or thinks at length, so a signal is heeded elsewhere, from this copy.
         let record = Arc::new(Mutex::new((file, table.to_pdn())));
@@ -96,9 +112,23 @@ impl Play {
         let played = table.play(&mut *player, |table| locked(&record).1 = table.to_pdn());
         locked(&record).1 = table.to_pdn();
         save().with_context(|| {
-            format!("{}. The moves were {}", unwritable(), table.to_pdn().movetext().replace('\n', " "))
+            format!("{}. The moves were {}", unwritable(), table.to_pdn().movetext(&[]).replace('\n', " "))
         })?;
-        played
+        played.and_then(|()| table.learn())
+    }
+
+    fn opponent(&self) -> Result<Contender> {
+        let wishes = Wishes { level: self.level, threads: self.threads, ..self.knowledge.wishes() };
+        let mut opponent = hosted(&self.player, wishes, &self.engines.hosting()?)?;
+        if opponent.searches() {
+            if opponent.limit.or(self.limit.given()).is_none() {
+                opponent.aids.wishes.level = Some(Level::TOP);
+            }
+            opponent
+                .aids
+                .add_usual(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
+        }
+        Ok(opponent)
     }
 }
 
@@ -127,6 +157,7 @@ impl Table {
                 match opponent.choose(&self.game, None) {
                     Ok(reply) => {
                         self.game.play(reply);
+                        warn_of_faults(&self.opponent);
                         say!("{} plays {}.", self.opponent.name, write_move(&position, reply))?;
                     }
                     Err(forfeit) => {
@@ -151,6 +182,21 @@ impl Table {
                 Request::Quit => return say!("Left unfinished at {position}"),
             }
         }
+    }
+
+    /// Lets the opponent learn from a game that it has lost on the board, and shows what it has.
+    fn learn(&self) -> Result<()> {
+        let lost = self.game.outcome() == Some(Outcome::Win(self.human.into()));
+        let lesson = lost.then(|| self.opponent.learn(&self.game, !self.human)).flatten();
+        warn_of_faults(&self.opponent);
+        let Some(Lesson { ply, better, trap }) = lesson else { return Ok(()) };
+        let (name, position) = (&self.opponent.name, &self.game.positions()[ply]);
+        let [fatal, better] = [self.game.moves()[ply], better].map(|played| write_move(position, played));
+        say!(
+            "\n{name} went wrong on its move {}, with {fatal} instead of {better}. It has learnt this trap:",
+            ply / 2 + 1
+        )?;
+        traps::show(&trap, self.human)
     }
 
     fn show(&self) -> Result<()> {
@@ -206,8 +252,7 @@ impl Table {
     }
 
     fn hint(&self) -> Result<()> {
-        let evaluator = self.opponent.evaluator().unwrap_or_else(|| Box::new(Material));
-        match Searcher::new(evaluator, HINT_LIMIT).analyze(&self.game, None) {
+        match self.opponent.analyst(HINT_LIMIT).analyze(&self.game, None) {
             Some(best) => say!("Hint: {} ({})", write_move(self.game.position(), best.best_move), best.score),
             None => Ok(()),
         }

@@ -38,6 +38,11 @@ impl Progress {
         self.bar.println(line);
     }
 
+    /// Keeps the bar out of the way of what `print` writes.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     pub fn note(&self, message: &str) {
         self.bar.suspend(|| output::note(message));
     }

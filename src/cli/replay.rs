@@ -1,18 +1,16 @@
 //! `replay`.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
-use super::board;
 use super::output::{self, shown};
+use super::{board, pdn_file};
 use crate::checkers::Color;
 use crate::game::{Game, Side};
-use crate::notation::{BadGame, PdnError, PdnGame, PdnReader, write_move};
+use crate::notation::{BadGame, PdnError, PdnGame, write_move};
 use crate::text::{excerpt, printable};
 
 /// The JSON lists this many bad games. Standard error names them all.
@@ -55,12 +53,8 @@ struct Totals {
 impl Replay {
     pub fn run(self) -> Result<()> {
         let unreadable = || format!("cannot read {}", self.file.display());
-        let source: Box<dyn Read> = match self.file.to_str() {
-            Some("-") => Box::new(io::stdin()),
-            _ => Box::new(File::open(&self.file).with_context(unreadable)?),
-        };
         let mut totals = Totals::default();
-        for (number, game) in (1..).zip(PdnReader::new(source)) {
+        for (number, game) in (1..).zip(pdn_file::open(&self.file)?) {
             let game = match game {
                 Ok(game) => Ok(game),
                 Err(PdnError::Game(bad)) => Err(bad),
@@ -94,11 +88,10 @@ impl Replay {
 
     fn show(&self, game: &PdnGame) -> Result<()> {
         if self.json {
-            let plies = game.parts().iter().flat_map(|part| part.positions().iter().zip(part.moves()));
             return output::json(&json!({
                 "tags": game.tags().map(|(name, value)| (name.to_owned(), value.into())).collect::<serde_json::Map<_, _>>(),
                 "start_fen": game.parts()[0].positions()[0].to_string(),
-                "moves": plies.map(|(position, &played)| write_move(position, played)).collect::<Value>(),
+                "moves": game.each_move().map(|(position, played)| write_move(position, played)).collect::<Value>(),
                 "final_fen": game.game().position().to_string(),
                 "result": game.result(),
             }));

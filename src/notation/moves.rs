@@ -74,6 +74,13 @@ pub fn write_move(position: &Position, played: Move) -> String {
     }
 }
 
+/// Each of `line`'s moves, which follow one another from `position`.
+pub(crate) fn write_line(position: &Position, line: &[Move]) -> Vec<String> {
+    let write =
+        |now: &mut Position, &played| Some(write_move(&std::mem::replace(now, now.after(played)), played));
+    line.iter().scan(*position, write).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

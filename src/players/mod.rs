@@ -1,7 +1,13 @@
 //! Turning a PLAYER, as people type it, into something that plays.
 
+mod aids;
+mod annotate;
 mod external;
 mod home;
+mod judge;
+mod level;
+mod memory;
+mod searching;
 mod shipped;
 mod simple;
 mod spec;
@@ -9,18 +15,21 @@ mod spec;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use aids::{Aids, Pieces, Traps, Wishes, parse_threads};
+pub(crate) use annotate::{Mark, Note, annotate};
 pub(crate) use external::{Hosting, Program};
 pub(crate) use home::{QUICK_PIECES, endgame_folder, trap_file};
+pub(crate) use level::Level;
+pub(crate) use searching::Local;
 pub use shipped::shipped;
 pub(crate) use spec::{parse_clock, parse_duration};
 
-use crate::arena::Entrant;
-use crate::checkers::{Checkers, Position};
-use crate::game::Player;
+use crate::checkers::Position;
+use crate::endgame::EndgameError;
 use crate::network::Network;
 use crate::run::{Address, Folder, RunError, Warn};
-use crate::search::{Evaluator, Limit, Limited, Material, NetworkEvaluator, Searcher, Thinker};
-use crate::seed::{Purpose, Seed};
+use crate::search::traps::TrapFileError;
+use crate::search::{Limit, Material};
 use crate::storage::FileError;
 use crate::text::{excerpt, nearest, printable};
 
@@ -41,12 +50,18 @@ pub(crate) enum PlayerError {
     Engine { name: String, reason: String },
     #[error("{0} has no network; name a shipped network, a .crown file or a run")]
     NoNetwork(String),
+    #[error("{0} does not search, so it cannot analyze, and takes no level, database, traps or threads")]
+    NoSearch(String),
     #[error("cannot read {}: {cause}", path.display())]
     File { path: PathBuf, cause: FileError },
     #[error("this user has no data folder; set CROWNHEAD_HOME to one")]
     Homeless,
     #[error(transparent)]
     Run(#[from] RunError),
+    #[error(transparent)]
+    Endgame(#[from] EndgameError),
+    #[error(transparent)]
+    Traps(#[from] TrapFileError),
 }
 
 #[derive(Clone)]
@@ -66,14 +81,28 @@ pub(crate) struct Contender {
     brain: Brain,
     /// Its own limit, which outranks the command's.
     pub limit: Option<Limit>,
+    pub aids: Aids,
 }
 
 impl Contender {
     /// Reads `NAME[,KEY=VALUE]...`. A run wins over a built-in player of its name, and that over a file.
     ///
-    /// A `hub:` command is started at once, and only where there is `hosting` for it.
-    pub fn new(text: &str, hosting: Option<&Hosting>, warn: Warn) -> Result<Contender, PlayerError> {
-        let spec::Spec { name, limit, alias, preferences } = spec::split(text).map_err(PlayerError::Spec)?;
+    /// A `hub:` command is started at once, and only where there is `hosting` for it. `wishes` are
+    /// the command's, and give way to the player's own.
+    pub fn new(
+        text: &str,
+        wishes: Wishes,
+        hosting: Option<&Hosting>,
+        warn: Warn,
+    ) -> Result<Contender, PlayerError> {
+        let spec = spec::split(text, hub_command(text).is_none()).map_err(PlayerError::Spec)?;
+        let (spec::Spec { name, alias, preferences, .. }, wishes) = (spec.clone(), spec.wishes.or(wishes));
+        if spec.limit.is_some() && wishes.level.is_some() {
+            return Err(PlayerError::Spec(format!(
+                "'{}' has a limit, and a level is one too",
+                excerpt(text)
+            )));
+        }
         let built_in = BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let brain = match (hub_command(name), built_in, shipped(name)) {
             (Some(command), ..) => {
@@ -90,7 +119,12 @@ impl Contender {
             (.., Some(network)) => Brain::Network(network),
             _ => Brain::Network(saved_network(Path::new(name), warn)?),
         };
-        Ok(Contender { name: printable(alias.unwrap_or(text)), brain, limit })
+        let (name, limit) = (printable(alias.unwrap_or(text)), spec.limit.or(wishes.level.map(Level::limit)));
+        let contender = Contender { name, brain, limit, aids: Aids::default() };
+        if wishes.asks_for_any() {
+            contender.check_searches()?;
+        }
+        Ok(Contender { aids: Aids::open(wishes, warn)?, ..contender })
     }
 
     pub fn network(&self) -> Result<&Network, PlayerError> {
@@ -108,41 +142,11 @@ impl Contender {
         }
     }
 
-    /// What it scores leaves with, unless it does not search.
-    pub fn evaluator(&self) -> Option<Box<dyn Evaluator + Send>> {
-        match &self.brain {
-            Brain::Network(network) => Some(Box::new(NetworkEvaluator::new(network))),
-            Brain::Material => Some(Box::new(Material)),
-            Brain::Greedy | Brain::Random | Brain::External(_) => None,
-        }
-    }
-
-    /// Its mind for one game.
-    pub fn thinker(&self, seed: Seed) -> Box<dyn Thinker> {
-        match &self.brain {
-            Brain::Network(network) => Box::new(Searcher::new(NetworkEvaluator::new(network), Limit::Open)),
-            Brain::Material => Box::new(Searcher::new(Material, Limit::Open)),
-            Brain::Greedy => Box::new(simple::Greedy),
-            Brain::Random => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
-            Brain::External(program) => Box::new(program.lease()),
-        }
-    }
-
-    /// A player for one game. `limit` serves unless it has its own.
-    pub fn player(&self, limit: Limit, seed: Seed) -> Box<dyn Player<Checkers>> {
-        let limit = self.limit.unwrap_or(limit);
-        match &self.brain {
-            // As a player, a searcher skips forced moves.
-            Brain::Network(network) => Box::new(Searcher::new(NetworkEvaluator::new(network), limit)),
-            Brain::Material => Box::new(Searcher::new(Material, limit)),
-            _ => Box::new(Limited(self.thinker(seed), limit)),
-        }
-    }
-
     /// Whether the same seed always gives the same games under `limit`.
     pub fn is_reproducible(&self, limit: Limit) -> bool {
         let counts = matches!(self.limit.unwrap_or(limit), Limit::Depth(_) | Limit::Nodes(_));
-        counts && !matches!(self.brain, Brain::External(_))
+        let steady = self.aids.wishes.threads.unwrap_or(1) == 1 && self.aids.learning().is_none();
+        counts && steady && !matches!(self.brain, Brain::External(_))
     }
 
     /// Ends the idle processes that it has started.
@@ -153,26 +157,13 @@ impl Contender {
     }
 }
 
-/// A contender, and the limit of the match that it is in.
-pub(crate) struct Local(pub Contender, pub Limit);
-
-impl Entrant for Local {
-    fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    fn player(&self, seed: Seed) -> Box<dyn Player<Checkers>> {
-        self.0.player(self.1, seed)
-    }
-}
-
 fn hub_command(name: &str) -> Option<&str> {
     name.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("hub")).map(|(_, command)| command)
 }
 
 /// The program of `[hub:]COMMAND[,KEY=VALUE]...`, not yet started.
 pub(crate) fn program(text: &str, hosting: &Hosting) -> Result<Program, PlayerError> {
-    let spec = spec::split(text).map_err(PlayerError::Spec)?;
+    let spec = spec::split(text, false).map_err(PlayerError::Spec)?;
     Program::new(hub_command(spec.name).unwrap_or(spec.name), spec.preferences, hosting)
         .map_err(PlayerError::Spec)
 }

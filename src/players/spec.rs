@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Wishes;
 use crate::game::Clock;
 use crate::protocol::hub::Preferences;
 use crate::search::Limit;
@@ -11,16 +12,19 @@ use crate::text::excerpt;
 const LONGEST: Duration = Duration::from_secs(10 * 366 * 24 * 3600);
 
 /// A PLAYER, cut into its name and what follows it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Spec<'a> {
     pub name: &'a str,
     pub limit: Option<Limit>,
     pub alias: Option<&'a str>,
     pub preferences: Preferences,
+    pub wishes: Wishes,
 }
 
 /// Splits off each final `,key=value` that has a known key. Any other comma is part of the name.
-pub(super) fn split(text: &str) -> Result<Spec<'_>, String> {
+///
+/// Only our own players are `aided`: in another engine's command, such keys are that engine's business.
+pub(super) fn split(text: &str, aided: bool) -> Result<Spec<'_>, String> {
     let mut spec = Spec { name: text, ..Spec::default() };
     while let Some((name, option)) = spec.name.rsplit_once(',')
         && let Some((key, value)) = option.split_once('=')
@@ -32,7 +36,7 @@ pub(super) fn split(text: &str) -> Result<Spec<'_>, String> {
             }
         } else if key == "name" {
             spec.alias = Some(value.trim()).filter(|alias| !alias.is_empty());
-        } else if !spec.preferences.set(&key, value)? {
+        } else if !(spec.preferences.set(&key, value)? || aided && spec.wishes.set(&key, value)?) {
             break;
         }
         spec.name = name;

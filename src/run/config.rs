@@ -21,6 +21,10 @@ const MOST_WEIGHTS_ALIVE: usize = 60_000_000;
 /// What saved networks are bound to, so that a fork cannot change it.
 const FIXED_KEYS: [&str; 4] = ["strategy", "architecture", "hidden", "buckets"];
 
+/// Keys that older runs lack, each with its strategy and the value that changes nothing. At that value it is
+/// left out, so that an old recipe still gives the same bytes.
+const LATER_KEYS: [(&str, &str, i64); 1] = [("memetic", "nodes", 0)];
+
 /// Keys that a user has given, on top of a preset.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides(Table);
@@ -162,7 +166,7 @@ impl Config {
 
     /// This config with changes, for a fork.
     pub fn changed(&self, overrides: Overrides) -> Result<Config, RunError> {
-        let table = overrides.apply(self.table.clone()).map_err(RunError::Config)?;
+        let table = overrides.apply(self.with_later_keys()).map_err(RunError::Config)?;
         if let Some(key) = FIXED_KEYS.iter().find(|&&key| table[key] != self.table[key]) {
             return Err(RunError::Config(format!(
                 "a fork cannot change `{key}`; start a new run with `crownhead train`"
@@ -203,7 +207,7 @@ impl Config {
 
     /// Each `key=value` of this config that `other` does not share. 4 and 4.0 are the same.
     pub fn differences(&self, other: &Config) -> Vec<String> {
-        differences(&self.table, &other.table)
+        differences(&self.with_later_keys(), &other.with_later_keys())
     }
 
     /// The nearest preset and what differs from it, leaving out what has no bearing on how a run learns.
@@ -222,7 +226,20 @@ impl Config {
         recipes.min_by_key(Vec::len).unwrap_or_default().join(" ")
     }
 
-    fn checked(table: Table) -> Result<Config, String> {
+    fn with_later_keys(&self) -> Table {
+        let mut table = self.table.clone();
+        for (_, key, neutral) in
+            LATER_KEYS.into_iter().filter(|(strategy, ..)| *strategy == self.strategy_name())
+        {
+            table.entry(key).or_insert(neutral.into());
+        }
+        table
+    }
+
+    fn checked(mut table: Table) -> Result<Config, String> {
+        table.retain(|key, value| {
+            !LATER_KEYS.iter().any(|&(_, later, neutral)| key == later && *value == neutral.into())
+        });
         let named = table.get("strategy").ok_or("`strategy` is missing")?;
         let strategy: Arc<dyn Strategy> = match named.as_str() {
             Some("classic") => Arc::new(section::<Classic>(&table)?),

@@ -6,7 +6,7 @@
 use std::iter::Sum;
 use std::ops::AddAssign;
 
-use super::{Evaluator, Score, Stop};
+use super::{Evaluator, Line, Score, Stop};
 use crate::checkers::{Move, MoveList, Position, Steps};
 
 /// The deepest search. Captures add at most 23 plies to a line.
@@ -63,11 +63,41 @@ impl<E: Evaluator> Exact<E> {
     pub fn best(&mut self, root: &Position, depth: u32, drawn: &[Position]) -> Option<(Move, Score)> {
         let mut moves = MoveList::new();
         root.generate(&mut moves);
-        let below = depth_below(root, &moves, depth);
+        self.best_of(root, &moves, depth, drawn)
+    }
+
+    /// The best of `moves`, of which there is at least one, and the play that its score comes from.
+    pub(super) fn line(
+        &mut self,
+        root: &Position,
+        moves: &[Move],
+        mut depth: u32,
+        drawn: &[Position],
+    ) -> Line {
+        let (mut best, score) = self.best_of(root, moves, depth, drawn).expect("there is a move");
+        let (mut position, mut moves) = (*root, vec![best]);
+        while !drawn.contains(&root.after(moves[0])) {
+            (depth, position) = (depth_below(&position, depth), position.after(best));
+            let next = (depth > 0 || position.must_capture()).then(|| self.best(&position, depth, &[]));
+            let Some((next, _)) = next.flatten() else { break };
+            best = next;
+            moves.push(best);
+        }
+        Line { score, moves }
+    }
+
+    fn best_of(
+        &mut self,
+        root: &Position,
+        moves: &[Move],
+        depth: u32,
+        drawn: &[Position],
+    ) -> Option<(Move, Score)> {
+        let below = depth_below(root, depth);
 
         // A shallow look costs little beside a deep one, and a good first move narrows all the others.
         let first = match depth {
-            3.. if moves.len() > 1 => self.best(root, depth - 2, drawn).map(|(guess, _)| guess),
+            3.. if moves.len() > 1 => self.best_of(root, moves, depth - 2, drawn).map(|(guess, _)| guess),
             _ => None,
         };
         let first = moves.iter().position(|&candidate| Some(candidate) == first).unwrap_or(0);
@@ -172,7 +202,7 @@ impl<E: Evaluator> Exact<E> {
     }
 }
 
-/// The depth left after one of `moves`.
-fn depth_below(position: &Position, moves: &MoveList, depth: u32) -> u32 {
-    if moves.len() == 1 && position.must_capture() { depth } else { depth.saturating_sub(1) }
+/// The depth left after a move.
+fn depth_below(position: &Position, depth: u32) -> u32 {
+    if position.must_capture() && position.only_move().is_some() { depth } else { depth.saturating_sub(1) }
 }

@@ -1,22 +1,27 @@
 //! Looking ahead, over any [`Evaluator`].
 //!
 //! A depth means the exact full-width search, so that networks compare like for like. A limit on nodes or
-//! time means the engine, which deepens step by step and remembers what it has seen.
+//! time means the engine, which deepens step by step and spends its effort on the lines that matter.
 
+mod ending;
 mod engine;
 mod evaluator;
 mod exact;
+mod findings;
 mod limit;
 mod score;
 mod searcher;
-mod table;
 #[cfg(test)]
 mod tests;
 mod thinker;
+pub(crate) mod traps;
 
+pub(crate) use engine::Budget;
 pub use evaluator::{Evaluator, Material, NetworkEvaluator};
 pub(crate) use exact::{Effort, Exact};
+pub use findings::Analysis;
+pub(crate) use findings::{Findings, Line};
 pub use limit::{Limit, Stop};
 pub use score::Score;
-pub use searcher::{Analysis, Searcher};
+pub use searcher::Searcher;
 pub(crate) use thinker::{Limited, Terms, Thinker};

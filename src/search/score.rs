@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
+use crate::endgame::Verdict;
+
 /// How good a position is for the side to move. No guess can outrank a proved win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(pub(super) i32);
@@ -28,9 +30,32 @@ impl Score {
         self.0 as f32 / Score::PER_MAN as f32
     }
 
+    /// The score as Hub and JSON give it: a guess within 89 men, or 100 less a hundredth for each ply to the end.
+    pub(crate) fn bounded_men(self) -> f32 {
+        match self.plies_to_end() {
+            Some(plies) => (100.0 - plies as f32 / 100.0).copysign(self.men()),
+            None => self.men().clamp(-89.0, 89.0),
+        }
+    }
+
     /// For a proved win or loss, the plies until the loser is to play and has no move.
     pub fn plies_to_end(self) -> Option<u32> {
-        (self.0.abs() > Score::LARGEST_GUESS).then(|| Score::WIN.abs_diff(self.0.abs()))
+        self.is_proof().then(|| Score::WIN.abs_diff(self.0.abs()))
+    }
+
+    #[inline]
+    pub(super) fn is_proof(self) -> bool {
+        self.0.abs() > Score::LARGEST_GUESS
+    }
+
+    /// The database's verdict on a position `ply` plies from the root.
+    #[inline]
+    pub(super) fn of_verdict(verdict: Verdict, ply: usize) -> Score {
+        match verdict.plies() {
+            None => Score::DRAW,
+            Some(plies) if verdict.is_win() => -Score::loss_at(ply + plies),
+            Some(plies) => Score::loss_at(ply + plies),
+        }
     }
 
     #[inline]

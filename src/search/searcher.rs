@@ -1,45 +1,32 @@
 //! An evaluator, a search and a limit: a player.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use super::engine::{Budget, Engine};
+use super::engine::{Budget, Engine, Task};
 use super::exact::DEEPEST;
-use super::{Effort, Evaluator, Exact, Limit, Score, Stop};
+use super::traps::TrapBook;
+use super::{Analysis, Effort, Evaluator, Exact, Findings, Limit, Line, Score, Stop, ending};
 use crate::checkers::{Checkers, Move};
-use crate::game::{Clock, Forfeit, Player};
+use crate::endgame::Database;
+use crate::game::{Clock, Forfeit, Game, Player};
 
-/// Kept on the clock for delays that the search cannot see, such as a busy machine.
-const CLOCK_RESERVE: Duration = Duration::from_millis(50);
-
-/// How many more moves a clock is expected to last for.
-const MOVES_TO_PLAN_FOR: u32 = 25;
-
-/// What a search found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The move to play.
-    pub best_move: Move,
-    /// Its score for the side to move.
-    pub score: Score,
-    /// The deepest search that finished, or 0 if none did.
-    pub depth: u32,
-    /// The positions visited.
-    pub nodes: u64,
-}
+/// A known draw is not worth the whole of a move's time.
+const NODES_FOR_A_DRAW: u64 = 100_000;
 
 /// Chooses moves by searching over an [`Evaluator`].
 pub struct Searcher<E> {
     exact: Exact<E>,
     /// Made on first use, as the exact search needs no table.
-    engine: Option<Engine>,
+    engine: Option<Engine<E>>,
     limit: Limit,
+    pub(crate) endgame: Option<Arc<Database>>,
+    pub(crate) traps: Option<Arc<TrapBook>>,
 }
 
 impl<E: Evaluator> Searcher<E> {
     /// A player that searches each move up to `limit`.
     pub fn new(evaluator: E, limit: Limit) -> Searcher<E> {
-        Searcher { exact: Exact::new(evaluator), engine: None, limit }
+        Searcher { exact: Exact::new(evaluator), engine: None, limit, endgame: None, traps: None }
     }
 
     /// Changes the limit for later moves.
@@ -52,30 +39,99 @@ impl<E: Evaluator> Searcher<E> {
         self.exact.stop = Some(stop);
     }
 
+    /// Lets the engine use this many threads. With more than one, a node limit is no longer reproducible.
+    pub fn set_threads(&mut self, threads: usize)
+    where
+        E: Clone + Send,
+    {
+        let helpers = (1..threads).map(|_| self.exact.evaluator.clone());
+        self.engine.get_or_insert_with(Engine::new).set_helpers(helpers);
+    }
+
     /// Searches the game's current position. `None` means that there is no legal move.
     ///
     /// The engine keeps within `clock` as well as its limit. The exact search looks at the game's history
     /// only at the root, where a move that repeats a position scores as a draw.
     pub fn analyze(&mut self, game: &Checkers, clock: Option<Clock>) -> Option<Analysis> {
-        let (nodes, move_time) = match self.limit {
-            Limit::Depth(depth) => return self.analyze_exactly(game, depth.clamp(1, DEEPEST)),
-            Limit::Nodes(nodes) => (nodes, None),
-            Limit::MoveTime(time) => (u64::MAX, Some(time)),
-            Limit::Open => (u64::MAX, None),
+        match self.limit {
+            Limit::Depth(depth) if self.endgame.is_none() => {
+                self.analyze_exactly(game, depth.clamp(1, DEEPEST))
+            }
+            _ => self.best_lines(game, clock, &game.legal_moves(), 1).map(|findings| findings.analysis()),
+        }
+    }
+
+    /// The best `count` lines that start with one of `moves`. `None` if there are no moves.
+    pub(crate) fn best_lines(
+        &mut self,
+        game: &Checkers,
+        clock: Option<Clock>,
+        moves: &[Move],
+        count: usize,
+    ) -> Option<Findings> {
+        moves.first()?;
+        let mut budget = Budget::new(self.limit, clock, self.exact.stop.clone());
+        let Some(mut known) = self.endgame.as_ref().and_then(|database| ending::lines(database, game, moves))
+        else {
+            return Some(self.search(game, moves, count, &budget, true));
         };
-        let start = Instant::now();
-        let (usual, longest) = clock.map(share_of).unzip();
-        let budget = Budget {
-            nodes,
-            // The next depth would take about as long as all the others together.
-            last_start: usual.and_then(|usual| start.checked_add(usual / 2)),
-            deadline: move_time.into_iter().chain(longest).min().and_then(|time| start.checked_add(time)),
-            stop: self.exact.stop.clone(),
-        };
-        let found =
-            self.engine.get_or_insert_with(Engine::new).search(&mut self.exact.evaluator, game, &budget)?;
-        self.exact.effort.nodes += found.nodes;
-        Some(Analysis { best_move: found.best, score: found.score, depth: found.depth, nodes: found.nodes })
+        // Among moves that hold a draw, a search without the database finds the one that presses hardest.
+        let mut findings = Findings { lines: Vec::new(), depth: 0, effort: Effort::default() };
+        let drawing: Vec<Move> =
+            known.iter().take_while(|line| line.score == Score::DRAW).map(|line| line.moves[0]).collect();
+        if drawing.len() > 1 {
+            budget.nodes = budget.nodes.min(NODES_FOR_A_DRAW);
+            findings = self.search(game, &drawing, 1, &budget, false);
+            let chosen = drawing.iter().position(|&legal| legal == findings.lines[0].moves[0]);
+            known[..=chosen.unwrap_or(0)].rotate_right(1);
+        }
+        known.truncate(count.max(1));
+        Some(Findings { lines: known, ..findings })
+    }
+
+    fn search(
+        &mut self,
+        game: &Checkers,
+        moves: &[Move],
+        count: usize,
+        budget: &Budget,
+        probing: bool,
+    ) -> Findings {
+        match self.limit {
+            Limit::Depth(depth) => self.exact_lines(game, moves, count, depth.clamp(1, DEEPEST)),
+            _ => self.search_selectively(game, moves, count, budget, probing),
+        }
+    }
+
+    pub(crate) fn search_selectively(
+        &mut self,
+        game: &Checkers,
+        moves: &[Move],
+        count: usize,
+        budget: &Budget,
+        probing: bool,
+    ) -> Findings {
+        let (endgame, traps) = (self.endgame.as_deref().filter(|_| probing), self.traps.as_deref());
+        let task = Task { game, moves, count, budget, endgame, traps };
+        let findings = self.engine.get_or_insert_with(Engine::new).search(&mut self.exact.evaluator, task);
+        self.exact.effort += findings.effort;
+        findings
+    }
+
+    fn exact_lines(&mut self, game: &Checkers, moves: &[Move], count: usize, depth: u32) -> Findings {
+        let (before, mut rest, mut lines) = (self.exact.effort.nodes, moves.to_vec(), Vec::<Line>::new());
+        while lines.len() < count.clamp(1, moves.len()) {
+            let line = self.exact.line(game.position(), &rest, depth, game.recurrable());
+            rest.retain(|&other| other != line.moves[0]);
+            lines.push(line);
+        }
+        let effort = Effort { nodes: self.exact.effort.nodes - before, leaves: 0 };
+        if self.exact.stopped() {
+            // An unfinished score could pass for a proof.
+            let line = self.exact.line(game.position(), &lines[0].moves[..1], 1, game.recurrable());
+            return Findings { lines: vec![line], depth: 0, effort };
+        }
+        Findings { lines, depth, effort }
     }
 
     fn analyze_exactly(&mut self, game: &Checkers, depth: u32) -> Option<Analysis> {
@@ -95,17 +151,14 @@ impl<E: Evaluator> Searcher<E> {
         })
     }
 
+    pub(crate) fn evaluator(&mut self) -> &mut E {
+        &mut self.exact.evaluator
+    }
+
     /// All the work done so far.
     pub(crate) fn effort(&self) -> Effort {
         self.exact.effort
     }
-}
-
-/// The time that a move should take, and the most that it may.
-fn share_of(clock: Clock) -> (Duration, Duration) {
-    let usable = clock.remaining.saturating_sub(CLOCK_RESERVE);
-    let usual = (usable / MOVES_TO_PLAN_FOR).saturating_add(clock.increment / 4 * 3);
-    (usual, usual.saturating_mul(3).min(usable / 3))
 }
 
 impl<E: Evaluator> Player<Checkers> for Searcher<E> {

@@ -1,7 +1,10 @@
+use rand::seq::IndexedRandom;
+
 use super::*;
 use crate::checkers::twin::random_positions;
 use crate::checkers::{Checkers, Move, Position};
-use crate::game::Game;
+use crate::endgame::tests::{four_pieces, reference};
+use crate::game::{Game, Outcome, Referee, Side};
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::notation::parse_move;
 use crate::seed::{Purpose, Seed};
@@ -114,4 +117,120 @@ fn a_raised_stop_ends_any_search_with_a_legal_move() {
 fn no_guess_outranks_a_proof() {
     assert!(Score::from_men(f32::INFINITY) < -Score::loss_at(500));
     assert_eq!((Score::from_men(-1e30).plies_to_end(), Score::from_men(f32::NAN)), (None, Score::DRAW));
+}
+
+#[test]
+fn the_engines_proofs_are_true_and_its_lines_legal() {
+    let (database, mut proofs) = (four_pieces(), 0);
+    for position in random_positions(11).filter(|position| position.piece_count() <= 4).take(400) {
+        let game = Checkers::new(position);
+        let Some(findings) =
+            Searcher::new(Material, Limit::Nodes(3_000)).best_lines(&game, None, &game.legal_moves(), 3)
+        else {
+            continue;
+        };
+        assert!(findings.lines.is_sorted_by_key(|line| -line.score));
+        for Line { score, moves } in findings.lines {
+            moves.iter().fold(position, |now, &played| {
+                assert!(now.legal_moves().contains(&played), "{position} {moves:?}");
+                now.after(played)
+            });
+            if let (true, Some(verdict)) = (score.is_proof(), database.consult(&position.after(moves[0]))) {
+                assert_eq!(
+                    Score::of_verdict(verdict.for_the_move(), 0).0.signum(),
+                    score.0.signum(),
+                    "{position}"
+                );
+                proofs += 1;
+            }
+        }
+    }
+    assert!(proofs > 100, "{proofs}");
+}
+
+#[test]
+fn exact_lines_have_the_scores_of_minimax() {
+    for position in random_positions(12).take(300) {
+        let (game, moves) = (Checkers::new(position), position.legal_moves());
+        let Some(findings) = Searcher::new(Count, Limit::Depth(3)).best_lines(&game, None, &moves, 99) else {
+            continue;
+        };
+        let below = if position.must_capture() && moves.len() == 1 { 3 } else { 2 };
+        let mut scored: Vec<_> = moves
+            .iter()
+            .map(|&m| (m, -minimax(&position.after(m), below, 1, &Material::balance).1))
+            .collect();
+        scored.sort_by_key(|&(_, score)| -score);
+        assert_eq!(findings.lines.iter().map(|line| (line.moves[0], line.score)).collect::<Vec<_>>(), scored);
+    }
+}
+
+fn with_database(limit: Limit) -> Searcher<Material> {
+    let mut searcher = Searcher::new(Material, limit);
+    searcher.endgame = Some(four_pieces());
+    searcher
+}
+
+#[test]
+fn each_longest_win_is_converted_against_best_defence_under_the_real_rules() {
+    for (numbers, start) in reference() {
+        let (mut winner, mut loser) = (with_database(Limit::Nodes(1)), with_database(Limit::Depth(1)));
+        let record = Referee::new().play(Checkers::new(start), &mut winner, &mut loser);
+        assert_eq!(
+            (record.outcome, record.game.moves().len() as u64),
+            (Outcome::Win(Side::First), numbers[9]),
+            "{start}"
+        );
+    }
+}
+
+#[test]
+fn a_database_win_is_seen_from_beyond_it_and_a_draw_is_held() {
+    let exchange = Checkers::new("B:WK14,K23:BK1,K2,K15".parse().unwrap());
+    assert!(
+        with_database(Limit::Nodes(100_000)).analyze(&exchange, None).unwrap().score.plies_to_end().is_some()
+    );
+    let drawn = Checkers::new("B:WK28,K32:BK1,K5".parse().unwrap());
+    let record = Referee::new().play(
+        drawn,
+        &mut with_database(Limit::Nodes(1)),
+        &mut with_database(Limit::Nodes(500)),
+    );
+    assert_eq!(record.outcome, Outcome::Draw);
+}
+
+#[test]
+fn a_won_ending_steers_round_a_third_repetition() {
+    let mut game = Checkers::new("B:WK32:BK1,K2".parse().unwrap());
+    let fastest = with_database(Limit::Nodes(1)).analyze(&game, None).unwrap().best_move;
+    let (there, back) = (fastest.to_string(), format!("{}-{}", fastest.to(), fastest.from()));
+    game = Checkers::new(game.position().after(fastest));
+    for played in ["32-28", &back, "28-32", &there, "32-28", &back, "28-32"] {
+        game.play(parse_move(game.position(), played).unwrap());
+    }
+    let analysis = with_database(Limit::Nodes(1)).analyze(&game, None).unwrap();
+    assert!(analysis.best_move != fastest && analysis.score.plies_to_end().is_some());
+}
+
+#[test]
+fn the_search_knows_when_the_forty_move_rule_comes_first() {
+    let mut game = Checkers::new("B:WK32:BK1,K2".parse().unwrap());
+    let mut stream = Seed(4).stream(Purpose::Play, 0);
+    while game.quiet_plies() < 78 {
+        let mut next = game.clone();
+        next.play(*game.legal_moves().choose(&mut stream).unwrap());
+        game = if next.outcome().is_none() && !next.position().must_capture() { next } else { game };
+    }
+    assert_eq!(analyze(&game, Limit::Nodes(5_000)).score, Score::DRAW);
+    assert!(analyze(&Checkers::new(*game.position()), Limit::Nodes(5_000)).score > Score::DRAW);
+}
+
+#[test]
+fn threads_share_a_node_limit_and_find_the_same_win() {
+    let mut searcher = Searcher::new(Material, Limit::Nodes(600_000));
+    searcher.set_threads(3);
+    let analysis = searcher.analyze(&Checkers::default(), None).unwrap();
+    assert!((200_000..=600_000).contains(&analysis.nodes));
+    let won = searcher.analyze(&Checkers::new("B:W30:B25".parse().unwrap()), None).unwrap();
+    assert_eq!(won.score.plies_to_end(), Some(13));
 }

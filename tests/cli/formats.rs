@@ -71,3 +71,26 @@ fn newer_and_foreign_files_are_refused_and_left_alone() {
     sandbox.write("cut.crown", &sandbox.bytes("es.crown")[..100]);
     sandbox.refuses("play cut.crown", "cut.crown: it is damaged: it is cut short");
 }
+
+#[test]
+fn traps_of_format_1_open_whole() {
+    let (sandbox, list) = (fixtures(), "traps list --file traps.txt");
+    assert_eq!(sandbox.outputs(list).1, "");
+    assert_eq!(sandbox.json(list)["traps"].as_array().unwrap().len(), 3);
+    let saved = sandbox.read("traps.txt");
+    assert_eq!(sandbox.run("traps forget --all --file traps.txt"), saved.split_once('\n').unwrap().1);
+}
+
+#[test]
+fn a_run_of_format_1_forks_into_training_by_nodes() {
+    let sandbox = fixtures();
+    sandbox.refuses("resume memetic --set nodes=5 --out few --generations 3", "nodes");
+    for (name, threads) in [("one", 1), ("three", 3)] {
+        sandbox
+            .run(&format!("resume memetic --set nodes=40 --out {name} --generations 3 --threads {threads}"));
+    }
+    assert!(sandbox.export("one@3") == sandbox.export("three@3"));
+    assert_ne!(sandbox.scores("one@3"), sandbox.scores("memetic.crown"));
+    sandbox.run("resume one --set nodes=0 --out back --generations 4");
+    assert!(!sandbox.read("back/config.toml").contains("nodes"));
+}

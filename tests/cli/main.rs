@@ -1,7 +1,9 @@
 //! The program, tested from outside.
 
+mod analysis;
 mod commands;
 mod config;
+mod endgame;
 #[cfg(unix)]
 mod engines;
 mod formats;
@@ -13,3 +15,4 @@ mod sandbox;
 mod strength;
 #[cfg(unix)]
 mod survival;
+mod traps;

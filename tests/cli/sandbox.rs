@@ -47,6 +47,7 @@ impl Sandbox {
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
+            .env("CROWNHEAD_HOME", self.path("home"))
             .env_remove("CROWNHEAD_TOKEN");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -1,5 +1,7 @@
 //! Tournament games, and the examples that they leave to learn from.
 
+use std::ops::RangeInclusive;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde::Deserialize;
@@ -9,13 +11,18 @@ use crate::checkers::{Checkers, QUIET_PLY_LIMIT};
 use crate::evolution::{DEEPEST_TRAINING, within};
 use crate::game::{Game, Outcome};
 use crate::network::{Architecture, Example, Features, Network, expected_result};
-use crate::search::{Effort, Exact, NetworkEvaluator};
+use crate::search::{Analysis, Effort, Limit, NetworkEvaluator, Searcher};
 use crate::seed::Stream;
+
+/// Fewer might not finish one ply.
+const TRAINING_NODES: RangeInclusive<u64> = 32..=1_000_000;
 
 /// How training games are played and judged.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct Rules {
     depth: u32,
+    #[serde(default)]
+    nodes: u64,
     deeper_from: Vec<u64>,
     opening_plies: [usize; 2],
     exploration: f32,
@@ -52,6 +59,9 @@ impl Rules {
         if self.depth_at(u64::MAX) > DEEPEST_TRAINING {
             return Err(format!("`deeper_from` takes `depth` past the limit of {DEEPEST_TRAINING}"));
         }
+        if self.nodes != 0 {
+            within("nodes", self.nodes, TRAINING_NODES)?;
+        }
         within("opening_plies", self.opening_plies[0], 0..=100)?;
         within("opening_plies", self.opening_plies[1], self.opening_plies[0]..=100)?;
         within("exploration", self.exploration, 0.0..=1.0)?;
@@ -63,7 +73,8 @@ impl Rules {
 
     /// The rules of one generation.
     pub(super) fn at(&self, generation: u64) -> Rules {
-        Rules { depth: self.depth_at(generation), ..self.clone() }
+        let depth = self.depth_at(generation);
+        Rules { depth, nodes: self.nodes << (depth - self.depth), ..self.clone() }
     }
 
     fn depth_at(&self, generation: u64) -> u32 {
@@ -78,7 +89,8 @@ impl Rules {
         stream: &mut Stream,
     ) -> Bout {
         let architecture = networks[0].genome().architecture();
-        let mut players = pair.map(|member| Exact::new(NetworkEvaluator::new(&networks[member])));
+        let limit = if self.nodes == 0 { Limit::Depth(self.depth) } else { Limit::Nodes(self.nodes) };
+        let mut players = pair.map(|member| Searcher::new(NetworkEvaluator::new(&networks[member]), limit));
         let mut examples = vec![Vec::new(); architecture.bucket_count()];
         let (mut surplus, mut draws, mut notes) = (0.0, 0, Vec::new());
         for opener in (0..2).cycle().take(games) {
@@ -105,7 +117,7 @@ impl Rules {
             draws += u64::from(ending == 0.0);
         }
         examples.iter_mut().for_each(Vec::shrink_to_fit);
-        Bout { pair, surplus, draws, effort: players.iter().map(|player| player.effort).sum(), examples }
+        Bout { pair, surplus, draws, effort: players.iter().map(|player| player.effort()).sum(), examples }
     }
 
     /// The result for the side to move, once the game is over or has stalled.
@@ -122,13 +134,18 @@ impl Rules {
         })
     }
 
-    fn step(&self, game: &mut Checkers, player: &mut Exact<NetworkEvaluator>, stream: &mut Stream) -> Note {
+    fn step(
+        &self,
+        game: &mut Checkers,
+        player: &mut Searcher<NetworkEvaluator>,
+        stream: &mut Stream,
+    ) -> Note {
         if let Some(only) = game.position().only_move() {
             game.play(only);
             return Note::Forced;
         }
-        let (best, score) =
-            player.best(game.position(), self.depth, game.recurrable()).expect("the game is not over");
+        let Analysis { best_move: best, score, .. } =
+            player.analyze(game, None).expect("the game is not over");
         let explores = stream.random::<f32>() < self.exploration;
         let chosen = if explores { *game.legal_moves().choose(stream).unwrap_or(&best) } else { best };
         game.play(chosen);
@@ -172,8 +189,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_search_goes_a_ply_deeper_at_each_listed_generation() {
-        let rules = Rules { depth: 1, deeper_from: vec![5, 3, 5], ..Rules::default() };
+    fn the_search_goes_a_ply_deeper_or_twice_as_far_at_each_listed_generation() {
+        let rules = Rules { depth: 1, nodes: 50, deeper_from: vec![5, 3, 5], ..Rules::default() };
         assert_eq!([1, 2, 3, 4, 5, 900].map(|generation| rules.at(generation).depth), [1, 1, 2, 2, 4, 4]);
+        assert_eq!([1, 3, 900].map(|generation| rules.at(generation).nodes), [50, 100, 400]);
     }
 }

@@ -11,8 +11,9 @@ mod writer;
 use std::io;
 
 pub use reader::PdnReader;
+pub(crate) use writer::Remark;
 
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Move, Position};
 use crate::game::{Outcome, Side};
 
 /// One legal game of English checkers, with its tags. It prints as PDN.
@@ -60,6 +61,11 @@ impl PdnGame {
 
     pub(crate) fn plies(&self) -> usize {
         self.parts.iter().map(|part| part.moves().len()).sum()
+    }
+
+    /// Every move of every part, with the position before it.
+    pub(crate) fn each_move(&self) -> impl Iterator<Item = (&Position, Move)> {
+        self.parts.iter().flat_map(|part| part.positions().iter().zip(part.moves().iter().copied()))
     }
 
     pub(crate) fn parts(&self) -> &[Checkers] {

@@ -13,9 +13,34 @@ const LONGEST_VALUE: usize = 900;
 
 const FROM_THE_GAME: [&str; 4] = ["Result", "GameType", "SetUp", "FEN"];
 
+/// What follows a move. The comment holds no brace.
+pub(crate) struct Remark {
+    pub symbol: &'static str,
+    pub comment: String,
+}
+
+struct Remarked<'a>(&'a PdnGame, &'a [Option<Remark>]);
+
 /// The game and a blank line, so that games can follow one another.
 impl fmt::Display for PdnGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write(f, &[])
+    }
+}
+
+impl fmt::Display for Remarked<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.write(f, self.1)
+    }
+}
+
+impl PdnGame {
+    /// The game with `remarks`, which go with its moves in turn.
+    pub(crate) fn with_remarks<'a>(&'a self, remarks: &'a [Option<Remark>]) -> impl fmt::Display {
+        Remarked(self, remarks)
+    }
+
+    fn write(&self, f: &mut fmt::Formatter, remarks: &[Option<Remark>]) -> fmt::Result {
         for (name, value) in self.tags() {
             if !FROM_THE_GAME.iter().any(|own| own.eq_ignore_ascii_case(name)) {
                 write_tag(f, name, value)?;
@@ -28,29 +53,31 @@ impl fmt::Display for PdnGame {
             write_tag(f, "SetUp", "1")?;
             write_tag(f, "FEN", &start.to_string())?;
         }
-        writeln!(f, "\n{}\n", self.movetext())
+        writeln!(f, "\n{}\n", self.movetext(remarks))
     }
-}
 
-impl PdnGame {
     /// The numbered moves and the result, in lines.
-    pub(crate) fn movetext(&self) -> String {
+    pub(crate) fn movetext(&self, remarks: &[Option<Remark>]) -> String {
         // After a FEN tag, pydraughts loses moves unless the numbers go with White's. Others ignore them.
         let start = self.parts[0].positions()[0];
         let numbered = if start == Position::START { Color::Black } else { Color::White };
-        let (mut words, mut number) = (Vec::new(), 0);
+        let (mut words, mut number, mut remarks) = (Vec::new(), 0, remarks.iter());
         for (index, part) in self.parts.iter().enumerate() {
             if index > 0 {
                 words.push(format!("/FEN \"{}\"/", part.positions()[0]));
             }
             for (position, &played) in part.positions().iter().zip(part.moves()) {
-                let written = write_move(position, played);
+                let remark = remarks.next().and_then(Option::as_ref);
+                let written = write_move(position, played) + remark.map_or("", |remark| remark.symbol);
                 if position.turn() == numbered || number == 0 {
                     number += 1;
                     let dots = if position.turn() == numbered { "." } else { "..." };
                     words.push(format!("{number}{dots} {written}"));
                 } else {
                     words.push(written);
+                }
+                if let Some(Remark { comment, .. }) = remark {
+                    words.extend(format!("{{{comment}}}").split(' ').map(str::to_owned));
                 }
             }
         }

@@ -14,15 +14,12 @@ use super::message::lines;
 use super::{Dialect, Log, Message, Preferences};
 use crate::checkers::Checkers;
 use crate::game::Game;
-use crate::search::{Analysis, Limit, Score, Stop, Terms, Thinker};
+use crate::search::{Analysis, Limit, Stop, Terms, Thinker};
 
 const QUEUED_COMMANDS: usize = 1024;
 
 /// Searches end this long after `quit` or the end of input. A piped script thus gets its answers.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
-
-/// Hub takes any score beyond 90 men for a forced result.
-const LARGEST_GUESS: f32 = 89.0;
 
 pub(crate) struct Server<'a> {
     pub name: &'a str,
@@ -34,6 +31,8 @@ pub(crate) struct Server<'a> {
     pub default_limit: Limit,
     /// Called for each new game.
     pub thinker: &'a dyn Fn() -> Box<dyn Thinker>,
+    /// Called after each search's answer is sent.
+    pub after_search: &'a dyn Fn(),
     pub log: &'a Log,
 }
 
@@ -132,6 +131,9 @@ impl Conversation<'_> {
             let replies = self.obey(&message, &stop).unwrap_or_else(|reason| vec![Message::error(reason)]);
             stop.raise();
             replies.iter().try_for_each(|reply| self.voice.say(reply))?;
+            if replies.last().is_some_and(|reply| reply.command == "done") {
+                (self.server.after_search)();
+            }
         }
         Ok(parting)
     }
@@ -227,13 +229,9 @@ impl Conversation<'_> {
 }
 
 fn info(analysis: &Analysis, spent: Duration) -> Message {
-    let men = match analysis.score.plies_to_end() {
-        Some(plies) => (100.0 - plies as f32 / 100.0) * if analysis.score > Score::DRAW { 1.0 } else { -1.0 },
-        None => analysis.score.men().clamp(-LARGEST_GUESS, LARGEST_GUESS),
-    };
     Message::new("info")
         .with("depth", analysis.depth)
-        .with("score", format_args!("{men:.2}"))
+        .with("score", format_args!("{:.2}", analysis.score.bounded_men()))
         .with("nodes", analysis.nodes)
         .with("time", format_args!("{:.3}", spent.as_secs_f64()))
 }

@@ -1,0 +1,179 @@
+//! `analyze`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, value_parser};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::inspect::START_FEN;
+use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
+use super::output::{self, short, span};
+use super::pdn_file;
+use super::progress::Progress;
+use crate::checkers::{Checkers, Position};
+use crate::game::Game;
+use crate::notation::{PdnGame, Remark, write_line, write_move};
+use crate::players::{Contender, DEFAULT_PLAYER, Mark, Note, annotate};
+use crate::search::{Limit, Line, Score};
+
+const POSITION_LIMIT: Limit = Limit::Nodes(3_000_000);
+const GAME_LIMIT: Limit = Limit::Nodes(100_000);
+
+/// Of a line in text. The JSON has it whole.
+const PLIES_SHOWN: usize = 12;
+const PLIES_IN_A_COMMENT: usize = 6;
+
+#[derive(Args)]
+#[command(after_help = PLAYER_HELP)]
+pub(super) struct Analyze {
+    /// Who judges. It searches 3 million positions, or 100,000 for each move of a game, unless told otherwise
+    #[arg(default_value = DEFAULT_PLAYER)]
+    player: String,
+    /// The position
+    #[arg(long, default_value = START_FEN)]
+    fen: Position,
+    /// How many of its best moves to show, each with its line
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..))]
+    lines: u8,
+    /// Instead, print this file's games with their mistakes marked; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "lines"])]
+    pdn: Option<PathBuf>,
+    /// Only this game of the file
+    #[arg(long, value_name = "N", requires = "pdn", value_parser = value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    #[command(flatten)]
+    limit: SearchLimit,
+    #[command(flatten)]
+    knowledge: Knowledge,
+    /// Threads: for a file's moves, every core by default; for a position, one, which is reproducible
+    #[arg(long, value_name = "N", value_parser = crate::players::parse_threads)]
+    threads: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Analyze {
+    pub fn run(self) -> Result<()> {
+        let player = Contender::new(&self.player, self.knowledge.wishes(), None, &mut output::warn)?;
+        player.check_searches()?;
+        let (limit, threads) =
+            (player.limit.or(self.limit.given()), player.aids.wishes.threads.or(self.threads));
+        match &self.pdn {
+            Some(path) => {
+                Threads::start_with(threads.unwrap_or(0))?;
+                self.games(&player, path, limit.unwrap_or(GAME_LIMIT))
+            }
+            None => self.position(&player, limit.unwrap_or(POSITION_LIMIT), threads.unwrap_or(1)),
+        }
+    }
+
+    fn position(&self, player: &Contender, limit: Limit, threads: usize) -> Result<()> {
+        let (game, mut searcher, started) = (Checkers::new(self.fen), player.analyst(limit), Instant::now());
+        searcher.set_threads(threads);
+        let Some(findings) = searcher.best_lines(&game, None, &game.legal_moves(), self.lines.into()) else {
+            bail!("{} has no move in {}, and so has lost", self.fen.turn(), self.fen);
+        };
+        warn_of_faults(player);
+        let (best, seconds) = (findings.analysis(), started.elapsed().as_secs_f64());
+        if self.json {
+            let mut report = json!({
+                "fen": self.fen.to_string(),
+                "best_move": write_move(&self.fen, best.best_move),
+                "depth": best.depth,
+                "nodes": best.nodes,
+                "lines": findings.lines.iter().map(|line| line_json(&self.fen, line)).collect::<Value>(),
+            });
+            add_score(&mut report, best.score);
+            return output::json(&report);
+        }
+        let work = match best.nodes {
+            0 => "from the endgame database".to_owned(),
+            nodes => format!("depth {}, {} nodes in {}", best.depth, short(nodes as f64), span(seconds)),
+        };
+        say!("{} to move: {work}. Scores are in men, for {0}.", self.fen.turn())?;
+        let row = |line: &Line| vec![format!("  {}", line.score), start_of(&self.fen, line, PLIES_SHOWN)];
+        output::table(&findings.lines.iter().map(row).collect::<Vec<_>>(), 2)
+    }
+
+    fn games(&self, player: &Contender, path: &Path, limit: Limit) -> Result<()> {
+        let (mut progress, mut reports) = (Progress::new(false), Vec::new());
+        let (mut games, mut marks) = (0, [0; 3]);
+        let notes_on = |game: &PdnGame| {
+            game.parts().iter().flat_map(|part| annotate(part, &|| player.analyst(limit))).collect()
+        };
+        pdn_file::in_batches(path, |batch| {
+            let wanted = batch.par_iter().filter(|(number, _)| self.game.is_none_or(|only| only == *number));
+            let annotated: Vec<(_, Vec<Note>)> =
+                wanted.map(|numbered| (numbered, notes_on(&numbered.1))).collect();
+            for ((number, game), notes) in annotated {
+                games += 1;
+                notes.iter().filter_map(|note| note.mark).for_each(|mark| marks[mark as usize] += 1);
+                match self.json {
+                    true => reports.push(game_json(*number, game, &notes)),
+                    false => {
+                        progress.aside(|| output::write(&game_text(game, &notes, &player.name, limit)))?
+                    }
+                }
+            }
+            progress.show(0.0, || format!("{games} games annotated"));
+            Ok(())
+        })?;
+        drop(progress);
+        warn_of_faults(player);
+        ensure!(games > 0, "{} has no legal game {}", path.display(), self.game.unwrap_or(1));
+        let [inaccuracies, mistakes, blunders] = marks;
+        output::note(&format!(
+            "Games: {games}. Blunders (??): {blunders}. Mistakes (?): {mistakes}. Inaccuracies (?!): {inaccuracies}."
+        ));
+        if self.json { output::json(&json!({ "games": reports })) } else { Ok(()) }
+    }
+}
+
+fn start_of(position: &Position, line: &Line, plies: usize) -> String {
+    let rest = if line.moves.len() > plies { " ..." } else { "" };
+    write_line(position, &line.moves[..plies.min(line.moves.len())]).join(" ") + rest
+}
+
+fn add_score(value: &mut Value, score: Score) {
+    value["score"] = ((f64::from(score.bounded_men()) * 1e4).round() / 1e4).into();
+    value["plies_to_end"] = score.plies_to_end().into();
+}
+
+fn line_json(position: &Position, line: &Line) -> Value {
+    let mut value = json!({ "moves": write_line(position, &line.moves) });
+    add_score(&mut value, line.score);
+    value
+}
+
+fn game_text(game: &PdnGame, notes: &[Note], judge: &str, limit: Limit) -> String {
+    let remark = |((position, _), note): ((&Position, _), &Note)| {
+        let better = start_of(position, &note.best, PLIES_IN_A_COMMENT);
+        let comment = format!("Leaves {}. Better is {better}, with {}", note.score, note.best.score);
+        note.mark.map(|mark| Remark { symbol: mark.symbol(), comment })
+    };
+    let remarks: Vec<_> = game.each_move().zip(notes).map(remark).collect();
+    game.clone()
+        .with_tag("Annotator", format!("Crownhead {judge}, {limit}"))
+        .with_remarks(&remarks)
+        .to_string()
+}
+
+fn game_json(number: u64, game: &PdnGame, notes: &[Note]) -> Value {
+    let moves = game.each_move().zip(notes).zip(1..).map(|(((position, played), note), ply)| {
+        let mut value = json!({
+            "ply": ply,
+            "side": position.turn().to_string().to_lowercase(),
+            "move": write_move(position, played),
+            "mark": note.mark.map(Mark::word),
+            "best_move": write_move(position, note.best.moves[0]),
+            "best_line": line_json(position, &note.best),
+        });
+        add_score(&mut value, note.score);
+        value
+    });
+    json!({ "game": number, "black": game.tag("Black"), "white": game.tag("White"), "result": game.result(), "moves": moves.collect::<Value>() })
+}

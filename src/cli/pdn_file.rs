@@ -1,0 +1,50 @@
+//! Reading the games of a PDN file that a command was given.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::output;
+use crate::notation::{PdnError, PdnGame, PdnReader};
+
+/// After this many, bad games are only counted.
+const BAD_GAMES_NAMED: u64 = 10;
+
+/// `-` is standard input.
+pub(super) fn open(path: &Path) -> Result<PdnReader<Box<dyn Read>>> {
+    let source: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?),
+    };
+    Ok(PdnReader::new(source))
+}
+
+/// Hands over the legal games with their numbers, enough at a time to keep every thread busy.
+pub(super) fn in_batches(path: &Path, mut handle: impl FnMut(&[(u64, PdnGame)]) -> Result<()>) -> Result<()> {
+    let (mut batch, mut legal, mut bad) = (Vec::new(), 0, 0);
+    for (number, game) in (1..).zip(open(path)?) {
+        match game {
+            Ok(game) => {
+                batch.push((number, game));
+                legal += 1;
+            }
+            Err(PdnError::Game(fault)) => {
+                bad += 1;
+                if bad <= BAD_GAMES_NAMED {
+                    output::warn(format!("{}: skipping {fault}", path.display()));
+                }
+            }
+            Err(error) => return Err(error).with_context(|| format!("cannot read {}", path.display())),
+        }
+        if batch.len() == 4 * rayon::current_num_threads() {
+            handle(&std::mem::take(&mut batch))?;
+        }
+    }
+    if bad > BAD_GAMES_NAMED {
+        output::warn(format!("{bad} games are skipped in all; `crownhead replay` names them"));
+    }
+    ensure!(legal > 0, "{} holds no legal games of English checkers", path.display());
+    handle(&batch)
+}

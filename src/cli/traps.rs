@@ -1,0 +1,193 @@
+//! `traps`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::options::{Threads, contender};
+use super::output::{self, shown};
+use super::progress::Progress;
+use super::{board, pdn_file};
+use crate::checkers::Color;
+use crate::game::{Game, Outcome};
+use crate::notation::PdnGame;
+use crate::players::{DEFAULT_PLAYER, trap_file};
+use crate::search::traps::{Shift, Trap, TrapFile};
+
+#[derive(Args)]
+pub(super) struct Traps {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The file of traps [default: traps.txt in the data folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// List the traps, oldest first
+    List,
+    /// Draw one trap
+    Show {
+        /// Its number in the list [default: the newest]
+        number: Option<usize>,
+    },
+    /// Learn from the loser's side of each decided game in a PDN file
+    Learn {
+        /// A PDN file, or - for standard input
+        pdn: PathBuf,
+        /// Only from the games that this name lost
+        #[arg(long, value_name = "NAME")]
+        loser: Option<String>,
+        /// Who judges the positions
+        #[arg(long, value_name = "PLAYER", default_value = DEFAULT_PLAYER)]
+        judge: String,
+        #[command(flatten)]
+        threads: Threads,
+    },
+    /// Remove traps
+    Forget {
+        /// Their numbers in the list
+        #[arg(required_unless_present = "all")]
+        numbers: Vec<usize>,
+        /// Every trap
+        #[arg(long, conflicts_with = "numbers")]
+        all: bool,
+    },
+}
+
+impl Traps {
+    pub fn run(self) -> Result<()> {
+        let file = self.file.clone().map_or_else(trap_file, |path| Ok(TrapFile(path)))?;
+        match self.action.as_ref().unwrap_or(&Action::List) {
+            Action::List => self.list(&file),
+            Action::Show { number } => {
+                let traps = file.load(&mut output::warn)?;
+                let number = number.unwrap_or(traps.len().max(1));
+                let trap = number.checked_sub(1).and_then(|index| traps.get(index));
+                let trap = trap.with_context(|| {
+                    format!("there is no trap {number}: {} holds {}", file.0.display(), traps.len())
+                })?;
+                if self.json {
+                    output::json(&trap_json(number, trap))
+                } else {
+                    show(trap, trap.pattern.position.turn())
+                }
+            }
+            Action::Learn { pdn, loser, judge, threads } => {
+                threads.start()?;
+                self.learn(&file, pdn, loser.as_deref(), judge)
+            }
+            Action::Forget { numbers, all } => {
+                let gone = file.forget((!all).then_some(numbers))?;
+                if self.json {
+                    return output::json(
+                        &json!({ "forgotten": gone.iter().map(Trap::to_string).collect::<Value>() }),
+                    );
+                }
+                output::note(&format!(
+                    "Forgotten: {}. Put back in {}, a line works again.",
+                    gone.len(),
+                    shown(&file.0)
+                ));
+                gone.iter().try_for_each(|trap| say!("{trap}"))
+            }
+        }
+    }
+
+    fn list(&self, file: &TrapFile) -> Result<()> {
+        let traps = file.load(&mut output::warn)?;
+        if self.json {
+            let traps: Value = (1..).zip(&traps).map(|(number, trap)| trap_json(number, trap)).collect();
+            return output::json(&json!({ "file": file.0.to_string_lossy(), "traps": traps }));
+        }
+        if traps.is_empty() {
+            return say!(
+                "{} holds no traps yet. Win a game of `crownhead play`, or use `crownhead traps learn`.",
+                shown(&file.0)
+            );
+        }
+        let row = |(number, trap): (usize, &Trap)| {
+            let (position, fatal) = (trap.pattern.position, trap.pattern.written_line().swap_remove(0));
+            vec![number.to_string(), fatal, (1 + trap.shifts.len()).to_string(), position.to_string()]
+        };
+        let heading = ["Trap", "Fatal move", "Places", "Pieces"].map(str::to_owned).to_vec();
+        output::table(&[heading].into_iter().chain((1..).zip(&traps).map(row)).collect::<Vec<_>>(), 4)
+    }
+
+    fn learn(&self, file: &TrapFile, pdn: &Path, name: Option<&str>, judge: &str) -> Result<()> {
+        let (judge, mut progress) = (contender(judge)?, Progress::new(false));
+        judge.check_searches()?;
+        let (mut held, mut losses, mut found, mut added) = (file.load(&mut output::warn)?.len(), 0, 0, 0);
+        pdn_file::in_batches(pdn, |batch| {
+            let lost: Vec<_> =
+                batch.iter().filter_map(|(_, game)| Some((game.game(), loser(game, name)?))).collect();
+            let traps: Vec<Trap> =
+                lost.par_iter().filter_map(|&(game, loser)| Some(judge.study(game, loser)?.trap)).collect();
+            if !traps.is_empty() {
+                let (new, all) = file.add(&traps)?;
+                (added, held) = (added + new, all.len());
+            }
+            (losses, found) = (losses + lost.len(), found + traps.len());
+            progress.show(0.0, || format!("{losses} losses studied, {added} new traps"));
+            Ok(())
+        })?;
+        drop(progress);
+        match self.json {
+            true => output::json(&json!({ "losses": losses, "found": found, "added": added, "traps": held })),
+            false => say!(
+                "Losses: {losses}. With one move to blame: {found}. New traps: {added}. {} now holds {held}.",
+                shown(&file.0)
+            ),
+        }
+    }
+}
+
+/// The final position outranks the recorded result, which some programs write the other way round.
+fn loser(game: &PdnGame, name: Option<&str>) -> Option<Color> {
+    let on_the_board = game.game().outcome().filter(|&outcome| outcome != Outcome::Draw);
+    let Outcome::Win(winner) = on_the_board.or(game.outcome())? else { return None };
+    let loser = Color::from(!winner);
+    let is_named = |name: &str| {
+        game.tag(&loser.to_string()).is_some_and(|tag| tag.trim().eq_ignore_ascii_case(name.trim()))
+    };
+    name.is_none_or(is_named).then_some(loser)
+}
+
+/// Draws a trap with `near`'s side at the bottom.
+pub(super) fn show(trap: &Trap, near: Color) -> Result<()> {
+    let (position, line) = (&trap.pattern.position, trap.pattern.written_line());
+    say!("\n{}\n", board::draw(position, near, Some(trap.pattern.line[0])))?;
+    let then = if line.len() > 1 { format!(" to {}", line[1..].join(" ")) } else { String::new() };
+    say!("With these pieces, {}'s {} loses{then}.", position.turn(), line[0])?;
+    let empty: Vec<String> = trap.pattern.empty_squares().iter().map(u8::to_string).collect();
+    if !empty.is_empty() {
+        say!("These squares must be empty: {}.", empty.join(", "))?;
+    }
+    let images = trap.shifts.iter().filter_map(|&shift| trap.pattern.shifted(shift));
+    let fatal: Vec<String> = images.map(|image| image.written_line().swap_remove(0)).collect();
+    let elsewhere = if fatal.is_empty() {
+        String::new()
+    } else {
+        format!(", and shifted or mirrored for {}", fatal.join(", "))
+    };
+    say!("It holds for the other colour too{elsewhere}.")
+}
+
+fn trap_json(number: usize, trap: &Trap) -> Value {
+    let line = trap.pattern.written_line();
+    json!({
+        "number": number,
+        "fen": trap.pattern.position.to_string(),
+        "empty": trap.pattern.empty_squares(),
+        "move": line[0],
+        "then": line[1..],
+        "also": trap.shifts.iter().map(Shift::to_string).collect::<Value>(),
+    })
+}

@@ -1,0 +1,101 @@
+//! Levels: one player made weaker in the ways that people are. It looks less far ahead, misjudges what it
+//! sees, and now and then makes the move that looks best without asking what the reply takes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand::Rng;
+
+use super::judge::{Haze, Judge};
+use crate::checkers::{Checkers, Move};
+use crate::game::{Forfeit, Game};
+use crate::search::{Analysis, Budget, Evaluator, Limit, Searcher, Terms, Thinker};
+use crate::seed::{Purpose, Seed};
+use crate::text::excerpt;
+
+/// For each level: how far the engine looks, its haze in men, and the share of moves made at a glance.
+const LEVELS: [(Limit, f32, f32); 10] = [
+    (Limit::Depth(1), 0.9, 0.6),
+    (Limit::Depth(1), 0.7, 0.25),
+    (Limit::Depth(1), 0.55, 0.02),
+    (Limit::Depth(2), 0.4, 0.0),
+    (Limit::Depth(3), 0.4, 0.0),
+    (Limit::Depth(4), 0.3, 0.0),
+    (Limit::Depth(5), 0.2, 0.0),
+    (Limit::Nodes(1_500), 0.1, 0.0),
+    (Limit::Nodes(8_000), 0.06, 0.0),
+    (Limit::Nodes(2_000_000), 0.0, 0.0),
+];
+
+/// From 1 to 10.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Level(usize);
+
+impl Level {
+    pub const TOP: Level = Level(LEVELS.len());
+
+    pub(super) fn limit(self) -> Limit {
+        LEVELS[self.0 - 1].0
+    }
+
+    /// Perfect endings would be out of character below this.
+    fn uses_database(self) -> bool {
+        self.0 >= 9
+    }
+
+    pub(super) fn haze(self, seed: Seed) -> Haze {
+        Haze { men: LEVELS[self.0 - 1].1, seed }
+    }
+}
+
+impl FromStr for Level {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Level, String> {
+        let number = text.trim().parse().ok().filter(|number| (1..=LEVELS.len()).contains(number));
+        number
+            .map(Level)
+            .ok_or_else(|| format!("a level is from 1 to {}, not '{}'", LEVELS.len(), excerpt(text)))
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+pub(super) struct Levelled {
+    level: Level,
+    searcher: Searcher<Judge>,
+    seed: Seed,
+}
+
+impl Levelled {
+    pub fn new(level: Level, mut searcher: Searcher<Judge>, seed: Seed) -> Levelled {
+        searcher.endgame.take_if(|_| !level.uses_database());
+        Levelled { level, searcher, seed }
+    }
+}
+
+impl Thinker for Levelled {
+    fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<(Move, Option<Analysis>), Forfeit> {
+        let (moves, (limit, _, carelessness)) = (game.legal_moves(), LEVELS[self.level.0 - 1]);
+        if moves.len() <= 1
+            || self.seed.stream(Purpose::Play, game.moves().len()).random::<f32>() < carelessness
+        {
+            let left_to_opponent =
+                |candidate: &Move| self.searcher.evaluator().evaluate(&game.position().after(*candidate));
+            let looks: Vec<_> = moves.iter().map(left_to_opponent).collect();
+            let best = moves.iter().zip(looks).min_by_key(|&(_, look)| look);
+            return Ok((*best.ok_or(Forfeit::Resigned)?.0, None));
+        }
+        if let Limit::Depth(_) = limit {
+            // The exact search would know no traps.
+            let budget = Budget::new(limit, terms.clock, Some(terms.stop.clone()));
+            let analysis = self.searcher.search_selectively(game, &moves, 1, &budget, false).analysis();
+            return Ok((analysis.best_move, Some(analysis)));
+        }
+        self.searcher.think(game, &Terms { limit, ..terms.clone() })
+    }
+}

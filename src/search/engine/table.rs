@@ -1,0 +1,112 @@
+//! The hash table. Threads share it without locks: an entry is stored beside its XOR with the key, so one
+//! that two threads have torn matches no position.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::search::Score;
+
+const WAYS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Upper,
+    Lower,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: u8,
+    /// The best move's index in the order of generation.
+    pub best: u8,
+}
+
+impl Entry {
+    /// Whether it answers the question of reaching `beta`.
+    #[inline]
+    pub fn settles(&self, beta: Score) -> bool {
+        self.bound == Bound::Exact || (self.bound == Bound::Lower) == (self.score >= beta)
+    }
+}
+
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([[AtomicU64; 2]; WAYS]);
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// A power of two of them.
+    buckets: Vec<Bucket>,
+    /// Counts searches, so that what earlier ones left gives way.
+    age: u8,
+}
+
+impl Table {
+    /// Starts a search with room for `entries`, a power of two. Growing forgets everything.
+    pub fn prepare(&mut self, entries: usize) {
+        if self.buckets.len() * WAYS < entries {
+            self.buckets = std::iter::repeat_with(Bucket::default).take(entries / WAYS).collect();
+        }
+        self.age = self.age.wrapping_add(1);
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &[[AtomicU64; 2]; WAYS] {
+        &self.buckets[key as usize & (self.buckets.len() - 1)].0
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+        let (_, data) = self.bucket(key).iter().map(load).find(|&(stored, _)| stored == key)?;
+        let [depth, bound, best, _] = (data as u32).to_le_bytes();
+        let bound = [Bound::Upper, Bound::Lower, Bound::Exact][usize::from(bound) % 3];
+        Some(Entry { score: nearer(Score((data >> 32) as i32), -(ply as i32)), bound, depth, best })
+    }
+
+    #[inline]
+    pub fn put(&self, key: u64, ply: usize, entry: Entry) {
+        let worth = |slot: &&[AtomicU64; 2]| {
+            let (stored, data) = load(slot);
+            let [depth, _, _, age] = (data as u32).to_le_bytes();
+            if stored == key {
+                i32::MIN
+            } else {
+                i32::from(depth) - 4 * i32::from(self.age.wrapping_sub(age))
+            }
+        };
+        let slot = self.bucket(key).iter().min_by_key(worth).expect("a bucket has ways");
+        let rest = u32::from_le_bytes([entry.depth, entry.bound as u8, entry.best, self.age]);
+        let data = u64::from(nearer(entry.score, ply as i32).0 as u32) << 32 | u64::from(rest);
+        slot[0].store(key ^ data, Relaxed);
+        slot[1].store(data, Relaxed);
+    }
+}
+
+#[inline]
+fn load([check, data]: &[AtomicU64; 2]) -> (u64, u64) {
+    let data = data.load(Relaxed);
+    (check.load(Relaxed) ^ data, data)
+}
+
+/// A proof counts plies from the root in a search, and from its own position in the table.
+#[inline]
+fn nearer(score: Score, plies: i32) -> Score {
+    if score.is_proof() { score.plus(plies * score.0.signum()) } else { score }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_proof_is_rebased_and_the_shallowest_entry_gives_way() {
+        let mut table = Table::default();
+        table.prepare(WAYS);
+        let entry = |depth| Entry { score: Score::loss_at(9), bound: Bound::Lower, depth, best: 150 };
+        (1..).zip([7, 2, 5, 6, 1]).for_each(|(key, depth)| table.put(key, 4, entry(depth)));
+        assert_eq!(table.get(1, 2), Some(Entry { score: Score::loss_at(7), ..entry(7) }));
+        assert_eq!([2, 3, 4, 5].map(|key| table.get(key, 0).is_some()), [false, true, true, true]);
+    }
+}

@@ -1,0 +1,41 @@
+//! What a search found.
+
+use super::{Effort, Score};
+use crate::checkers::Move;
+
+/// What a search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The move to play.
+    pub best_move: Move,
+    /// Its score for the side to move.
+    pub score: Score,
+    /// The deepest search that finished, or 0 if none did.
+    pub depth: u32,
+    /// The positions visited.
+    pub nodes: u64,
+}
+
+/// A move and the play that should follow it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    pub score: Score,
+    /// Never empty.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Findings {
+    /// The best first. Never empty.
+    pub lines: Vec<Line>,
+    pub depth: u32,
+    pub effort: Effort,
+}
+
+impl Findings {
+    pub fn analysis(&self) -> Analysis {
+        let Line { score, moves } = &self.lines[0];
+        Analysis { best_move: moves[0], score: *score, depth: self.depth, nodes: self.effort.nodes }
+    }
+}
