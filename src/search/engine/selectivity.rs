@@ -40,12 +40,6 @@ pub(super) fn trial(depth: i32) -> (i32, i32) {
     (depth * 2 / 5, (10 + depth) * CENT)
 }
 
-/// A lead counts for less the longer nothing has come of it, which makes the leader press on.
-#[inline]
-pub(super) fn faded(guess: Score, quiet_plies: usize) -> Score {
-    Score(guess.0 - guess.0 / 100 * (quiet_plies as i32 * 4 / 5))
-}
-
 /// A quiet move that is not the first of its node.
 pub(super) struct LateMove {
     pub rank: usize,

@@ -139,7 +139,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         if node.depth <= 0 || node.ply >= DEEPEST_PLY {
             return match capturing {
                 true => self.settle(position, node, alpha, beta),
-                false => Some(self.evaluate(position, position.key(), node)),
+                false => Some(self.evaluate(position, position.key())),
             };
         }
         // Nothing here can beat a win that is already this fast.
@@ -190,7 +190,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             return Some(entry.score);
         }
         if prunable && !beta.is_proof() && node.depth <= GUESSING_DEPTH && !position.must_capture() {
-            let guess = self.evaluate(position, key, node);
+            let guess = self.evaluate(position, key);
             if selectivity::is_far_ahead(guess, beta, node.depth) {
                 return Some(Score(beta.0.midpoint(guess.0)));
             }
@@ -275,14 +275,14 @@ impl<'a, E: Evaluator> Tree<'a, E> {
     }
 
     #[inline]
-    fn evaluate(&mut self, position: &Position, key: u64, node: Node) -> Score {
+    fn evaluate(&mut self, position: &Position, key: u64) -> Score {
         let slots = self.worker.guesses.len();
         let (check, slot) = ((key >> 32) as u32 | 1, &mut self.worker.guesses[key as usize & (slots - 1)]);
         if slot.0 != check {
             self.effort.leaves += 1;
             *slot = (check, self.evaluator.evaluate(position));
         }
-        selectivity::faded(slot.1, node.quiet_plies)
+        slot.1
     }
 
     /// One repetition counts: a side that could improve on it would have done so the first time.
