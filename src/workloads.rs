@@ -7,6 +7,7 @@ use crate::checkers::{Counting, Position, perft};
 use crate::game::Referee;
 use crate::network::Network;
 use crate::network::kernel::Kernel;
+use crate::players::shipped;
 use crate::run::{Checkpoint, Config, Overrides};
 use crate::search::{Limit, NetworkEvaluator, Searcher};
 use crate::seed::{Purpose, Seed};
@@ -45,6 +46,8 @@ pub fn all() -> Vec<Workload> {
         let network = start.leader();
         add(format!("search/{preset}"), "leaves", Box::new(move || depth_4_games(&network)));
     }
+    let champion = shipped("champion").expect("it is shipped");
+    add("engine/champion".into(), "nodes", Box::new(move || depth_16_searches(&champion)));
     for (preset, start) in starts {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("one thread can be started");
         add(
@@ -86,4 +89,11 @@ fn depth_4_games(network: &Network) -> u64 {
         black.effort().leaves + white.effort().leaves
     });
     leaves.sum()
+}
+
+fn depth_16_searches(network: &Network) -> u64 {
+    let search = |opening| {
+        Searcher::new(NetworkEvaluator::new(network), Limit::Depth(16)).selective_lines(&opening, None, 1)
+    };
+    balanced_openings(8, 1).into_iter().filter_map(search).map(|findings| findings.effort.nodes).sum()
 }

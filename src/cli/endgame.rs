@@ -130,7 +130,9 @@ pub(super) fn watcher(verb: &'static str) -> impl FnMut(Report) {
     let (mut progress, started) = (Progress::new(true), Instant::now());
     move |report| match report {
         Report::Waiting => progress.note("Waiting for another process that is building the database."),
-        Report::Damaged(damage) => progress.warn(format!("{damage}, which is being done")),
+        Report::Damaged(path, cause) => {
+            progress.warn(format!("building {} again, as {cause}", path.display()))
+        }
         Report::Progress(class, done) => progress.show(done, || {
             let left = started.elapsed().as_secs_f64() * (1.0 - done) / done;
             let left = if done > 0.02 { format!(", about {} left", span(left)) } else { String::new() };

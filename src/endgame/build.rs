@@ -12,14 +12,14 @@ use super::slice::{reversed, solve};
 use super::tables::Tables;
 use super::{Census, Class, EndgameError, Verdict};
 use crate::checkers::Square;
-use crate::storage::DRAFT_PREFIX;
+use crate::storage::{DRAFT_PREFIX, FileError};
 
 /// What long work tells its watcher.
 pub(crate) enum Report<'a> {
     /// Another process is building in this folder.
     Waiting,
     /// A file is about to be built again.
-    Damaged(&'a EndgameError),
+    Damaged(&'a Path, &'a FileError),
     /// The class in hand, and the share of all the work that is done.
     Progress(Class, f64),
 }
@@ -30,14 +30,19 @@ pub(crate) fn build(
     pieces: u32,
     watch: &mut dyn FnMut(Report),
 ) -> Result<usize, EndgameError> {
+    let check = |class| TableFile::open(folder, class).and_then(|file| file.read_all());
+    // Without the lock, so that nobody waits for a larger build that they do not need.
+    if Class::up_to(pieces).into_iter().rev().all(|class| check(class).is_ok()) {
+        return Ok(0);
+    }
     let _lock =
         claim(folder, watch).map_err(|cause| EndgameError::Unwritable { path: folder.to_owned(), cause })?;
     let mut wanted = Vec::new();
     for class in Class::up_to(pieces) {
-        match TableFile::open(folder, class).and_then(|file| file.read_all()) {
+        match check(class) {
             Ok(_) => continue,
             Err(EndgameError::Missing { .. }) => {}
-            Err(damage @ EndgameError::Damaged { .. }) => watch(Report::Damaged(&damage)),
+            Err(EndgameError::Damaged { path, cause, .. }) => watch(Report::Damaged(&path, &cause)),
             Err(error) => return Err(error),
         }
         wanted.push(class);

@@ -4,10 +4,6 @@ use crate::checkers::Position;
 use crate::search::{Evaluator, Material, NetworkEvaluator, Score};
 use crate::seed::{Seed, mix};
 
-/// Up to the second exchange even the top level sees a little unclearly, so that its games differ.
-const OPENING_PIECES: u32 = 22;
-const OPENING_HAZE: f32 = 0.04;
-
 #[derive(Clone)]
 pub(crate) struct Judge {
     /// Without one it counts pieces.
@@ -36,9 +32,7 @@ impl Evaluator for Judge {
 
 impl Haze {
     fn error(self, position: &Position) -> f32 {
-        let men =
-            if position.piece_count() >= OPENING_PIECES { self.men.max(OPENING_HAZE) } else { self.men };
         // The count of 64 random bits is close to normal, with a deviation of 4.
-        (mix(position.key() ^ self.seed.0).count_ones() as f32 - 32.0) / 4.0 * men
+        (mix(position.key() ^ self.seed.0).count_ones() as f32 - 32.0) / 4.0 * self.men
     }
 }

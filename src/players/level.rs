@@ -9,7 +9,7 @@ use rand::Rng;
 use super::judge::{Haze, Judge};
 use crate::checkers::{Checkers, Move};
 use crate::game::{Forfeit, Game};
-use crate::search::{Analysis, Budget, Evaluator, Limit, Searcher, Terms, Thinker};
+use crate::search::{Analysis, Evaluator, Limit, Score, Searcher, Terms, Thinker};
 use crate::seed::{Purpose, Seed};
 use crate::text::excerpt;
 
@@ -27,6 +27,12 @@ const LEVELS: [(Limit, f32, f32); 10] = [
     (Limit::Nodes(2_000_000), 0.0, 0.0),
 ];
 
+/// So that games differ, every level opens with any of its best few moves that is within a whim of the best.
+const OPENING_PLIES: usize = 6;
+const OPENING_PIECES: u32 = 22;
+const OPENING_CHOICES: usize = 4;
+const WHIM_IN_MEN: f32 = 0.3;
+
 /// From 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Level(usize);
@@ -43,8 +49,8 @@ impl Level {
         self.0 >= 9
     }
 
-    pub(super) fn haze(self, seed: Seed) -> Haze {
-        Haze { men: LEVELS[self.0 - 1].1, seed }
+    pub(super) fn haze(self, seed: Seed) -> Option<Haze> {
+        Some(Haze { men: LEVELS[self.0 - 1].1, seed }).filter(|haze| haze.men > 0.0)
     }
 }
 
@@ -80,22 +86,23 @@ impl Levelled {
 
 impl Thinker for Levelled {
     fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<(Move, Option<Analysis>), Forfeit> {
-        let (moves, (limit, _, carelessness)) = (game.legal_moves(), LEVELS[self.level.0 - 1]);
-        if moves.len() <= 1
-            || self.seed.stream(Purpose::Play, game.moves().len()).random::<f32>() < carelessness
-        {
+        let (position, moves, (limit, _, carelessness)) =
+            (game.position(), game.legal_moves(), LEVELS[self.level.0 - 1]);
+        let mut stream = self.seed.stream(Purpose::Play, game.moves().len());
+        if moves.len() <= 1 || stream.random::<f32>() < carelessness {
             let left_to_opponent =
-                |candidate: &Move| self.searcher.evaluator().evaluate(&game.position().after(*candidate));
-            let looks: Vec<_> = moves.iter().map(left_to_opponent).collect();
-            let best = moves.iter().zip(looks).min_by_key(|&(_, look)| look);
-            return Ok((*best.ok_or(Forfeit::Resigned)?.0, None));
+                |candidate: &Move| self.searcher.evaluator().evaluate(&position.after(*candidate));
+            return Ok((moves.into_iter().min_by_key(left_to_opponent).ok_or(Forfeit::Resigned)?, None));
         }
-        if let Limit::Depth(_) = limit {
-            // The exact search would know no traps.
-            let budget = Budget::new(limit, terms.clock, Some(terms.stop.clone()));
-            let analysis = self.searcher.search_selectively(game, &moves, 1, &budget, false).analysis();
-            return Ok((analysis.best_move, Some(analysis)));
-        }
-        self.searcher.think(game, &Terms { limit, ..terms.clone() })
+        let opening = game.moves().len() < OPENING_PLIES && position.piece_count() >= OPENING_PIECES;
+        let count = if opening { OPENING_CHOICES } else { 1 };
+        self.searcher.set_limit(limit);
+        self.searcher.set_stop(terms.stop.clone());
+        let mut findings =
+            self.searcher.selective_lines(game, terms.clock, count).ok_or(Forfeit::Resigned)?;
+        findings.lines.sort_by_cached_key(|line| {
+            -Score::from_men(line.score.men() + WHIM_IN_MEN * stream.random::<f32>())
+        });
+        Ok((findings.analysis().best_move, Some(findings.analysis())))
     }
 }

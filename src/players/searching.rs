@@ -27,7 +27,7 @@ impl Contender {
     }
 
     fn searcher(&self, limit: Limit, seed: Option<Seed>) -> Searcher<Judge> {
-        let haze = self.aids.wishes.level.zip(seed).map(|(level, seed)| level.haze(seed));
+        let haze = self.aids.wishes.level.zip(seed).and_then(|(level, seed)| level.haze(seed));
         let mut searcher =
             Searcher::new(Judge { network: self.network().ok().map(NetworkEvaluator::new), haze }, limit);
         searcher.endgame = self.aids.endgame.clone();

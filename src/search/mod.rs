@@ -16,7 +16,7 @@ mod tests;
 mod thinker;
 pub(crate) mod traps;
 
-pub(crate) use engine::Budget;
+use engine::Budget;
 pub use evaluator::{Evaluator, Material, NetworkEvaluator};
 pub(crate) use exact::{Effort, Exact};
 pub use findings::Analysis;

@@ -53,15 +53,21 @@ impl<E: Evaluator> Searcher<E> {
     /// The engine keeps within `clock` as well as its limit. The exact search looks at the game's history
     /// only at the root, where a move that repeats a position scores as a draw.
     pub fn analyze(&mut self, game: &Checkers, clock: Option<Clock>) -> Option<Analysis> {
-        match self.limit {
-            Limit::Depth(depth) if self.endgame.is_none() => {
-                self.analyze_exactly(game, depth.clamp(1, DEEPEST))
-            }
-            _ => self.best_lines(game, clock, &game.legal_moves(), 1).map(|findings| findings.analysis()),
+        if let (Limit::Depth(depth), None) = (self.limit, &self.endgame) {
+            return self.analyze_exactly(game, depth.clamp(1, DEEPEST));
         }
+        let (moves, mut budget) = (game.legal_moves(), self.budget(clock));
+        if moves.len() == 1 && budget.is_timed() {
+            budget.depth = 1;
+        }
+        self.lines_within(game, &moves, 1, budget).map(|findings| findings.analysis())
     }
 
-    /// The best `count` lines that start with one of `moves`. `None` if there are no moves.
+    fn budget(&self, clock: Option<Clock>) -> Budget {
+        Budget::new(self.limit, clock, self.exact.stop.clone())
+    }
+
+    /// The best `count` lines, at least one, that start with one of `moves`. `None` if there are no moves.
     pub(crate) fn best_lines(
         &mut self,
         game: &Checkers,
@@ -69,9 +75,35 @@ impl<E: Evaluator> Searcher<E> {
         moves: &[Move],
         count: usize,
     ) -> Option<Findings> {
+        self.lines_within(game, moves, count, self.budget(clock))
+    }
+
+    /// The same by the engine, where a depth only caps its deepening.
+    pub(crate) fn selective_lines(
+        &mut self,
+        game: &Checkers,
+        clock: Option<Clock>,
+        count: usize,
+    ) -> Option<Findings> {
+        let (moves, budget) = (game.legal_moves(), self.budget(clock));
+        match self.limit {
+            Limit::Depth(_) if !moves.is_empty() => {
+                Some(self.search_selectively(game, &moves, count, &budget, true))
+            }
+            _ => self.lines_within(game, &moves, count, budget),
+        }
+    }
+
+    fn lines_within(
+        &mut self,
+        game: &Checkers,
+        moves: &[Move],
+        count: usize,
+        mut budget: Budget,
+    ) -> Option<Findings> {
         moves.first()?;
-        let mut budget = Budget::new(self.limit, clock, self.exact.stop.clone());
-        let Some(mut known) = self.endgame.as_ref().and_then(|database| ending::lines(database, game, moves))
+        let Some(mut known) =
+            self.endgame.as_ref().and_then(|database| ending::lines(database, game, moves, count, &budget))
         else {
             return Some(self.search(game, moves, count, &budget, true));
         };
@@ -85,7 +117,7 @@ impl<E: Evaluator> Searcher<E> {
             let chosen = drawing.iter().position(|&legal| legal == findings.lines[0].moves[0]);
             known[..=chosen.unwrap_or(0)].rotate_right(1);
         }
-        known.truncate(count.max(1));
+        known.truncate(count);
         Some(Findings { lines: known, ..findings })
     }
 
@@ -103,7 +135,7 @@ impl<E: Evaluator> Searcher<E> {
         }
     }
 
-    pub(crate) fn search_selectively(
+    fn search_selectively(
         &mut self,
         game: &Checkers,
         moves: &[Move],

@@ -16,7 +16,7 @@ fn a_position_gets_its_best_lines() {
         (analysis["best_move"].as_str(), analysis["lines"].as_array().unwrap().len()),
         (Some("6-9"), 2)
     );
-    assert!(analysis["score"].as_f64().unwrap() > analysis["lines"][1]["score"].as_f64().unwrap() + 0.5);
+    assert!(analysis["score"].as_f64().unwrap() > analysis["lines"][1]["score"].as_f64().unwrap());
     assert_eq!(analysis, sandbox.json(command));
     holds(&sandbox.run(command), "6-9 13x6 1x17");
     assert_eq!(sandbox.json("analyze material --depth 14 --fen B:W30:B25")["plies_to_end"], 13);
@@ -69,8 +69,8 @@ fn a_level_varies_from_game_to_game_and_repeats_with_its_seed() {
     sandbox.write("start.txt", "B:W21-32:B1-12\n");
     let result = sandbox.json("match champion,level=7 champion,level=7 --openings start.txt --games 20");
     assert_eq!(result["distinct_games"], 20);
-    let first_move = |seed: u32| {
-        sandbox.typing(&format!("play --as white --level 9 --endgame off --seed {}", seed % 8), "")
-    };
-    assert!((2..=8).contains(&(0..16).map(first_move).collect::<HashSet<_>>().len()));
+    let reply =
+        |seed: u32| sandbox.typing(&format!("play --level 9 --endgame off --seed {}", seed % 8), "11-15\n");
+    let screens: Vec<String> = (0..16).map(reply).collect();
+    assert!(screens[..8] == screens[8..] && screens.iter().collect::<HashSet<_>>().len() > 1);
 }

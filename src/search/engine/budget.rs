@@ -52,7 +52,7 @@ impl Budget {
         }
     }
 
-    pub(super) fn is_timed(&self) -> bool {
+    pub fn is_timed(&self) -> bool {
         self.deadline.is_some()
     }
 
@@ -60,7 +60,7 @@ impl Budget {
         self.last_start.is_none_or(|last| Instant::now() < last)
     }
 
-    pub(super) fn is_up(&self) -> bool {
+    pub fn is_up(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.stop.as_ref().is_some_and(Stop::is_raised)
     }

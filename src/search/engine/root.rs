@@ -31,8 +31,7 @@ impl<E: Evaluator> Tree<'_, E> {
             (finished, finished_depth) = (lines[..count].to_vec(), depth);
             let proved =
                 |line: &Line| line.score.plies_to_end().is_some_and(|plies| plies + PROOF_MARGIN <= depth);
-            let forced = budget.is_timed() && game.position().only_move().is_some();
-            if forced || finished.iter().all(proved) || !budget.allows_another_depth() {
+            if finished.iter().all(proved) || !budget.allows_another_depth() {
                 break;
             }
         }

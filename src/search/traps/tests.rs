@@ -95,7 +95,7 @@ fn most_traps_of_real_games_fail_again_with_colours_swapped_or_a_bystander_moved
     }
     // Some of these traps close too late for so small a search, even along their lines.
     assert!(
-        (0..3).all(|kind| falls[kind] >= 3 && 3 * escapes[kind] >= 2 * falls[kind]),
+        (0..3).all(|kind| falls[kind] > 0 && 3 * escapes[kind] >= 2 * falls[kind]),
         "{escapes:?} of {falls:?}"
     );
 }

@@ -1,70 +1,24 @@
-//! `play`.
+//! One game between a person at the terminal and a player.
 
-use std::fs::File;
 use std::io::{self, BufRead, Read};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use anyhow::{Result, ensure};
 
-use super::inspect::START_FEN;
-use super::options::{Engines, Knowledge, PLAYER_HELP, SearchLimit, fresh_seed, hosted, warn_of_faults};
-use super::{board, endgame, output, signals, traps};
-use crate::arena::{append, locked, to_pdn};
+use crate::arena::to_pdn;
 use crate::checkers::{Checkers, Color, Move, Position};
+use crate::cli::options::warn_of_faults;
+use crate::cli::{board, output, traps};
 use crate::game::{Ending, Forfeit, Game, Outcome, Player};
 use crate::notation::{PdnGame, matching_moves, parse_move, write_move};
-use crate::players::{Contender, DEFAULT_PLAYER, Level, Wishes, parse_threads};
+use crate::players::Contender;
 use crate::search::Limit;
 use crate::search::traps::Lesson;
-use crate::seed::Seed;
 use crate::text::excerpt;
 
-/// For a Hub engine, which has no levels.
-const OTHERS_LIMIT: Limit = Limit::Depth(6);
 const HINT_LIMIT: Limit = Limit::Nodes(500_000);
 const LONGEST_LINE: u64 = 1024;
-const HELP: &str = "Type a move such as 11-15 or 9x18, or: hint, undo, resign, board, fen, help, quit.";
-
-#[derive(Args)]
-#[command(after_help = PLAYER_HELP)]
-pub(super) struct Play {
-    /// Your opponent
-    #[arg(default_value = DEFAULT_PLAYER)]
-    player: String,
-    /// Your colour; Black moves first
-    #[arg(long = "as", value_enum, ignore_case = true, default_value = "black")]
-    seat: Seat,
-    /// The starting position
-    #[arg(long, default_value = START_FEN)]
-    fen: Position,
-    /// From 1, which a child can beat, to 10, full strength [default: 10]
-    #[arg(long, value_name = "L", conflicts_with = "limit")]
-    level: Option<Level>,
-    #[command(flatten)]
-    limit: SearchLimit,
-    /// Threads for each search [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_threads)]
-    threads: Option<usize>,
-    #[command(flatten)]
-    knowledge: Knowledge,
-    /// Picks how a level varies its play [default: a new one each game]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Add the game to this PDN file, finished or not
-    #[arg(long, value_name = "FILE")]
-    pdn: Option<PathBuf>,
-    #[command(flatten)]
-    engines: Engines,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Seat {
-    #[value(alias = "red")]
-    Black,
-    White,
-}
+pub(super) const HELP: &str =
+    "Type a move such as 11-15 or 9x18, or: hint, undo, resign, board, fen, help, quit.";
 
 /// What the person asks for on their turn.
 enum Request {
@@ -74,66 +28,16 @@ enum Request {
     Quit,
 }
 
-struct Table {
-    game: Checkers,
-    human: Color,
-    opponent: Contender,
+pub(super) struct Table {
+    pub game: Checkers,
+    pub human: Color,
+    pub opponent: Contender,
     /// Who gave up, and how.
-    forfeit: Option<(Color, Forfeit)>,
-}
-
-impl Play {
-    pub fn run(self) -> Result<()> {
-        let opponent = self.opponent()?;
-        let unwritable = || format!("cannot write {}", self.pdn.clone().unwrap_or_default().display());
-        let open = |path| File::options().create(true).read(true).append(true).open(path);
-        let file = self.pdn.as_ref().map(open).transpose().with_context(unwritable)?;
-        let mut player = opponent
-            .player(self.limit.given().unwrap_or(OTHERS_LIMIT), Seed(self.seed.unwrap_or_else(fresh_seed)));
-        let human = if self.seat == Seat::Black { Color::Black } else { Color::White };
-        let mut table = Table { game: Checkers::new(self.fen), human, opponent, forfeit: None };
-        let level = table.opponent.aids.wishes.level;
-        let level = level.map(|level| format!(" at level {level} (--level takes 1 to {})", Level::TOP));
-        say!("You are {human}, against {}{}.\n{HELP}", table.opponent.name, level.unwrap_or_default())?;
-
-        // Play waits for input or thinks at length, so a signal is heeded elsewhere, from this copy.
-        let record = Arc::new(Mutex::new((file, table.to_pdn())));
-        let save = {
-            let record = Arc::clone(&record);
-            move || {
-                let (file, game) = &mut *locked(&record);
-                file.take().filter(|_| game.plies() > 0).map_or(Ok(()), |mut file| append(&mut file, game))
-            }
-        };
-        let rescue = save.clone();
-        signals::exit_after(move || {
-            rescue().unwrap_or_else(|error| output::warn(format!("the game is not saved: {error}")))
-        })?;
-        let played = table.play(&mut *player, |table| locked(&record).1 = table.to_pdn());
-        locked(&record).1 = table.to_pdn();
-        save().with_context(|| {
-            format!("{}. The moves were {}", unwritable(), table.to_pdn().movetext(&[]).replace('\n', " "))
-        })?;
-        played.and_then(|()| table.learn())
-    }
-
-    fn opponent(&self) -> Result<Contender> {
-        let wishes = Wishes { level: self.level, threads: self.threads, ..self.knowledge.wishes() };
-        let mut opponent = hosted(&self.player, wishes, &self.engines.hosting()?)?;
-        if opponent.searches() {
-            if opponent.limit.or(self.limit.given()).is_none() {
-                opponent.aids.wishes.level = Some(Level::TOP);
-            }
-            opponent
-                .aids
-                .add_usual(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
-        }
-        Ok(opponent)
-    }
+    pub forfeit: Option<(Color, Forfeit)>,
 }
 
 impl Table {
-    fn to_pdn(&self) -> PdnGame {
+    pub fn to_pdn(&self) -> PdnGame {
         let end = match &self.forfeit {
             Some((loser, forfeit)) => {
                 Some((Outcome::Win((!*loser).into()), Ending::Forfeit(forfeit.clone())))
@@ -145,7 +49,7 @@ impl Table {
         to_pdn("game", names, self.game.clone(), end.as_ref().map(|(outcome, ending)| (*outcome, ending)))
     }
 
-    fn play(&mut self, opponent: &mut dyn Player<Checkers>, changed: impl Fn(&Table)) -> Result<()> {
+    pub fn play(&mut self, opponent: &mut dyn Player<Checkers>, changed: impl Fn(&Table)) -> Result<()> {
         loop {
             changed(self);
             if let Some(outcome) = self.game.outcome() {
@@ -185,7 +89,7 @@ impl Table {
     }
 
     /// Lets the opponent learn from a game that it has lost on the board, and shows what it has.
-    fn learn(&self) -> Result<()> {
+    pub fn learn(&self) -> Result<()> {
         let lost = self.game.outcome() == Some(Outcome::Win(self.human.into()));
         let lesson = lost.then(|| self.opponent.learn(&self.game, !self.human)).flatten();
         warn_of_faults(&self.opponent);
