@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -12,7 +12,6 @@ use super::inspect::START_FEN;
 use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
 use super::output::{self, short, span};
 use super::pdn_file;
-use super::progress::Progress;
 use crate::checkers::{Checkers, Position};
 use crate::game::Game;
 use crate::notation::{PdnGame, Remark, write_line, write_move};
@@ -100,15 +99,13 @@ impl Analyze {
     }
 
     fn games(&self, player: &Contender, path: &Path, limit: Limit) -> Result<()> {
-        let (mut progress, mut reports) = (Progress::new(false), Vec::new());
-        let (mut games, mut marks) = (0, [0; 3]);
+        let (mut games, mut marks, mut reports) = (0, [0; 3], Vec::new());
         let notes_on = |game: &PdnGame| {
             game.parts().iter().flat_map(|part| annotate(part, &|| player.analyst(limit))).collect()
         };
-        pdn_file::in_batches(path, |batch| {
-            let wanted = batch.par_iter().filter(|(number, _)| self.game.is_none_or(|only| only == *number));
+        pdn_file::in_batches(path, self.game, |batch, progress| {
             let annotated: Vec<(_, Vec<Note>)> =
-                wanted.map(|numbered| (numbered, notes_on(&numbered.1))).collect();
+                batch.par_iter().map(|numbered| (numbered, notes_on(&numbered.1))).collect();
             for ((number, game), notes) in annotated {
                 games += 1;
                 notes.iter().filter_map(|note| note.mark).for_each(|mark| marks[mark as usize] += 1);
@@ -119,12 +116,10 @@ impl Analyze {
                     }
                 }
             }
-            progress.show(0.0, || format!("{games} games annotated"));
+            progress.show(0.0, || format!("Games annotated: {games}"));
             Ok(())
         })?;
-        drop(progress);
         warn_of_faults(player);
-        ensure!(games > 0, "{} has no legal game {}", path.display(), self.game.unwrap_or(1));
         let [inaccuracies, mistakes, blunders] = marks;
         output::note(&format!(
             "Games: {games}. Blunders (??): {blunders}. Mistakes (?): {mistakes}. Inaccuracies (?!): {inaccuracies}."

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::output;
+use super::progress::Progress;
 use crate::notation::{PdnError, PdnGame, PdnReader};
 
 /// After this many, bad games are only counted.
@@ -21,11 +21,16 @@ pub(super) fn open(path: &Path) -> Result<PdnReader<Box<dyn Read>>> {
     Ok(PdnReader::new(source))
 }
 
-/// Hands over the legal games with their numbers, enough at a time to keep every thread busy.
-pub(super) fn in_batches(path: &Path, mut handle: impl FnMut(&[(u64, PdnGame)]) -> Result<()>) -> Result<()> {
-    let (mut batch, mut legal, mut bad) = (Vec::new(), 0, 0);
-    for (number, game) in (1..).zip(open(path)?) {
+/// Hands over the legal games with their numbers, or `only` one, enough at a time to keep every thread busy.
+pub(super) fn in_batches(
+    path: &Path,
+    only: Option<u64>,
+    mut handle: impl FnMut(&[(u64, PdnGame)], &mut Progress) -> Result<()>,
+) -> Result<()> {
+    let (mut batch, mut legal, mut bad, mut progress) = (Vec::new(), 0, 0, Progress::new(false));
+    for (number, game) in (1..=only.unwrap_or(u64::MAX)).zip(open(path)?) {
         match game {
+            Ok(_) | Err(PdnError::Game(_)) if only.is_some_and(|only| number < only) => {}
             Ok(game) => {
                 batch.push((number, game));
                 legal += 1;
@@ -33,18 +38,21 @@ pub(super) fn in_batches(path: &Path, mut handle: impl FnMut(&[(u64, PdnGame)]) 
             Err(PdnError::Game(fault)) => {
                 bad += 1;
                 if bad <= BAD_GAMES_NAMED {
-                    output::warn(format!("{}: skipping {fault}", path.display()));
+                    progress.warn(format!("{}: skipping {fault}", path.display()));
                 }
             }
             Err(error) => return Err(error).with_context(|| format!("cannot read {}", path.display())),
         }
         if batch.len() == 4 * rayon::current_num_threads() {
-            handle(&std::mem::take(&mut batch))?;
+            handle(&std::mem::take(&mut batch), &mut progress)?;
         }
     }
     if bad > BAD_GAMES_NAMED {
-        output::warn(format!("{bad} games are skipped in all; `crownhead replay` names them"));
+        progress.warn(format!("{bad} games are skipped in all; `crownhead replay` names them"));
     }
-    ensure!(legal > 0, "{} holds no legal games of English checkers", path.display());
-    handle(&batch)
+    match (legal, only) {
+        (0, Some(number)) => bail!("{} has no legal game {number}", path.display()),
+        (0, None) => bail!("{} holds no legal games of English checkers", path.display()),
+        _ => handle(&batch, &mut progress),
+    }
 }

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::options::{Threads, contender};
 use super::output::{self, shown};
-use super::progress::Progress;
 use super::{board, pdn_file};
 use crate::checkers::Color;
 use crate::game::{Game, Outcome};
@@ -122,10 +121,10 @@ impl Traps {
     }
 
     fn learn(&self, file: &TrapFile, pdn: &Path, name: Option<&str>, judge: &str) -> Result<()> {
-        let (judge, mut progress) = (contender(judge)?, Progress::new(false));
+        let judge = contender(judge)?;
         judge.check_searches()?;
         let (mut held, mut losses, mut found, mut added) = (file.load(&mut output::warn)?.len(), 0, 0, 0);
-        pdn_file::in_batches(pdn, |batch| {
+        pdn_file::in_batches(pdn, None, |batch, progress| {
             let lost: Vec<_> =
                 batch.iter().filter_map(|(_, game)| Some((game.game(), loser(game, name)?))).collect();
             let traps: Vec<Trap> =
@@ -138,7 +137,6 @@ impl Traps {
             progress.show(0.0, || format!("{losses} losses studied, {added} new traps"));
             Ok(())
         })?;
-        drop(progress);
         match self.json {
             true => output::json(&json!({ "losses": losses, "found": found, "added": added, "traps": held })),
             false => say!(
@@ -170,14 +168,11 @@ pub(super) fn show(trap: &Trap, near: Color) -> Result<()> {
     if !empty.is_empty() {
         say!("These squares must be empty: {}.", empty.join(", "))?;
     }
-    let images = trap.shifts.iter().filter_map(|&shift| trap.pattern.shifted(shift));
-    let fatal: Vec<String> = images.map(|image| image.written_line().swap_remove(0)).collect();
-    let elsewhere = if fatal.is_empty() {
-        String::new()
-    } else {
-        format!(", and shifted or mirrored for {}", fatal.join(", "))
-    };
-    say!("It holds for the other colour too{elsewhere}.")
+    match trap.shifts.len() {
+        0 => say!("It holds for the other colour too."),
+        1 => say!("It holds for the other colour too, and in one other place."),
+        places => say!("It holds for the other colour too, and in {places} other places."),
+    }
 }
 
 fn trap_json(number: usize, trap: &Trap) -> Value {

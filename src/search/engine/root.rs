@@ -79,8 +79,11 @@ impl<E: Evaluator> Tree<'_, E> {
             let score = self.try_move(&position.after(played), below, 0, rank == 0, to_beat, beta)?;
             best = best.max(score);
             if score > to_beat {
-                let moves = [played].into_iter().chain(self.lines[1].iter().rev().copied()).collect();
-                lines[rank] = Line { score, moves };
+                lines[rank].score = score;
+                // A move that overshoots the window brings no line, and its last one is better than none.
+                if score < beta {
+                    lines[rank].moves.splice(1.., self.lines[1].iter().rev().copied());
+                }
                 lines[..=rank].rotate_right(1);
                 if score >= beta {
                     break;

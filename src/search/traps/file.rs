@@ -109,7 +109,7 @@ impl TrapFile {
             read => read.map_err(|cause| self.failure(cause))?,
         };
         let (mut contents, mut titled) = (Contents::default(), false);
-        for (index, line) in text.lines().enumerate() {
+        for (index, line) in text.replace("\r\n", "\n").split_terminator(['\n', '\r']).enumerate() {
             if let Some(version) =
                 line.trim().to_lowercase().strip_prefix(TITLE).and_then(|rest| rest.parse().ok())
             {

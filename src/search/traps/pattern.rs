@@ -57,7 +57,7 @@ impl Pattern {
     }
 
     /// The position before each move of the line, and after the last.
-    pub fn positions(&self) -> Vec<Position> {
+    pub(super) fn positions(&self) -> Vec<Position> {
         let later = self.line.iter().scan(self.position, |now, &played| {
             *now = now.after(played);
             Some(*now)
@@ -66,7 +66,7 @@ impl Pattern {
     }
 
     /// `None` if it would leave the board, or its line would not be legal.
-    pub fn shifted(&self, shift: Shift) -> Option<Pattern> {
+    pub(super) fn shifted(&self, shift: Shift) -> Option<Pattern> {
         let moved = self.mapped(|square| shift.of(square), false)?;
         let Position { mover, waiter, kings, .. } = moved.position.with_black_to_move();
         ((mover & CROWNING_ROW[0] | waiter & CROWNING_ROW[1]) & !kings == 0).then_some(moved)

@@ -125,7 +125,7 @@ fn traps_are_read_as_people_type_them_and_bad_ones_say_why() {
 fn writers_that_share_a_file_lose_nothing_and_keep_its_other_lines() {
     let folder = tempfile::tempdir().unwrap();
     let file = TrapFile(folder.path().join("traps.txt"));
-    std::fs::write(&file.0, format!("\u{feff}My traps\r\n\r\n{SHOT} # from Tuesday\r\n")).unwrap();
+    std::fs::write(&file.0, format!("\u{feff}My traps\r\n\r{SHOT} # from Tuesday\r\n")).unwrap();
     let trap = |number| {
         let empty = Square::from_number(number).unwrap();
         format!("B:W32:B1; empty {empty}; move 1-6").parse::<Trap>().unwrap()
