@@ -2,7 +2,7 @@
 
 use super::order::Label;
 use super::tree::{Node, Tree};
-use crate::checkers::{Checkers, Move};
+use crate::checkers::{Checkers, Move, Position};
 use crate::search::{Evaluator, Findings, Line, Score};
 
 /// Reductions can hide a faster win for this many plies.
@@ -11,7 +11,7 @@ const PROOF_MARGIN: u32 = 8;
 /// On each side of the last depth's score. It doubles after each miss, and past a man it is dropped.
 const FIRST_WINDOW: i32 = Score::PER_MAN / 10;
 
-impl<E: Evaluator> Tree<'_, E> {
+impl<'a, E: Evaluator> Tree<'a, E> {
     /// The best `count` of `moves`, of which there is at least one.
     pub fn deepen(mut self, game: &Checkers, moves: &[Move], count: usize) -> Findings {
         let mut lines: Vec<Line> =
@@ -75,8 +75,7 @@ impl<E: Evaluator> Tree<'_, E> {
         };
         for rank in 0..lines.len() {
             let (played, to_beat) = (lines[rank].moves[0], alpha.max(best));
-            let below = self.below(position, root, played, false);
-            let score = self.try_move(&position.after(played), below, 0, rank == 0, to_beat, beta)?;
+            let score = self.try_root_move(position, root, played, rank == 0, to_beat, beta)?;
             best = best.max(score);
             if score > to_beat {
                 lines[rank].score = score;
@@ -92,4 +91,31 @@ impl<E: Evaluator> Tree<'_, E> {
         }
         Some(best)
     }
+
+    /// A move that is about to lead and matches a trap is searched along the trap's line.
+    fn try_root_move(
+        &mut self,
+        position: &Position,
+        root: Node<'a>,
+        played: Move,
+        first: bool,
+        alpha: Score,
+        beta: Score,
+    ) -> Option<Score> {
+        let (next, mut below) = (position.after(played), root.below(position, played, false));
+        let trap = self.shared.traps.and_then(|traps| traps.line(position, played));
+        if let Some(script) = trap.filter(|line| may_be_missed(line, root.depth)) {
+            if !first && self.try_move(&next, below, 0, false, alpha, alpha.plus(1))? <= alpha {
+                return Some(alpha);
+            }
+            below = Node { script, ..root }.below(position, played, false);
+        }
+        self.try_move(&next, below, 0, first, alpha, beta)
+    }
+}
+
+/// A line that is well within the depth is seen without help, even with its steps reduced.
+fn may_be_missed(line: &[Move], depth: i32) -> bool {
+    let steps = line[1..].iter().filter(|played| !played.is_capture()).count() as i32;
+    depth <= 4 * steps
 }

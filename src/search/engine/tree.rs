@@ -10,7 +10,6 @@ use super::table::{Bound, Entry};
 use super::{Shared, Worker};
 use crate::checkers::{Checkers, Move, MoveList, Position, QUIET_PLY_LIMIT};
 use crate::search::exact::LONGEST_LINE;
-use crate::search::traps::Hop;
 use crate::search::{Effort, Evaluator, Score};
 
 /// The clock and the stop flag are read once in this many nodes.
@@ -25,9 +24,6 @@ const DEEPEST_PLY: usize = LONGEST_LINE - 26;
 /// From here on the 40-move rule may decide a line, and the table does not know the count.
 const LATE_QUIET_PLIES: usize = QUIET_PLY_LIMIT - 20;
 
-/// Traps are looked for in the first plies: the mover's move, the reply, and the mover's next.
-const TRAP_PLIES: usize = 3;
-
 /// The place of a node in the tree.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
@@ -36,7 +32,22 @@ pub(super) struct Node<'a> {
     pub quiet_plies: usize,
     pub last: Label,
     /// The rest of a known trap's line. Its moves come first, cost no depth and are never pruned.
-    pub script: &'a [Hop],
+    pub script: &'a [Move],
+}
+
+impl<'a> Node<'a> {
+    /// The node that `played` leads to. `forced` if it is the only move.
+    #[inline]
+    pub fn below(self, position: &Position, played: Move, forced: bool) -> Node<'a> {
+        let rest = self.script.strip_prefix(&[played]);
+        Node {
+            depth: self.depth - i32::from(!(rest.is_some() || forced && played.is_capture())),
+            ply: self.ply + 1,
+            quiet_plies: if position.is_reversible(played) { self.quiet_plies + 1 } else { 0 },
+            last: Label::of(position, played),
+            script: rest.unwrap_or_default(),
+        }
+    }
 }
 
 /// One thread's search of one position. A score of `None` means that the budget is spent.
@@ -71,26 +82,6 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             effort: Effort::default(),
             most_nodes,
             until_check: NODES_PER_CHECK,
-        }
-    }
-
-    /// The node that `played` leads to. `forced` if it is the only move.
-    #[inline]
-    pub fn below(&self, position: &Position, node: Node<'a>, played: Move, forced: bool) -> Node<'a> {
-        let script = match node.script.first() {
-            Some(&hop) if hop == Hop::of(played) => node.script,
-            _ if node.ply < TRAP_PLIES => {
-                self.shared.traps.map_or(&[][..], |traps| traps.line(position, played))
-            }
-            _ => &[],
-        };
-        let free = !script.is_empty() || forced && played.is_capture();
-        Node {
-            depth: node.depth - i32::from(!free),
-            ply: node.ply + 1,
-            quiet_plies: if position.is_reversible(played) { node.quiet_plies + 1 } else { 0 },
-            last: Label::of(position, played),
-            script: script.get(1..).unwrap_or_default(),
         }
     }
 
@@ -236,13 +227,12 @@ impl<'a, E: Evaluator> Tree<'a, E> {
     ) -> Option<(Score, usize)> {
         let mut moves = MoveList::new();
         position.generate(&mut moves);
-        let scripted =
-            node.script.first().and_then(|&hop| moves.iter().position(|&legal| Hop::of(legal) == hop));
+        let scripted = node.script.first().and_then(|next| moves.iter().position(|legal| legal == next));
         let queue = self.worker.order.queue(position, &moves, scripted.or(hashed), node.last);
         let (mut best, mut tried) = ((-Score::INFINITE, 0), ArrayVec::<Label, 160>::new());
         for (rank, index) in queue.enumerate() {
             let (played, next) = (moves[index], position.after(moves[index]));
-            let below = self.below(position, node, played, moves.len() == 1);
+            let below = node.below(position, played, moves.len() == 1);
             let mut reduction = 0;
             if rank > 0 && node.depth > 1 && !played.is_capture() && below.depth < node.depth {
                 let promise = self.worker.order.promise(below.last, node.last);

@@ -12,7 +12,7 @@ mod pattern;
 mod tests;
 mod text;
 
-pub(crate) use book::{Hop, TrapBook};
+pub(crate) use book::TrapBook;
 pub(crate) use file::{TrapFile, TrapFileError};
 pub(crate) use hindsight::{Lesson, learn};
 pub(crate) use pattern::{Pattern, Shift, Trap};

@@ -48,11 +48,14 @@ fn a_shift_is_kept_only_where_the_victim_has_no_way_out() {
 
 #[test]
 fn a_match_is_never_taken_as_proof() {
-    // The pattern is there, but the man that it calls lost is the bait of a two for one.
-    let trap: Trap = "B:W13:B6; empty 9; move 6-9; then 13x6".parse().unwrap();
+    // The pattern is there and its line is legal, but here the move that it calls fatal wins two for one.
+    let trap: Trap = "B:W13,14,32:B1,6; empty 9; move 6-9; then 13x6 1x17 32-27".parse().unwrap();
     let position = "B:W13,14,29,31,32:B1,3,4,5,6".parse().unwrap();
     let fatal = trap.pattern.line[0];
-    assert_eq!(TrapBook::new(std::slice::from_ref(&trap)).line(&position, fatal).len(), 2);
+    assert_eq!(
+        TrapBook::new(std::slice::from_ref(&trap)).line(&position, fatal),
+        Some(&trap.pattern.line[..])
+    );
     assert_eq!(choice(Material, 500, position, &[trap]), fatal);
 }
 
