@@ -15,7 +15,7 @@
 //! [`players::shipped`] gives the built-in networks. To measure an evaluation of your own, implement
 //! [`search::Evaluator`] and call [`arena::play_match`]. [`game`] holds the parts that suit any two-player game.
 //!
-//! With `default-features = false` the crate leaves out the command line.
+//! With `default-features = false` the crate leaves out the command line and the server.
 
 // Training is reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -35,11 +35,16 @@ pub mod network;
 pub mod notation;
 pub mod players;
 mod protocol;
+#[cfg(feature = "cli")]
+mod report;
 mod run;
 pub mod search;
 mod seed;
 mod storage;
+mod tail;
 mod text;
+#[cfg(feature = "cli")]
+mod web;
 #[doc(hidden)]
 pub mod workloads;
 

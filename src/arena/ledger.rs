@@ -22,15 +22,7 @@ pub(crate) fn to_pdn(
     game: Checkers,
     end: Option<(Outcome, &Ending)>,
 ) -> PdnGame {
-    let loser = |winner: Side| Color::from(!winner);
-    let termination = match (end, game.draw_rule()) {
-        (Some((Outcome::Win(winner), Ending::Forfeit(forfeit))), _) => {
-            format!("forfeit: {} {forfeit}", loser(winner))
-        }
-        (Some((Outcome::Win(winner), _)), _) => format!("{} has no move", loser(winner)),
-        (Some((Outcome::Draw, _)), Some(rule)) => rule.to_string(),
-        _ => "unfinished".to_owned(),
-    };
+    let termination = termination(&game, end);
     let date = humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
     PdnGame::new(game, end.map(|(outcome, _)| outcome))
         .with_tag("Event", format!("Crownhead {event}"))
@@ -38,6 +30,20 @@ pub(crate) fn to_pdn(
         .with_tag("Black", black)
         .with_tag("White", white)
         .with_tag("Termination", termination)
+}
+
+pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> String {
+    let loser = |winner: Side| Color::from(!winner);
+    match end {
+        Some((Outcome::Win(winner), Ending::Forfeit(forfeit))) => {
+            format!("forfeit: {} {forfeit}", loser(winner))
+        }
+        Some((Outcome::Win(winner), _)) => format!("{} has no move", loser(winner)),
+        Some((Outcome::Draw, _)) => {
+            game.draw_rule().map_or("by agreement".to_owned(), |rule| rule.to_string())
+        }
+        None => "unfinished".to_owned(),
+    }
 }
 
 /// What the standings need of a finished game.
@@ -57,7 +63,7 @@ impl Entry {
         Entry { round, names, outcome: record.outcome, forfeited, fingerprint: fingerprint(&record.game) }
     }
 
-    fn of(game: &PdnGame) -> Option<Entry> {
+    pub(super) fn of(game: &PdnGame) -> Option<Entry> {
         Some(Entry {
             round: game.tag("Round")?.parse::<usize>().ok()?.checked_sub(1)?,
             names: [game.tag("Black")?.to_owned(), game.tag("White")?.to_owned()],
@@ -153,13 +159,16 @@ fn whole_length(file: &mut File) -> io::Result<u64> {
     let (mut whole, mut at) = (0, 0);
     for line in tail.split_inclusive(|&byte| byte == b'\n') {
         at += line.len();
-        let last_word = line.trim_ascii().rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
-        if [&b"1-0"[..], b"0-1", b"1/2-1/2", b"*"].contains(&last_word)
-            || last_word.is_empty() && whole + line.len() == at
-        {
+        if ends_a_game(line) || line.trim_ascii().is_empty() && whole + line.len() == at {
             whole = at;
         }
     }
     let is_ours = tail[whole..].iter().zip(EVENT_START.as_bytes()).all(|(found, expected)| found == expected);
     Ok(if is_ours { start + whole as u64 } else { length })
+}
+
+/// Whether the line's last word is a result.
+pub(super) fn ends_a_game(line: &[u8]) -> bool {
+    let last_word = line.trim_ascii().rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+    [&b"1-0"[..], b"0-1", b"1/2-1/2", b"*"].contains(&last_word)
 }

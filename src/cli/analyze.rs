@@ -15,11 +15,11 @@ use super::pdn_file;
 use crate::checkers::{Checkers, Position};
 use crate::game::Game;
 use crate::notation::{PdnGame, Remark, write_line, write_move};
-use crate::players::{Contender, DEFAULT_PLAYER, Mark, Note, annotate};
-use crate::search::{Limit, Line, Score};
+use crate::players::{Contender, DEFAULT_PLAYER, NOTE_LIMIT, Note, annotate};
+use crate::report;
+use crate::search::{Limit, Line};
 
 const POSITION_LIMIT: Limit = Limit::Nodes(3_000_000);
-const GAME_LIMIT: Limit = Limit::Nodes(100_000);
 
 /// Of a line in text. The JSON has it whole.
 const PLIES_SHOWN: usize = 12;
@@ -64,7 +64,7 @@ impl Analyze {
         match &self.pdn {
             Some(path) => {
                 Threads::start_with(threads.unwrap_or(0))?;
-                self.games(&player, path, limit.unwrap_or(GAME_LIMIT))
+                self.games(&player, path, limit.unwrap_or(NOTE_LIMIT))
             }
             None => self.position(&player, limit.unwrap_or(POSITION_LIMIT), threads.unwrap_or(1)),
         }
@@ -73,21 +73,20 @@ impl Analyze {
     fn position(&self, player: &Contender, limit: Limit, threads: usize) -> Result<()> {
         let (game, mut searcher, started) = (Checkers::new(self.fen), player.analyst(limit), Instant::now());
         searcher.set_threads(threads);
-        let Some(findings) = searcher.best_lines(&game, None, &game.legal_moves(), self.lines.into()) else {
+        let Some(findings) = searcher.best_lines(&game, &game.legal_moves(), self.lines.into()) else {
             bail!("{} has no move in {}, and so has lost", self.fen.turn(), self.fen);
         };
         warn_of_faults(player);
         let (best, seconds) = (findings.analysis(), started.elapsed().as_secs_f64());
         if self.json {
-            let mut report = json!({
+            let answer = json!({
                 "fen": self.fen.to_string(),
                 "best_move": write_move(&self.fen, best.best_move),
                 "depth": best.depth,
                 "nodes": best.nodes,
-                "lines": findings.lines.iter().map(|line| line_json(&self.fen, line)).collect::<Value>(),
+                "lines": findings.lines.iter().map(|line| report::line(&self.fen, line)).collect::<Value>(),
             });
-            add_score(&mut report, best.score);
-            return output::json(&report);
+            return output::json(&report::with_score(answer, best.score));
         }
         let work = match best.nodes {
             0 => "from the endgame database".to_owned(),
@@ -133,17 +132,6 @@ fn start_of(position: &Position, line: &Line, plies: usize) -> String {
     write_line(position, &line.moves[..plies.min(line.moves.len())]).join(" ") + rest
 }
 
-fn add_score(value: &mut Value, score: Score) {
-    value["score"] = ((f64::from(score.bounded_men()) * 1e4).round() / 1e4).into();
-    value["plies_to_end"] = score.plies_to_end().into();
-}
-
-fn line_json(position: &Position, line: &Line) -> Value {
-    let mut value = json!({ "moves": write_line(position, &line.moves) });
-    add_score(&mut value, line.score);
-    value
-}
-
 fn game_text(game: &PdnGame, notes: &[Note], judge: &str, limit: Limit) -> String {
     let remark = |((position, _), note): ((&Position, _), &Note)| {
         let better = start_of(position, &note.best, PLIES_IN_A_COMMENT);
@@ -158,17 +146,7 @@ fn game_text(game: &PdnGame, notes: &[Note], judge: &str, limit: Limit) -> Strin
 }
 
 fn game_json(number: u64, game: &PdnGame, notes: &[Note]) -> Value {
-    let moves = game.each_move().zip(notes).zip(1..).map(|(((position, played), note), ply)| {
-        let mut value = json!({
-            "ply": ply,
-            "side": position.turn().to_string().to_lowercase(),
-            "move": write_move(position, played),
-            "mark": note.mark.map(Mark::word),
-            "best_move": write_move(position, note.best.moves[0]),
-            "best_line": line_json(position, &note.best),
-        });
-        add_score(&mut value, note.score);
-        value
-    });
+    let moves = game.each_move().zip(notes).zip(1..);
+    let moves = moves.map(|(((position, played), note), ply)| report::note(ply, position, played, note));
     json!({ "game": number, "black": game.tag("Black"), "white": game.tag("White"), "result": game.result(), "moves": moves.collect::<Value>() })
 }

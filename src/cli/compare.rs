@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::output::{self, shown, with_elo};
+use super::output::{self, shown};
 use super::plot::{self, Curve};
+use crate::report::with_elo;
 use crate::run::{Address, Group, Row, Track};
 
 const CURVE_POINTS: usize = 60;

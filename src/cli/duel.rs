@@ -6,8 +6,9 @@ use serde_json::json;
 
 use super::event::{Results, Terms};
 use super::options::PLAYER_HELP;
-use super::output::{self, with_elo};
+use super::output;
 use crate::arena::Sprt;
+use crate::report::with_elo;
 
 const USUAL_GAMES: usize = 200;
 const MOST_SPRT_GAMES: usize = 20_000;

@@ -27,14 +27,12 @@ impl Export {
     pub fn run(self) -> Result<()> {
         let source = contender(&self.source)?;
         let network = source.network()?;
-        let bytes = match self.out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("crown") => network.to_bytes(),
-            Some("safetensors") => network.to_safetensors(),
-            Some("onnx") => network.to_onnx(),
-            _ => bail!(
+        let extension = self.out.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let Some(bytes) = network.export(&extension) else {
+            bail!(
                 "the extension picks the format, so {} must end in .crown, .safetensors or .onnx",
                 shown(&self.out)
-            ),
+            );
         };
         output::save(&self.out, &bytes)?;
         let (generation, architecture) = (network.origin().generation, network.genome().architecture());

@@ -20,6 +20,7 @@ mod play;
 mod plot;
 mod progress;
 mod replay;
+mod serve;
 mod signals;
 mod status;
 mod tournament;
@@ -55,6 +56,8 @@ enum Command {
     Export(export::Export),
     /// Play a game in the terminal
     Play(play::Play),
+    /// Open the web page: play, watch runs, review games and follow tournaments
+    Serve(serve::Serve),
     /// Play two players against each other, each opening from both sides
     Match(duel::Match),
     /// Play a round robin, among local players and engines that connect
@@ -106,6 +109,7 @@ fn run(command: Command) -> Result<()> {
         Command::Compare(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Play(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Tournament(command) => command.run(),
         Command::Analyze(command) => command.run(),

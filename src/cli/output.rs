@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use console::style;
 use serde_json::Value;
 
-use crate::arena::Elo;
 use crate::storage;
 use crate::text::printable;
 
@@ -34,16 +33,6 @@ pub(super) fn write(text: &str) -> Result<()> {
 
 pub(super) fn json(value: &Value) -> Result<()> {
     say!("{value:#}")
-}
-
-/// `value` with the three figures of `elo` added, or three nulls.
-pub(super) fn with_elo(mut value: Value, elo: Option<Elo>) -> Value {
-    let figures =
-        [("elo", elo.map(|e| e.elo)), ("elo_low", elo.map(|e| e.low)), ("elo_high", elo.map(|e| e.high))];
-    for (key, figure) in figures {
-        value[key] = figure.map(|figure| (figure * 10.0).round() / 10.0 + 0.0).into();
-    }
-    value
 }
 
 /// A run outlives its terminal, so a failure here is ignored.

@@ -6,8 +6,9 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::output::{self, short, shown, span, with_elo};
+use super::output::{self, short, shown, span};
 use super::plot::{self, Curve};
+use crate::report::with_elo;
 use crate::run::{Address, Checkpoint, Goal, Row, warnings};
 
 #[derive(Args)]

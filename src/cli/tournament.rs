@@ -12,9 +12,10 @@ use serde_json::{Value, json};
 
 use super::event::{Event, Results, Terms};
 use super::options::{PLAYER_HELP, parse_token, socket_address};
-use super::output::{self, shown, with_elo};
+use super::output::{self, shown};
 use crate::arena::{Door, Elo, Entrant, Lobby, MOST_ENGINES, Remote};
 use crate::players::parse_duration;
+use crate::report::with_elo;
 use crate::text::excerpt;
 
 const USUAL_GAMES: usize = 20;

@@ -14,6 +14,7 @@ use super::progress::Progress;
 use super::signals::Signals;
 use crate::network::kernel::Kernel;
 use crate::players::parse_duration;
+use crate::report::with_elo;
 use crate::run::{Address, Checkpoint, Config, Ended, Folder, Goal, Overrides, Row, RunError, Trainer};
 use crate::text::shell_path;
 
@@ -243,7 +244,7 @@ impl Session {
                 "resume": resume,
                 "rated_generation": title.map(|(generation, _)| generation),
             });
-            return output::json(&output::with_elo(summary, title.map(|(_, elo)| elo)));
+            return output::json(&with_elo(summary, title.map(|(_, elo)| elo)));
         }
         say!("{how} at generation {}: {} games in {}.", row.generation, row.games, span(row.seconds))?;
         if let Some((generation, elo)) = title {

@@ -14,7 +14,9 @@ use crate::checkers::Color;
 use crate::game::{Game, Outcome};
 use crate::notation::PdnGame;
 use crate::players::{DEFAULT_PLAYER, trap_file};
-use crate::search::traps::{Shift, Trap, TrapFile};
+use crate::report::with_trap;
+use crate::search::Stop;
+use crate::search::traps::{Trap, TrapFile};
 
 #[derive(Args)]
 pub(super) struct Traps {
@@ -127,8 +129,10 @@ impl Traps {
         pdn_file::in_batches(pdn, None, |batch, progress| {
             let lost: Vec<_> =
                 batch.iter().filter_map(|(_, game)| Some((game.game(), loser(game, name)?))).collect();
-            let traps: Vec<Trap> =
-                lost.par_iter().filter_map(|&(game, loser)| Some(judge.study(game, loser)?.trap)).collect();
+            let traps: Vec<Trap> = lost
+                .par_iter()
+                .filter_map(|&(game, loser)| Some(judge.study(game, loser, Stop::default())?.trap))
+                .collect();
             if !traps.is_empty() {
                 let (new, all) = file.add(&traps)?;
                 (added, held) = (added + new, all.len());
@@ -176,13 +180,5 @@ pub(super) fn show(trap: &Trap, near: Color) -> Result<()> {
 }
 
 fn trap_json(number: usize, trap: &Trap) -> Value {
-    let line = trap.pattern.written_line();
-    json!({
-        "number": number,
-        "fen": trap.pattern.position.to_string(),
-        "empty": trap.pattern.empty_squares(),
-        "move": line[0],
-        "then": line[1..],
-        "also": trap.shifts.iter().map(Shift::to_string).collect::<Value>(),
-    })
+    with_trap(json!({ "number": number }), trap)
 }

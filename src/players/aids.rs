@@ -117,7 +117,7 @@ pub(crate) struct Aids {
 }
 
 impl Aids {
-    pub(super) fn open(wishes: Wishes, warn: Warn) -> Result<Aids, PlayerError> {
+    pub fn open(wishes: Wishes, warn: Warn) -> Result<Aids, PlayerError> {
         let endgame = match wishes.endgame {
             Some(Pieces(Some(pieces))) => Some(Arc::new(Database::open(&endgame_folder()?, pieces)?)),
             _ => None,

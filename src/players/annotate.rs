@@ -6,7 +6,10 @@ use super::judge::Judge;
 use crate::checkers::{Checkers, Move};
 use crate::game::Game;
 use crate::network::expected_result;
-use crate::search::{Line, Score, Searcher};
+use crate::search::{Limit, Line, Score, Searcher};
+
+/// For each move, unless another limit is asked for.
+pub(crate) const NOTE_LIMIT: Limit = Limit::Nodes(100_000);
 
 /// How much a move cost, in the expected result: 1 is the way from a sure draw to a sure loss.
 const MARKS: [(f32, Mark); 3] = [(0.5, Mark::Blunder), (0.25, Mark::Mistake), (0.12, Mark::Inaccuracy)];
@@ -38,13 +41,13 @@ pub(crate) struct Note {
 
 /// A note on each move. Each gets a fresh searcher, so the number of threads changes nothing.
 pub(crate) fn annotate(game: &Checkers, searcher: &(impl Fn() -> Searcher<Judge> + Sync)) -> Vec<Note> {
-    let judge = |(ply, &played): (usize, &Move)| note(&mut searcher(), &game.up_to(ply), played);
+    let judge = |(ply, &played): (usize, &Move)| judge_move(&mut searcher(), &game.up_to(ply), played);
     game.moves().par_iter().enumerate().with_max_len(1).map(judge).collect()
 }
 
-fn note(searcher: &mut Searcher<Judge>, before: &Checkers, played: Move) -> Note {
+pub(crate) fn judge_move(searcher: &mut Searcher<Judge>, before: &Checkers, played: Move) -> Note {
     let mut search = |moves: &[Move]| {
-        searcher.best_lines(before, None, moves, 1).expect("a move was played here").lines.swap_remove(0)
+        searcher.best_lines(before, moves, 1).expect("a move was played here").lines.swap_remove(0)
     };
     let best = search(&before.legal_moves());
     let own = if best.moves[0] == played { best.clone() } else { search(&[played]) };

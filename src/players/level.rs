@@ -40,6 +40,10 @@ pub(crate) struct Level(usize);
 impl Level {
     pub const TOP: Level = Level(LEVELS.len());
 
+    pub fn number(self) -> usize {
+        self.0
+    }
+
     pub(super) fn limit(self) -> Limit {
         LEVELS[self.0 - 1].0
     }

@@ -11,18 +11,21 @@ mod searching;
 mod shipped;
 mod simple;
 mod spec;
+mod worth;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use aids::{Aids, Pieces, Traps, Wishes, parse_threads};
-pub(crate) use annotate::{Mark, Note, annotate};
+pub(crate) use annotate::{Mark, NOTE_LIMIT, Note, annotate, judge_move};
 pub(crate) use external::{Hosting, Program};
 pub(crate) use home::{QUICK_PIECES, endgame_folder, trap_file};
 pub(crate) use level::Level;
 pub(crate) use searching::Local;
+pub(crate) use shipped::names as shipped_names;
 pub use shipped::shipped;
 pub(crate) use spec::{parse_clock, parse_duration};
+pub(crate) use worth::square_values;
 
 use crate::checkers::Position;
 use crate::endgame::EndgameError;
@@ -125,6 +128,10 @@ impl Contender {
             contender.check_searches()?;
         }
         Ok(Contender { aids: Aids::open(wishes, warn)?, ..contender })
+    }
+
+    pub fn of_network(name: &str, network: Network, aids: Aids) -> Contender {
+        Contender { name: name.to_owned(), brain: Brain::Network(network), limit: None, aids }
     }
 
     pub fn network(&self) -> Result<&Network, PlayerError> {

@@ -7,7 +7,7 @@ use crate::arena::Entrant;
 use crate::checkers::{Checkers, Color};
 use crate::game::{Ending, Outcome, Player, Record};
 use crate::search::traps::{self, Lesson};
-use crate::search::{Limit, Limited, NetworkEvaluator, Searcher, Thinker};
+use crate::search::{Limit, Limited, NetworkEvaluator, Searcher, Stop, Thinker};
 use crate::seed::{Purpose, Seed};
 use crate::text::excerpt;
 
@@ -60,16 +60,17 @@ impl Contender {
     }
 
     /// The trap that `loser` fell into, as this player sees it. What it remembers has no say.
-    pub fn study(&self, game: &Checkers, loser: Color) -> Option<Lesson> {
+    pub fn study(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
         let mut judge = self.analyst(Limit::Open);
         judge.traps = None;
-        traps::learn(&mut judge, game, loser)
+        judge.set_stop(stop.clone());
+        traps::learn(&mut judge, game, loser).filter(|_| !stop.is_raised())
     }
 
     /// Stores the trap of a game that it has lost, if it has a memory and one move is to blame.
-    pub fn learn(&self, game: &Checkers, loser: Color) -> Option<Lesson> {
+    pub fn learn(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
         let memory = self.aids.learning()?;
-        self.study(game, loser).filter(|lesson| memory.remember(&lesson.trap))
+        self.study(game, loser, stop).filter(|lesson| memory.remember(&lesson.trap))
     }
 }
 
@@ -87,7 +88,7 @@ impl Entrant for Local {
 
     fn reflect(&self, record: &Record<Checkers>, color: Color) {
         if record.outcome == Outcome::Win((!color).into()) && record.ending == Ending::Rules {
-            self.0.learn(&record.game, color);
+            self.0.learn(&record.game, color, Stop::default());
         }
     }
 }

@@ -15,6 +15,6 @@ pub fn shipped(name: &str) -> Option<Network> {
     Some(Network::read(*bytes).expect("shipped networks are sound"))
 }
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     SHIPPED.iter().map(|&(name, _)| name)
 }

@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::{Checkpoint, Goal, Row, RunError, Warn, history};
 use crate::network::Network;
 use crate::storage::FileError;
 use crate::text::{self, shell_path};
 
-const EXTENSION: &str = "ckpt";
+fn checkpoint_name(generation: u64) -> String {
+    format!("{generation:08}.ckpt")
+}
 
 /// `DIR` or `DIR@GEN`.
 #[derive(Clone, Debug)]
@@ -64,7 +67,7 @@ impl Folder {
     }
 
     pub(super) fn checkpoint_file(&self, generation: u64) -> PathBuf {
-        self.checkpoints().join(format!("{generation:08}.{EXTENSION}"))
+        self.checkpoints().join(checkpoint_name(generation))
     }
 
     pub(super) fn config_file(&self) -> PathBuf {
@@ -91,11 +94,17 @@ impl Folder {
             }
             entries => entries.map_err(RunError::reading(&self.checkpoints()))?,
         };
-        let generation = |path: PathBuf| {
-            let generation = path.file_stem()?.to_str()?.parse().ok()?;
-            (path == self.checkpoint_file(generation)).then_some(generation)
+        let generation = |name: &str| {
+            let generation = name.split_once('.')?.0.parse().ok()?;
+            (name == checkpoint_name(generation)).then_some(generation)
         };
-        Ok(entries.filter_map(|entry| generation(entry.ok()?.path())).collect())
+        Ok(entries.filter_map(|entry| generation(entry.ok()?.file_name().to_str()?)).collect())
+    }
+
+    /// When a checkpoint last came or went, if this looks like a run. It lists nothing, so it is quick.
+    pub fn last_change(&self) -> Option<SystemTime> {
+        let checkpoints = fs::symlink_metadata(self.checkpoints()).ok().filter(fs::Metadata::is_dir)?;
+        checkpoints.modified().ok().filter(|_| self.config_file().is_file() || self.history_file().is_file())
     }
 
     pub fn is_run(&self) -> Result<bool, RunError> {
@@ -105,7 +114,10 @@ impl Folder {
     /// The newest sound checkpoint. Damaged ones are passed over with a warning; one from a newer release
     /// is an error, since going on would overwrite it.
     pub fn newest(&self, warn: Warn) -> Result<Checkpoint, RunError> {
-        let generations = self.generations()?;
+        self.newest_of(&self.generations()?, warn)
+    }
+
+    pub(super) fn newest_of(&self, generations: &BTreeSet<u64>, warn: Warn) -> Result<Checkpoint, RunError> {
         for &generation in generations.iter().rev() {
             match self.load(generation) {
                 Err(RunError::Read {
@@ -115,7 +127,7 @@ impl Folder {
                     warn(format!("passing over {}: {cause}", path.display()));
                 }
                 // A fast run on a small budget has thinned it out since the folder was listed.
-                Err(_) if self.generations()? != generations => return self.newest(warn),
+                Err(_) if self.generations()? != *generations => return self.newest(warn),
                 loaded => return loaded,
             }
         }
@@ -123,6 +135,9 @@ impl Folder {
     }
 
     pub fn at(&self, generation: u64) -> Result<Checkpoint, RunError> {
+        if self.checkpoint_file(generation).exists() {
+            return self.load(generation);
+        }
         let kept = self.generations()?;
         let (shown, quoted) = (self.0.display(), shell_path(&self.0));
         let reason = match (kept.range(..=generation).next_back(), kept.range(generation..).next()) {

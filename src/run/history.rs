@@ -91,10 +91,14 @@ pub(super) struct History {
 
 /// A missing file is an empty history.
 pub(super) fn read(path: &Path) -> io::Result<History> {
-    let text = match text::read(path, u64::MAX) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(History::default()),
-        text => text?.to_ascii_lowercase(),
-    };
+    match text::read(path, u64::MAX) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(History::default()),
+        text => parse(&text?),
+    }
+}
+
+pub(super) fn parse(text: &str) -> io::Result<History> {
+    let text = text.to_ascii_lowercase();
     let mut reader =
         csv::ReaderBuilder::new().flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
     let columns = reader.headers()?.clone();

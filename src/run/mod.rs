@@ -13,6 +13,7 @@ mod presets;
 mod ratings;
 mod thinning;
 mod trainer;
+mod watch;
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use comparison::{Group, Track};
@@ -24,6 +25,7 @@ pub(crate) use health::warnings;
 pub(crate) use history::Row;
 pub(crate) use presets::{DEFAULT_PRESET, PRESETS};
 pub(crate) use trainer::{Ended, Trainer};
+pub(crate) use watch::{Activity, Sighting, Watch};
 
 /// Where to send news that does not stop the work, such as a damaged checkpoint that was passed over.
 pub(crate) type Warn<'a> = &'a mut dyn FnMut(String);

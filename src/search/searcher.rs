@@ -68,14 +68,8 @@ impl<E: Evaluator> Searcher<E> {
     }
 
     /// The best `count` lines, at least one, that start with one of `moves`. `None` if there are no moves.
-    pub(crate) fn best_lines(
-        &mut self,
-        game: &Checkers,
-        clock: Option<Clock>,
-        moves: &[Move],
-        count: usize,
-    ) -> Option<Findings> {
-        self.lines_within(game, moves, count, self.budget(clock))
+    pub(crate) fn best_lines(&mut self, game: &Checkers, moves: &[Move], count: usize) -> Option<Findings> {
+        self.lines_within(game, moves, count, self.budget(None))
     }
 
     /// The same by the engine, where a depth only caps its deepening.

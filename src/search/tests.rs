@@ -125,7 +125,7 @@ fn the_engines_proofs_are_true_and_its_lines_legal() {
     for position in random_positions(11).filter(|position| position.piece_count() <= 4).take(400) {
         let game = Checkers::new(position);
         let Some(findings) =
-            Searcher::new(Material, Limit::Nodes(3_000)).best_lines(&game, None, &game.legal_moves(), 3)
+            Searcher::new(Material, Limit::Nodes(3_000)).best_lines(&game, &game.legal_moves(), 3)
         else {
             continue;
         };
@@ -152,7 +152,7 @@ fn the_engines_proofs_are_true_and_its_lines_legal() {
 fn exact_lines_have_the_scores_of_minimax() {
     for position in random_positions(12).take(300) {
         let (game, moves) = (Checkers::new(position), position.legal_moves());
-        let Some(findings) = Searcher::new(Count, Limit::Depth(3)).best_lines(&game, None, &moves, 99) else {
+        let Some(findings) = Searcher::new(Count, Limit::Depth(3)).best_lines(&game, &moves, 99) else {
             continue;
         };
         let below = if position.must_capture() && moves.len() == 1 { 3 } else { 2 };

@@ -11,8 +11,8 @@ use crate::cli::{board, output, traps};
 use crate::game::{Ending, Forfeit, Game, Outcome, Player};
 use crate::notation::{PdnGame, matching_moves, parse_move, write_move};
 use crate::players::Contender;
-use crate::search::Limit;
 use crate::search::traps::Lesson;
+use crate::search::{Limit, Stop};
 use crate::text::excerpt;
 
 const HINT_LIMIT: Limit = Limit::Nodes(500_000);
@@ -91,7 +91,7 @@ impl Table {
     /// Lets the opponent learn from a game that it has lost on the board, and shows what it has.
     pub fn learn(&self) -> Result<()> {
         let lost = self.game.outcome() == Some(Outcome::Win(self.human.into()));
-        let lesson = lost.then(|| self.opponent.learn(&self.game, !self.human)).flatten();
+        let lesson = lost.then(|| self.opponent.learn(&self.game, !self.human, Stop::default())).flatten();
         warn_of_faults(&self.opponent);
         let Some(Lesson { ply, better, trap }) = lesson else { return Ok(()) };
         let (name, position) = (&self.opponent.name, &self.game.positions()[ply]);

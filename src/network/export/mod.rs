@@ -12,6 +12,16 @@ use super::Network;
 use super::form::Form;
 
 impl Network {
+    /// The bytes of a file with this lower-case extension, if it names a format.
+    pub(crate) fn export(&self, extension: &str) -> Option<Vec<u8>> {
+        match extension {
+            "crown" => Some(self.to_bytes()),
+            "safetensors" => Some(self.to_safetensors()),
+            "onnx" => Some(self.to_onnx()),
+            _ => None,
+        }
+    }
+
     /// Each bucket's layers, with the weights that the kernels really use.
     fn forms(&self) -> Vec<Form> {
         let buckets = self.packed.buckets.iter().enumerate();

@@ -47,7 +47,7 @@ fn works(pattern: &Pattern) -> bool {
     let (bar, positions) = (Material::balance(&pattern.position).plus(-REAL_LOSS), pattern.positions());
     let mut searcher = Searcher::new(Material, CONFIRMATION);
     let mut best_of = |position: Position, moves: &[Move]| {
-        let findings = searcher.best_lines(&Checkers::new(position), None, moves, 1);
+        let findings = searcher.best_lines(&Checkers::new(position), moves, 1);
         findings.map_or(Score::loss_at(0), |findings| findings.lines[0].score)
     };
     let end = positions[pattern.line.len()];

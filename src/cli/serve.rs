@@ -1,0 +1,77 @@
+//! `serve`.
+
+use std::io::{self, IsTerminal};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, value_parser};
+
+use super::options::{Knowledge, Threads};
+use super::output::{self, shown};
+use super::{endgame, signals};
+use crate::players::Aids;
+use crate::web::{self, Settings};
+
+#[derive(Args)]
+pub(super) struct Serve {
+    /// Show the runs and tournaments in this folder, and up to three levels below it
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// The port; 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8024)]
+    port: u16,
+    /// The address to listen on. With 0.0.0.0, anyone who can reach this machine may play and download
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into(), value_parser = address)]
+    host: IpAddr,
+    /// Also answer to this name, beside localhost and addresses
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// How many searches may run at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=64))]
+    threads: Option<u8>,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    knowledge: Knowledge,
+}
+
+fn address(text: &str) -> Result<IpAddr, &'static str> {
+    let text = if text.eq_ignore_ascii_case("localhost") { "127.0.0.1" } else { text };
+    text.parse().map_err(|_| "give an address such as 127.0.0.1 or 0.0.0.0")
+}
+
+impl Serve {
+    pub fn run(self) -> Result<()> {
+        let folder = self.folder.read_dir().and_then(|_| self.folder.canonicalize());
+        let folder = folder.with_context(|| format!("cannot read the folder {}", self.folder.display()))?;
+        let wanted = SocketAddr::new(self.host, self.port);
+        let listener = TcpListener::bind(wanted)
+            .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
+        Threads::start_with(self.threads.map_or(0, usize::from))?;
+        let mut aids = Aids::open(self.knowledge.wishes(), &mut output::warn)?;
+        aids.add_usual(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
+        signals::exit_after(|| ())?;
+
+        let (host, port) = (self.host, listener.local_addr()?.port());
+        let url = format!(
+            "http://{}/",
+            SocketAddr::new(if host.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { host }, port)
+        );
+        say!("{url}")?;
+        output::note(&format!("Showing the runs and tournaments in {}. Ctrl-C stops.", shown(&self.folder)));
+        if !host.is_loopback() {
+            output::warn(format!(
+                "anyone who can reach port {port} of this machine may play, and download the runs"
+            ));
+        }
+        if !self.no_open && io::stdout().is_terminal() {
+            // The address is on the screen for those who have no browser here.
+            let _ = open::that_detached(&url);
+        }
+        let searches = rayon::current_num_threads().min(64);
+        let settings = Settings { folder, hosts: self.allow_host, searches, aids, warn: output::warn };
+        web::serve(listener, settings).context("the server has stopped")
+    }
+}

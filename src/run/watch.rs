@@ -1,0 +1,128 @@
+//! Following a run from outside. A look costs what has changed since the last one, and takes no lock.
+
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind};
+use std::time::SystemTime;
+
+use super::{Checkpoint, Folder, Goal, Row, RunError, history, warnings};
+use crate::tail::Tail;
+use crate::text::Decoded;
+
+/// Speed and time left are judged from this many generations.
+const RECENT_ROWS: usize = 12;
+
+/// A run counts as stopped once it has saved nothing for this many of its longest recent generations, and
+/// these seconds more. Its first generation may take any time, so that gets a flat allowance.
+const QUIET_GENERATIONS: f64 = 3.0;
+const QUIET_SECONDS: f64 = 5.0;
+const FIRST_GENERATION_SECONDS: f64 = 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Training,
+    Stopped,
+    Finished,
+}
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    tail: Tail,
+    header: String,
+    /// The rated rows and the recent ones.
+    rows: Vec<Row>,
+}
+
+/// A run at one moment.
+pub(crate) struct Sighting<'a> {
+    pub checkpoint: Checkpoint,
+    pub kept: BTreeSet<u64>,
+    pub goal: Goal,
+    pub warnings: Vec<String>,
+    rows: &'a [Row],
+    /// Since the newest save.
+    quiet_seconds: f64,
+}
+
+impl Watch {
+    pub fn look(&mut self, folder: &Folder) -> Result<Sighting<'_>, RunError> {
+        self.read_new_rows(folder).map_err(RunError::reading(&folder.history_file()))?;
+        let (mut notices, kept) = (Vec::new(), folder.generations()?);
+        let checkpoint = folder.newest_of(&kept, &mut |notice| notices.push(notice))?;
+        let goal = folder.goal(&checkpoint, &mut |notice| notices.push(notice));
+        let rows = &self.rows[..self.rows.partition_point(|row| row.generation <= checkpoint.generation())];
+        let saved =
+            folder.checkpoint_file(checkpoint.generation()).metadata().and_then(|file| file.modified());
+        let quiet = saved.ok().and_then(|saved| SystemTime::now().duration_since(saved).ok());
+        notices.extend(warnings(rows));
+        let quiet_seconds = quiet.unwrap_or_default().as_secs_f64();
+        Ok(Sighting { checkpoint, kept, goal, warnings: notices, rows, quiet_seconds })
+    }
+
+    fn read_new_rows(&mut self, folder: &Folder) -> io::Result<()> {
+        let (start, bytes) = match self.tail.unread(&folder.history_file(), u64::MAX) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                *self = Watch::default();
+                return Ok(());
+            }
+            unread => unread?,
+        };
+        let text = io::read_to_string(Decoded::new(&bytes[..]))?;
+        if start == 0 {
+            self.header =
+                text.split_inclusive(['\n', '\r']).find(|line| line.contains(',')).unwrap_or("").into();
+            self.rows.clear();
+        }
+        let header = if start == 0 { "" } else { &self.header };
+        let known = self.rows.last().map(|row| row.generation);
+        let rows = history::parse(&format!("{header}{text}"))?.rows;
+        self.rows.extend(rows.into_iter().filter(|row| Some(row.generation) > known));
+        let recent = self.rows.iter().rev().nth(RECENT_ROWS).map_or(0, |row| row.generation);
+        self.rows.retain(|row| row.generation >= recent || row.rating().is_some());
+        // A last line with no end may still be growing, so it is read again.
+        let ended = bytes.iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+        self.tail.consume(&bytes[..ended]);
+        Ok(())
+    }
+}
+
+impl Sighting<'_> {
+    pub fn last(&self) -> Row {
+        self.rows.last().copied().unwrap_or_default()
+    }
+
+    pub fn rated(&self) -> Vec<&Row> {
+        self.rows.iter().filter(|row| row.rating().is_some()).collect()
+    }
+
+    fn recent(&self) -> &[Row] {
+        &self.rows[self.rows.len().saturating_sub(RECENT_ROWS)..]
+    }
+
+    pub fn boards_per_second(&self) -> f64 {
+        let (from, to) = match self.recent() {
+            [first, .., last] => (*first, *last),
+            _ => (Row::default(), self.last()),
+        };
+        to.boards.saturating_sub(from.boards) as f64 / (to.seconds - from.seconds).max(1e-3)
+    }
+
+    /// Judged by the time of the newest save. To try the run's lock could turn away a trainer that is starting.
+    pub fn activity(&self) -> Activity {
+        let steps = self.recent().windows(2).map(|pair| pair[1].seconds - pair[0].seconds);
+        let patience = match steps.reduce(f64::max).or(self.recent().first().map(|only| only.seconds)) {
+            Some(longest) => QUIET_GENERATIONS * longest + QUIET_SECONDS,
+            None => FIRST_GENERATION_SECONDS,
+        };
+        match self.goal.is_reached(self.checkpoint.generation(), self.last().seconds) {
+            true => Activity::Finished,
+            false if self.quiet_seconds < patience => Activity::Training,
+            false => Activity::Stopped,
+        }
+    }
+
+    pub fn seconds_left(&self) -> Option<f64> {
+        let now = self.last().seconds + self.quiet_seconds;
+        let left = self.goal.seconds_left(&*self.checkpoint.config.strategy, self.recent(), now);
+        left.filter(|_| self.activity() == Activity::Training)
+    }
+}

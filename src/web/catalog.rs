@@ -1,0 +1,147 @@
+//! The runs and tournaments under the served folder.
+//!
+//! A request's name is only ever looked up here, and never made into a path.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant, SystemTime};
+
+use super::refusal::Refusal;
+use crate::arena::{Scoreboard, locked};
+use crate::run::Folder;
+use crate::text::excerpt;
+
+/// Levels below the served folder, and the folders that one look goes through.
+const DEEPEST: usize = 3;
+const MOST_FOLDERS: usize = 2000;
+
+/// However many pages ask, the disk is looked at no more often than this.
+const FRESH_FOR: Duration = Duration::from_millis(400);
+
+/// How many runs, or tournaments, are kept in memory between requests.
+const MOST_FOLLOWED: usize = 32;
+
+/// An answer that serves again for a moment.
+pub(super) struct Recent<T>(Option<(Instant, T)>);
+
+impl<T> Default for Recent<T> {
+    fn default() -> Recent<T> {
+        Recent(None)
+    }
+}
+
+impl<T: Clone> Recent<T> {
+    pub fn or_else(&mut self, make: impl FnOnce() -> T) -> T {
+        self.0.take_if(|(made, _)| made.elapsed() > FRESH_FOR);
+        let made_now = || {
+            let value = make();
+            (Instant::now(), value)
+        };
+        self.0.get_or_insert_with(made_now).1.clone()
+    }
+}
+
+/// The state of each path that is being watched, the latest last.
+#[derive(Default)]
+pub(super) struct Followed<T>(Mutex<Vec<(PathBuf, Arc<Mutex<T>>)>>);
+
+impl<T: Default> Followed<T> {
+    pub fn with<R>(&self, path: &Path, look: impl FnOnce(&mut T) -> R) -> R {
+        let mut all = locked(&self.0);
+        let known = all.iter().position(|(followed, _)| followed == path);
+        let state = known.map(|place| all.remove(place).1).unwrap_or_default();
+        if all.len() == MOST_FOLLOWED {
+            all.remove(0);
+        }
+        all.push((path.to_owned(), Arc::clone(&state)));
+        drop(all);
+        look(&mut locked(&state))
+    }
+}
+
+pub(super) struct Found {
+    pub path: PathBuf,
+    pub changed: SystemTime,
+}
+
+/// By name, which is the path from the served folder with `/` between its parts.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub runs: BTreeMap<String, Found>,
+    pub tournaments: BTreeMap<String, Found>,
+}
+
+/// The names, with the one that changed last first.
+pub(super) fn latest_first(found: &BTreeMap<String, Found>) -> Vec<&String> {
+    let mut names: Vec<_> = found.keys().collect();
+    names.sort_by_key(|&name| std::cmp::Reverse(found[name].changed));
+    names
+}
+
+pub(super) struct Catalog {
+    root: PathBuf,
+    listing: Mutex<Recent<Arc<Listing>>>,
+}
+
+impl Catalog {
+    pub fn new(root: PathBuf) -> Catalog {
+        Catalog { root, listing: Mutex::default() }
+    }
+
+    pub fn listing(&self) -> Arc<Listing> {
+        locked(&self.listing).or_else(|| Arc::new(self.scan()))
+    }
+
+    pub fn run(&self, name: &str) -> Result<Folder, Refusal> {
+        find(&self.listing().runs, "run", name).map(Folder::new)
+    }
+
+    pub fn tournament(&self, name: &str) -> Result<PathBuf, Refusal> {
+        find(&self.listing().tournaments, "tournament", name)
+    }
+
+    /// `message` with its paths cut down to names, as a page need not know where the folder is.
+    pub fn relative(&self, message: impl ToString) -> String {
+        let parent = self.root.parent().unwrap_or(&self.root);
+        let prefixes = [&self.root, parent].map(|folder| folder.join("").display().to_string());
+        prefixes
+            .iter()
+            .filter(|prefix| prefix.len() > 1)
+            .fold(message.to_string(), |text, prefix| text.replace(prefix, ""))
+    }
+
+    /// Links are not followed, since they may lead out of the folder.
+    fn scan(&self) -> Listing {
+        let (mut listing, mut folders) =
+            (Listing::default(), VecDeque::from([(self.root.clone(), String::new(), 0)]));
+        for _ in 0..MOST_FOLDERS {
+            let Some((folder, prefix, depth)) = folders.pop_front() else { break };
+            let saved = Folder::new(&folder).last_change();
+            if let Some(changed) = saved {
+                let own_name = || folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let name = prefix.strip_suffix('/').map_or_else(own_name, str::to_owned);
+                listing.runs.entry(name).or_insert(Found { path: folder.clone(), changed });
+            }
+            for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+                let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+                let Some(kind) = entry.file_type().ok().filter(|_| !name.starts_with('.')) else { continue };
+                if kind.is_dir() && depth < DEEPEST && saved.is_none() {
+                    folders.push_back((path, format!("{prefix}{name}/"), depth + 1));
+                } else if kind.is_file() && name.to_lowercase().ends_with(".pdn") && Scoreboard::suits(&path)
+                {
+                    let changed =
+                        entry.metadata().and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+                    listing.tournaments.insert(format!("{prefix}{name}"), Found { path, changed });
+                }
+            }
+        }
+        listing
+    }
+}
+
+fn find(found: &BTreeMap<String, Found>, kind: &str, name: &str) -> Result<PathBuf, Refusal> {
+    let path = found.get(name).map(|found| found.path.clone());
+    path.ok_or_else(|| Refusal::missing(format!("the served folder has no {kind} '{}'", excerpt(name))))
+}

@@ -1,0 +1,146 @@
+//! The web page and its JSON API, which `docs/web-api.md` documents.
+//!
+//! The server keeps no games: each request brings its own. One thread handles the connections, and hands all
+//! that reads a file or searches to others, so that nothing slow holds up the rest.
+
+mod assets;
+mod catalog;
+mod game;
+mod guard;
+mod networks;
+mod play;
+mod queue;
+mod refusal;
+mod review;
+mod runs;
+mod tournaments;
+
+use std::io;
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use serde_json::{Value, json};
+
+use crate::players::{Aids, Contender, DEFAULT_PLAYER, Level, shipped, shipped_names};
+use catalog::{Catalog, Followed};
+use guard::Guard;
+use queue::Queue;
+use refusal::Refusal;
+
+/// Threads for reading files, beside those that search.
+const READERS: usize = 16;
+
+pub(crate) struct Settings {
+    /// Where the runs and tournaments are.
+    pub folder: PathBuf,
+    /// Names by which the server may be reached, beside `localhost` and addresses.
+    pub hosts: Vec<String>,
+    pub searches: usize,
+    /// The database and trap memory of every opponent.
+    pub aids: Aids,
+    pub warn: fn(String),
+}
+
+struct App {
+    settings: Settings,
+    shipped: Vec<Contender>,
+    catalog: Catalog,
+    runs: Followed<runs::Watched>,
+    tournaments: Followed<tournaments::Watched>,
+    queue: Queue,
+}
+
+type Shared = State<Arc<App>>;
+type Answer = Result<Json<Value>, Refusal>;
+
+/// Serves until the process ends.
+pub(crate) fn serve(listener: TcpListener, settings: Settings) -> io::Result<()> {
+    let guard = Guard { exposed: !listener.local_addr()?.ip().is_loopback(), names: settings.hosts.clone() };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(settings.searches + READERS)
+        .enable_all()
+        .build()?;
+    let routes = routes()
+        .with_state(Arc::new(App::new(settings)))
+        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check));
+    listener.set_nonblocking(true)?;
+    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
+}
+
+fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/api/about", get(about))
+        .route("/api/game", post(game::show))
+        .route("/api/move", post(play::reply))
+        .route("/api/draw", post(play::answer_draw_offer))
+        .route("/api/lesson", post(play::learn))
+        .route("/api/analysis", post(review::analyze))
+        .route("/api/notes", post(review::annotate))
+        .route(guard::PDN_ROUTE, post(review::read).layer(DefaultBodyLimit::max(guard::LARGEST_PDN)))
+        .route("/api/runs", get(runs::list))
+        .route("/api/run", get(runs::show))
+        .route("/api/values", get(networks::values))
+        .route("/api/sample", get(networks::sample_game))
+        .route("/api/export", get(networks::export))
+        .route("/api/tournaments", get(tournaments::list))
+        .route("/api/tournament", get(tournaments::show))
+        .route("/api/tournament/games", get(tournaments::games_between))
+        .route("/api/tournament/game", get(tournaments::game))
+        .fallback(assets::file)
+        .method_not_allowed_fallback(async || Refusal::wrong_method())
+        .layer(DefaultBodyLimit::max(guard::LARGEST_JSON))
+}
+
+impl App {
+    fn new(settings: Settings) -> App {
+        let contender = |name| Some(Contender::of_network(name, shipped(name)?, settings.aids.clone()));
+        App {
+            shipped: shipped_names().filter_map(contender).collect(),
+            catalog: Catalog::new(settings.folder.clone()),
+            runs: Followed::default(),
+            tournaments: Followed::default(),
+            queue: Queue::new(settings.searches),
+            settings,
+        }
+    }
+
+    /// Who gives hints, evaluations and notes.
+    fn judge(&self) -> &Contender {
+        self.shipped.iter().find(|player| player.name == DEFAULT_PLAYER).expect("the default is shipped")
+    }
+
+    /// Runs `work`, which may read files, off the thread that handles the connections.
+    async fn aside<T: Send + 'static>(
+        self: Arc<App>,
+        work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let job = move || {
+            let answer = work(&self);
+            self.settings.aids.new_faults().for_each(self.settings.warn);
+            answer
+        };
+        tokio::task::spawn_blocking(job).await.unwrap_or_else(|_| Err(Refusal::fault("the server has a bug")))
+    }
+}
+
+async fn about(State(app): Shared) -> Json<Value> {
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "players": shipped_names().collect::<Value>(),
+        "levels": Level::TOP.number(),
+        "endgame_pieces": app.settings.aids.endgame.as_ref().map(|database| database.pieces()),
+        "learns": app.settings.aids.memory.is_some(),
+        "limits": {
+            "json_bytes": guard::LARGEST_JSON,
+            "pdn_bytes": guard::LARGEST_PDN,
+            "plies": game::MOST_PLIES,
+            "notes": review::MOST_NOTES,
+            "searches": app.settings.searches,
+            "searches_in_line": queue::LONGEST_LINE,
+        },
+    }))
+}

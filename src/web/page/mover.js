@@ -1,0 +1,146 @@
+// Turns clicks on a board into one of the legal moves that the server has listed.
+
+import { between, withLetter } from "./geometry.js";
+
+/** @import { Arrow, Board } from "./board.js" */
+/** @import { Position, Step } from "./types.js" */
+/** @typedef {{step: Step, route: number[]}} Way */
+
+/** @param {Position} position */
+export function captureRule({ legal }) {
+  if (!legal[0]?.captured.length) return "";
+  const pieces = [...new Set(legal.map((step) => step.routes[0][0]))].sort((a, b) => a - b);
+  return `Capturing is compulsory: jump with the piece on ${pieces.join(" or ")}.`;
+}
+
+export class Mover {
+  /** @type {Position | null} */
+  #position = null;
+  #open = false;
+  /** @type {number[]} */
+  #last = [];
+  /** @type {Arrow[]} */
+  #arrows = [];
+  /** @type {number[]} The selected piece's square, and the landings that have been chosen for it. */
+  #path = [];
+  /** @type {Way[]} The ways that are still possible. */
+  #ways = [];
+
+  /**
+   * @param {Board} board
+   * @param {(step: Step, animation: Promise<void>) => void} onMove
+   * @param {(advice: string) => void} onAdvice
+   */
+  constructor(board, onMove, onAdvice) {
+    this.board = board;
+    this.onMove = onMove;
+    this.onAdvice = onAdvice;
+    board.listener = this;
+  }
+
+  /**
+   * @param {Position} position
+   * @param {{open: boolean, last?: Step, arrows?: Arrow[]}} how Whether a move may be made, and what to mark.
+   */
+  show(position, { open, last, arrows = [] }) {
+    if (position !== this.#position || !open) [this.#path, this.#ways] = [[], []];
+    [this.#position, this.#open, this.#last, this.#arrows] = [position, open, last?.routes[0] ?? [], arrows];
+    this.#draw();
+  }
+
+  /** Takes no more clicks until the next `show`. */
+  close() {
+    this.#open = false;
+  }
+
+  /** @param {number} square */
+  lift(square) {
+    return this.#open && (square === this.#path.at(-1) || this.#select(square));
+  }
+
+  /**
+   * @param {number} square
+   * @param {boolean} dropped Whether the piece has been dragged there already.
+   */
+  pick(square, dropped) {
+    if (!this.#open) return;
+    const hopping = this.#ways.filter(({ route }) => route[this.#path.length] === square);
+    const ending = this.#ways.filter(({ route }) => route.at(-1) === square);
+    if (hopping.length) this.#narrow(hopping, [...this.#path, square], dropped);
+    else if (square === this.#path.at(-1)) this.#deselect();
+    else if (ending.length) this.#narrow(ending, dropped && isOneMove(ending) ? ending[0].route : this.#path, true);
+    else if (dropped) this.#refuse(square);
+    else this.#select(square);
+  }
+
+  /**
+   * @param {Way[]} ways
+   * @param {number[]} path
+   * @param {boolean} arrived Whether the piece is to be shown at the end of `path` at once.
+   */
+  #narrow(ways, path, arrived) {
+    const shown = arrived ? path : this.#path;
+    [this.#ways, this.#path] = [ways, isOneMove(ways) ? shown : path];
+    this.#open = !isOneMove(ways);
+    this.#draw();
+    if (!this.#open) return this.onMove(ways[0].step, this.board.animate(ways[0].route.slice(shown.length - 1)));
+    const landings = [...new Set(ways.map(({ route }) => route[path.length]))];
+    this.onAdvice(`This jump can go more than one way. Choose the next landing: ${landings.join(" or ")}.`);
+  }
+
+  /** @param {number} square */
+  #select(square) {
+    const all = this.#position?.legal.flatMap((step) => step.routes.map((route) => ({ step, route }))) ?? [];
+    const ways = all.filter(({ route }) => route[0] === square);
+    if (!ways.length) {
+      this.#refuse(square);
+      return false;
+    }
+    [this.#ways, this.#path] = [ways, [square]];
+    this.#draw();
+    this.onAdvice(`From ${square} it can go to ${[...new Set(ways.map(({ route }) => route[1]))].join(" or ")}.`);
+    return true;
+  }
+
+  #deselect() {
+    [this.#path, this.#ways] = [[], []];
+    this.#draw();
+    this.onAdvice(this.#position ? captureRule(this.#position) : "");
+  }
+
+  /** @param {number} square */
+  #refuse(square) {
+    const [position, selected] = [this.#position, this.#path.length > 0];
+    this.#deselect();
+    if (!position || captureRule(position)) return;
+    const isOwn = position.squares[square - 1].toLowerCase() === position.turn[0];
+    if (isOwn && !position.legal.some((step) => step.routes[0][0] === square)) this.onAdvice("That piece is blocked.");
+    else this.onAdvice(selected ? "It cannot go there." : `Choose a ${position.turn} piece with a ring round it.`);
+  }
+
+  #draw() {
+    if (!this.#position) return;
+    const [{ squares, legal }, path, ways] = [this.#position, this.#path, this.#open ? this.#ways : []];
+    const [origin, at] = [path[0], path[path.length - 1]];
+    const movable = this.#open && path.length < 2 ? legal.map((step) => step.routes[0][0]) : [];
+    const jumps = ways.filter(({ route }) => route.length > 2);
+    /** @type {Arrow[]} */
+    const routes = jumps.map(({ route }) => ({ route: route.slice(path.length - 1), kind: "route" }));
+    const marks = {
+      last: this.#last,
+      chosen: path.slice(-1),
+      movable,
+      forced: legal[0]?.captured.length ? movable : [],
+      target: ways.map(({ route }) => route[path.length]),
+      goal: jumps.filter(({ route }) => route.length > path.length + 1).map(({ route }) => route[route.length - 1]),
+      taken: path.slice(1).map((landing, hop) => between(path[hop], landing) ?? 0),
+    };
+    const moved = path.length > 1 ? withLetter(withLetter(squares, origin, "."), at, squares[origin - 1]) : squares;
+    this.board.draw(moved, marks, [...this.#arrows, ...routes]);
+  }
+}
+
+/** @param {Way[]} ways */
+function isOneMove(ways) {
+  return ways.every(({ step }) => step === ways[0].step);
+}

@@ -1,0 +1,47 @@
+// A game of a run's latest generation, replaying. When it ends, the generation that is latest by then plays.
+
+import { Latest, get } from "./api.js";
+import { Board } from "./board.js";
+import { byId, onPress, setText, sleep } from "./dom.js";
+import { count } from "./format.js";
+
+/** @import { Who } from "./types.js" */
+
+const PLY_MS = 330;
+const END_MS = 2500;
+
+/** @type {Record<string, string>} */
+const RESULTS = { "1-0": " It won.", "0-1": " It lost.", "1/2-1/2": " A draw." };
+
+const board = new Board(byId("showcase-board", HTMLElement), "A game of the latest generation", false);
+const caption = byId("showcase-caption", HTMLElement);
+const replaying = new Latest(({ message }) => setText(caption, message));
+let paused = false;
+
+onPress("showcase-pause", () => {
+  paused = !paused;
+  setText(byId("showcase-pause", HTMLElement), paused ? "Go on" : "Pause");
+});
+
+/** @param {() => Who} latest */
+export function replay(latest) {
+  replaying.repeat(END_MS, async (signal) => {
+    const who = latest();
+    const { view } = await get("sample", who, signal);
+    const title = `Generation ${count(who.generation ?? 0)} has Black against a player that counts pieces, both at depth 4.`;
+    setText(caption, title);
+    board.draw(view.positions[0].squares);
+    for (const [ply, { routes }] of view.moves.entries()) {
+      do await sleep(PLY_MS, signal);
+      while (paused);
+      await board.animate(routes[0]);
+      signal.throwIfAborted();
+      board.draw(view.positions[ply + 1].squares, { last: routes[0] });
+    }
+    setText(caption, title + RESULTS[view.result]);
+  });
+}
+
+export function stopReplay() {
+  replaying.stop();
+}

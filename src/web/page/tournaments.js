@@ -1,0 +1,205 @@
+// The Tournaments section: a live cross table, and the games behind it.
+
+import { Latest, get } from "./api.js";
+import { byId, element, offerNames, onKeyed, onPress, refill, setText, styled } from "./dom.js";
+import { halves, plural, signed } from "./format.js";
+
+/** @import { Played, Tournament } from "./types.js" */
+
+const POLL_MS = 1000;
+const LATEST_GAMES = 12;
+
+/** Up to these numbers, each game has a link of its own in the table. */
+const MOST_LINKS_A_CELL = 20;
+const MOST_PLAYERS_WITH_LINKS = 8;
+
+const [content, table, error, title, all, more] = [
+  "tournaments-content",
+  "cross-table",
+  ...["error", "games-title", "all", "more"].map((id) => `tournament-${id}`),
+].map((id) => byId(id, HTMLElement));
+const list = byId("tournament", HTMLSelectElement);
+const [polling, paging] = [0, 1].map(() => new Latest(({ message }) => setText(error, `${message}.`)));
+
+/** @type {string | null} Without a choice, the page follows whichever tournament played last. */
+let chosen = null;
+/** @type {Tournament | null} */
+let shown = null;
+/** When it last changed. */
+let changed = 0;
+/** @type {{player: number, opponent: number, games: Played[]} | null} The cell whose games are listed. */
+let pairing = null;
+
+export function start() {
+  list.addEventListener("change", () => (location.hash = `tournaments?${new URLSearchParams({ name: list.value })}`));
+  onPress("tournament-fullscreen", () =>
+    document.fullscreenElement ? document.exitFullscreen() : content.requestFullscreen(),
+  );
+  byId("tournament-fullscreen", HTMLElement).hidden = !document.fullscreenEnabled;
+  onPress("tournament-all", () => choosePairing(null));
+  onPress("tournament-more", () => loadPairing(pairing?.games.at(-1)?.number));
+  onKeyed(table, (key) => {
+    const [player, opponent] = key.split(" ").map(Number);
+    choosePairing({ player, opponent, games: [] });
+  });
+}
+
+/** @param {URLSearchParams} wishes */
+export function enter(wishes) {
+  chosen = wishes.get("name");
+  polling.repeat(POLL_MS, poll);
+}
+
+export function leave() {
+  polling.stop();
+  paging.stop();
+  if (document.fullscreenElement) document.exitFullscreen();
+}
+
+/** @param {AbortSignal} signal */
+async function poll(signal) {
+  const names = (await get("tournaments", {}, signal)).tournaments;
+  byId("tournaments-empty", HTMLElement).hidden = names.length > 0;
+  content.hidden = names.length === 0;
+  if (!names.length) return;
+  // Two that are both playing would otherwise take turns on the screen.
+  const isLive = shown && names.includes(shown.name) && performance.now() - changed < 30 * POLL_MS;
+  const name = chosen !== null && names.includes(chosen) ? chosen : isLive && shown ? shown.name : names[0];
+  offerNames(list, names, name);
+  const tournament = await get("tournament", { name }, signal);
+  setText(error, tournament.skipped ? `Left out ${plural(tournament.skipped, "game")} that cannot be read.` : "");
+  if (JSON.stringify(tournament) === JSON.stringify(shown)) return;
+  if (name !== shown?.name || tournament.games < shown.games) pairing = null;
+  [shown, changed] = [tournament, performance.now()];
+  showTable(tournament);
+  showGames();
+  if (pairing) loadPairing(undefined);
+}
+
+/** @param {Tournament} tournament */
+function showTable(tournament) {
+  const { players } = tournament;
+  const ranking = [...players.keys()].sort(
+    (a, b) => players[b].points - players[a].points || (players[b].elo ?? 0) - (players[a].elo ?? 0),
+  );
+  setText(
+    byId("tournament-count", HTMLElement),
+    `${plural(tournament.games, "game")}. Ratings average 0, with 95% intervals.`,
+  );
+  const headings = ["Place", "Player", "Points", "Elo", "Won, drawn, lost"].map((text) =>
+    element("th", { scope: "col", class: text === "Player" ? "name" : null }, text),
+  );
+  const opponents = ranking.map((player, place) =>
+    element(
+      "th",
+      { scope: "col", title: players[player].name, "aria-label": `Against ${players[player].name}` },
+      `${place + 1}`,
+    ),
+  );
+  const rows = ranking.map((player, place) => {
+    const { name, points, wins, draws, losses, elo, elo_low, elo_high } = players[player];
+    const rating = elo === null ? [] : [signed(elo), element("small", {}, ` ±${Math.round((elo_high - elo_low) / 2)}`)];
+    return element(
+      "tr",
+      {},
+      element("td", {}, `${place + 1}`),
+      element("th", { scope: "row", class: "name", title: name }, name),
+      element("td", { class: "points" }, halves(points)),
+      element("td", {}, ...rating),
+      element("td", {}, `${wins} · ${draws} · ${losses}`),
+      ...ranking.map((opponent) => cell(tournament, player, opponent)),
+    );
+  });
+  styled(table, { "--players": players.length });
+  refill(table, [element("thead", {}, element("tr", {}, ...headings, ...opponents)), element("tbody", {}, ...rows)]);
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {number} player
+ * @param {number} opponent
+ */
+function cell({ players, latest, games: total }, player, opponent) {
+  const [points, games] = [players[player].points_against[opponent], players[player].games_against[opponent]];
+  if (!games) return element("td", { class: player === opponent ? "self" : null });
+  const label = `${halves(points)} of ${games} against ${players[opponent].name}: list the games`;
+  const button = element(
+    "button",
+    { "data-key": `${player} ${opponent}`, "aria-label": label, title: label },
+    halves(points),
+  );
+  const hasRoom = total === latest.length && games <= MOST_LINKS_A_CELL && players.length <= MOST_PLAYERS_WITH_LINKS;
+  const theirs = hasRoom
+    ? latest.filter((game) => [game.black, game.white].every((side) => side === player || side === opponent))
+    : [];
+  const links = theirs.reverse().map((game) => {
+    const own = game.black === player ? game.black_points : 1 - game.black_points;
+    const result = ["lost", "drawn", "won"][2 * own];
+    const attributes = {
+      class: result,
+      "data-key": `${player} in ${game.number}`,
+      "aria-label": `Game ${game.number}, ${result}`,
+    };
+    return element("a", { ...attributes, href: link(game) }, halves(own));
+  });
+  const lead = 2 * (points / games) - 1;
+  return styled(element("td", { class: "pairing" }, button, element("div", { class: "chips" }, ...links)), {
+    "--tint": lead < 0 ? "var(--bad)" : "var(--accent)",
+    "--strength": `${Math.round(Math.abs(lead) * 16)}%`,
+  });
+}
+
+/** @param {Played} game */
+function link({ number }) {
+  return `#review?${new URLSearchParams({ tournament: shown?.name ?? "", number: `${number}` })}`;
+}
+
+/** @param {typeof pairing} cell */
+function choosePairing(cell) {
+  paging.stop();
+  pairing = cell;
+  showGames();
+  title.focus();
+  if (cell) loadPairing(undefined);
+}
+
+/** @param {number | undefined} before Without it, the latest games are loaded. */
+function loadPairing(before) {
+  paging.start(async (signal) => {
+    const cell = pairing;
+    if (!cell) return;
+    const { games } = await get(
+      "tournament/games",
+      { name: shown?.name, player: cell.player, opponent: cell.opponent, before },
+      signal,
+    );
+    const known = new Map([...cell.games, ...games].map((game) => [game.number, game]));
+    cell.games = [...known.values()].sort((a, b) => b.number - a.number);
+    showGames();
+  });
+}
+
+function showGames() {
+  if (!shown) return;
+  const { players, latest } = shown;
+  setText(
+    title,
+    pairing ? `${players[pairing.player].name} against ${players[pairing.opponent].name}` : "Latest games",
+  );
+  all.hidden = !pairing;
+  more.hidden =
+    !pairing?.games.length || pairing.games.length >= players[pairing.player].games_against[pairing.opponent];
+  const items = (pairing?.games ?? latest.slice(0, LATEST_GAMES)).map((game) => {
+    const result = element("b", {}, ` ${halves(game.black_points)}–${halves(1 - game.black_points)} `);
+    const number = element("span", { class: "quiet" }, `${game.number}. `);
+    const parts = [
+      number,
+      players[game.black].name,
+      result,
+      players[game.white].name,
+      game.forfeit ? " (forfeit)" : "",
+    ];
+    return element("li", {}, element("a", { href: link(game), "data-key": game.number }, ...parts));
+  });
+  refill(byId("tournament-games", HTMLElement), items);
+}

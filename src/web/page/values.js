@@ -1,0 +1,39 @@
+// What a network thinks a piece is worth on each square, as a heat map.
+
+import { byId, element, styled } from "./dom.js";
+import { SQUARES, place } from "./geometry.js";
+
+/** A square this far from the average, as a share of a piece's worth, has the full colour. */
+const FULL_COLOUR = 0.2;
+
+export class ValueMap {
+  #caption = element("figcaption");
+  #cells = SQUARES.map((square) => {
+    const { x, y } = place(square, "black");
+    return styled(element("li"), { "--x": x, "--y": y });
+  });
+
+  /** @param {"man" | "king"} piece */
+  constructor(piece) {
+    this.piece = piece;
+    byId(`values-${piece}`, HTMLElement).append(this.#caption, element("ol", { class: "heat" }, ...this.#cells));
+  }
+
+  /** @param {(number | null)[]} values */
+  show(values) {
+    const known = values.filter((value) => value !== null);
+    const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
+    const reach = Math.max(FULL_COLOUR * Math.abs(mean), ...known.map((value) => Math.abs(value - mean)), 0.01);
+    this.#caption.replaceChildren(element("b", {}, `A ${this.piece}`), ` averages ${mean.toFixed(2)}`);
+    values.forEach((value, index) => {
+      const [cell, lead] = [this.#cells[index], (value ?? mean) - mean];
+      cell.textContent = value?.toFixed(Math.abs(value) < 10 ? 2 : 0) ?? "";
+      cell.title = `Square ${index + 1}: ${cell.textContent || "a man is crowned here"}`;
+      cell.setAttribute("aria-label", cell.title);
+      styled(cell, {
+        "--tint": lead < 0 ? "var(--below)" : "var(--above)",
+        "--strength": `${(100 * Math.abs(lead)) / reach}%`,
+      });
+    });
+  }
+}

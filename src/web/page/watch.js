@@ -1,0 +1,208 @@
+// The Watch section: the runs of the served folder, as they train.
+
+import { Latest, Refusal, address, get } from "./api.js";
+import { Canvas, strengthChart } from "./chart.js";
+import { byId, element, offerNames, onKeyed, refill, setText, styled } from "./dom.js";
+import { count, interval, short, signed, span } from "./format.js";
+import { replay, stopReplay } from "./showcase.js";
+import { GenerationSlider } from "./slider.js";
+import { ValueMap } from "./values.js";
+
+/** @import { Run } from "./types.js" */
+
+const POLL_MS = 1000;
+const COLOURS = 6;
+const TIME_STEPS = [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200, 86400, 172800, 604800];
+
+/** The values are asked for no more often than this while the slider is dragged, or follows a live run. */
+const SLIDING_MS = 40;
+const FOLLOWING_MS = 2000;
+
+const [runList, axisList] = ["watch-run", "watch-axis"].map((id) => byId(id, HTMLSelectElement));
+const [legend, warnings] = ["watch-overlays", "watch-warnings"].map((id) => byId(id, HTMLElement));
+const chart = new Canvas(byId("watch-chart", HTMLElement));
+const maps = [new ValueMap("man"), new ValueMap("king")];
+const polling = new Latest(({ message }) => showWarnings([message]));
+const valuing = new Latest(({ message }) => showWarnings([message]));
+const slider = new GenerationSlider("watch-generation", (generation, isNewest) => {
+  pinned = isNewest ? undefined : generation;
+  valuesDue = 0;
+  showGeneration();
+  showChart();
+});
+
+let chosen = "";
+/** @type {Set<string>} */
+const overlays = new Set();
+/** @type {Run[]} The chosen run, then those laid over it. */
+let runs = [];
+/** @type {number | undefined} The slider's generation, unless it follows the newest. */
+let pinned;
+let valuesDue = 0;
+
+export function start() {
+  runList.addEventListener("change", () => choose(runList.value));
+  axisList.addEventListener("change", showChart);
+  onKeyed(legend, (name) => {
+    if (!overlays.delete(name)) overlays.add(name);
+    polling.repeat(POLL_MS, poll);
+  });
+}
+
+/** @param {URLSearchParams} wishes */
+export function enter(wishes) {
+  choose(wishes.get("run") ?? chosen);
+}
+
+export function leave() {
+  polling.stop();
+  forget();
+}
+
+function forget() {
+  valuing.stop();
+  stopReplay();
+  runs = [];
+}
+
+/** @param {string} name */
+function choose(name) {
+  leave();
+  if (name !== chosen) pinned = undefined;
+  chosen = name;
+  polling.repeat(POLL_MS, poll);
+}
+
+/** @param {AbortSignal} signal */
+async function poll(signal) {
+  const names = (await get("runs", {}, signal)).runs;
+  byId("watch-empty", HTMLElement).hidden = names.length > 0;
+  byId("watch-content", HTMLElement).hidden = names.length === 0;
+  if (!names.length) return forget();
+  if (!names.includes(chosen)) return choose(names[0]);
+  const hash = `#watch?${new URLSearchParams({ run: chosen })}`;
+  if (location.hash !== hash) history.replaceState(null, "", hash);
+  offerNames(runList, names, chosen);
+
+  const others = [...overlays].filter((name) => name !== chosen && names.includes(name));
+  const [own, ...laidOver] = await Promise.allSettled([chosen, ...others].map((name) => get("run", { name }, signal)));
+  signal.throwIfAborted();
+  byId("watch-content", HTMLElement).classList.toggle("unreadable", own.status === "rejected");
+  if (own.status === "rejected") throw own.reason;
+  const isNew = !runs.length;
+  runs = [own.value, ...laidOver.flatMap((run) => (run.status === "fulfilled" ? [run.value] : []))];
+  const faults = laidOver.flatMap((run) =>
+    run.status === "rejected" && run.reason instanceof Refusal ? [run.reason.message] : [],
+  );
+  showFigures(own.value);
+  showWarnings([...own.value.warnings, ...faults]);
+  showLegend(names);
+  slider.show(own.value.saved, pinned);
+  showGeneration();
+  showChart();
+  if (isNew) {
+    followValues();
+    replay(() => ({ run: chosen, generation: runs[0].generation }));
+  }
+}
+
+/** @param {Run} run */
+function showFigures(run) {
+  const [state, rated] = [byId("watch-state", HTMLElement), run.curve.at(-1)];
+  setText(state, run.state);
+  state.className = `pill ${run.state}`;
+  setText(byId("watch-recipe", HTMLElement), `${run.recipe}, seed ${run.seed}. Network ${run.network}.`);
+  const limit = run.last_generation === null || run.state === "finished" ? "" : `of ${count(run.last_generation)}, `;
+  const left = { finished: "none", training: "no end set" }[run.state] ?? "stopped";
+  const figures = [
+    [
+      "Strength",
+      rated ? `${signed(rated.elo)} Elo` : "not rated",
+      rated ? `${interval(rated)}, generation ${count(rated.generation)}` : "",
+    ],
+    ["Generation", count(run.generation), `${limit}${short(run.games)} games played`],
+    ["Speed", short(run.boards_per_second), "boards a second"],
+    ["Time left", run.seconds_left === null ? left : span(run.seconds_left), `after ${span(run.seconds)} of training`],
+  ];
+  const cards = figures.map(([name, figure, remark]) =>
+    element(
+      "div",
+      { class: "card" },
+      element("dt", { class: "quiet" }, name),
+      element("dd", { class: "figure" }, figure),
+      element("dd", { class: "quiet" }, remark),
+    ),
+  );
+  refill(byId("watch-figures", HTMLElement), cards);
+}
+
+/** @param {string[]} messages */
+function showWarnings(messages) {
+  refill(
+    warnings,
+    messages.map((message) => element("li", {}, message.charAt(0).toUpperCase() + message.slice(1))),
+  );
+}
+
+/** @param {string} name */
+function colourOf(name) {
+  return `var(--series-${
+    Math.max(
+      runs.findIndex((run) => run.name === name),
+      0,
+    ) % COLOURS
+  })`;
+}
+
+/** @param {string[]} names */
+function showLegend(names) {
+  const entries = names.toSorted().map((name) => {
+    const [checked, disabled] = [name === chosen || overlays.has(name), name === chosen].map((on) => (on ? "" : null));
+    const label = element(
+      "label",
+      {},
+      element("input", { type: "checkbox", "data-key": name, checked, disabled }),
+      name,
+    );
+    return checked === null ? label : styled(label, { "--series": colourOf(name), color: colourOf(name) });
+  });
+  refill(legend, names.length > 1 ? entries : []);
+}
+
+function showChart() {
+  const key = /** @type {"generation" | "seconds" | "cpu_seconds"} */ (axisList.value);
+  const series = runs.map(({ name, curve }) => ({
+    colour: colourOf(name),
+    label: name,
+    spots: curve.map((point) => ({ x: point[key], y: point.elo, low: point.elo_low, high: point.elo_high })),
+  }));
+  chart.paint(
+    strengthChart(series, key === "generation" ? { label: short, cursor: pinned } : { label: span, steps: TIME_STEPS }),
+  );
+  const told = runs.map(({ name, curve }) => {
+    const ends = [curve[0], curve.at(-1)].map(
+      (point) => point && `${signed(point.elo)} at generation ${point.generation}`,
+    );
+    return curve.length ? `${name}: from ${ends.join(" to ")}.` : `${name}: no rating yet.`;
+  });
+  chart.host.setAttribute("aria-label", `Strength in Elo. ${told.join(" ")}`);
+}
+
+function showGeneration() {
+  const who = { run: chosen, generation: `${slider.generation}` };
+  byId("watch-play", HTMLAnchorElement).href = `#play?${new URLSearchParams(who)}`;
+  for (const format of ["crown", "onnx", "safetensors"]) {
+    byId(`export-${format}`, HTMLAnchorElement).href = address("export", { ...who, format });
+  }
+}
+
+function followValues() {
+  let shown = NaN;
+  valuesDue = 0;
+  valuing.repeat(SLIDING_MS, async (signal) => {
+    if (shown === slider.generation || performance.now() < valuesDue) return;
+    [shown, valuesDue] = [slider.generation, performance.now() + FOLLOWING_MS];
+    const values = await get("values", { run: chosen, generation: shown }, signal);
+    maps.forEach((map) => map.show(values[map.piece]));
+  });
+}

@@ -1,0 +1,115 @@
+//! Runs as they train.
+
+use std::collections::BTreeSet;
+
+use axum::Json;
+use axum::extract::State;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::catalog::{Recent, latest_first};
+use super::refusal::{Asked, Refusal};
+use super::{Answer, Shared};
+use crate::report::with_elo;
+use crate::run::{Activity, Row, RunError, Sighting, Watch};
+
+/// More than a chart has room for.
+const MOST_POINTS: usize = 400;
+
+#[derive(Default)]
+pub(super) struct Watched {
+    watch: Watch,
+    answer: Recent<Result<Value, Refusal>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Named {
+    pub name: String,
+}
+
+pub(super) async fn list(State(app): Shared) -> Answer {
+    app.aside(|app| Ok(Json(json!({ "runs": latest_first(&app.catalog.listing().runs) })))).await
+}
+
+pub(super) async fn show(State(app): Shared, Asked(Named { name }): Asked<Named>) -> Answer {
+    app.aside(move |app| {
+        let folder = app.catalog.run(&name)?;
+        let refuse = |error: RunError| match error {
+            RunError::NotARun(_) => Refusal::missing("the run has saved nothing yet"),
+            _ => Refusal::fault(app.catalog.relative(error)),
+        };
+        let answer = app.runs.with(folder.path(), |Watched { watch, answer }| {
+            answer.or_else(|| {
+                let mut sighting = watch.look(&folder).map_err(refuse)?;
+                sighting.warnings.iter_mut().for_each(|warning| *warning = app.catalog.relative(&warning));
+                Ok(describe(&name, &sighting))
+            })
+        });
+        answer.map(Json)
+    })
+    .await
+}
+
+fn describe(name: &str, run: &Sighting) -> Value {
+    let (checkpoint, rated, last) = (&run.checkpoint, run.rated(), run.last());
+    let point = |row: &Row| {
+        let place =
+            json!({ "generation": row.generation, "seconds": row.seconds, "cpu_seconds": row.cpu_seconds });
+        with_elo(place, row.rating())
+    };
+    json!({
+        "name": name,
+        "recipe": checkpoint.config.recipe(),
+        "seed": checkpoint.config.seed().to_string(),
+        "network": checkpoint.config.architecture.to_string(),
+        "state": match run.activity() {
+            Activity::Training => "training",
+            Activity::Stopped => "stopped",
+            Activity::Finished => "finished",
+        },
+        "generation": checkpoint.generation(),
+        "last_generation": run.goal.generations,
+        "games": checkpoint.report.games,
+        "seconds": last.seconds,
+        "seconds_left": run.seconds_left().map(f64::round),
+        "boards_per_second": run.boards_per_second().round(),
+        "champion": checkpoint.title().map(|(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo))),
+        "warnings": run.warnings,
+        "saved": progressions(&run.kept, checkpoint.generation()),
+        "curve": evenly(&rated, MOST_POINTS).map(|row| point(row)).collect::<Value>(),
+    })
+}
+
+/// Up to `most` of `items`, with the first and the last.
+fn evenly<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count = items.len().min(most);
+    (0..count).map(move |index| &items[index * (items.len() - 1) / (count - 1).max(1)])
+}
+
+/// The generations up to `newest` as `[first, step, count]`. Thinning is even, so there are only a few.
+fn progressions(generations: &BTreeSet<u64>, newest: u64) -> Vec<[u64; 3]> {
+    let mut all: Vec<[u64; 3]> = Vec::new();
+    for &generation in generations.range(..=newest) {
+        match all.last_mut() {
+            Some([first, step, count @ 1]) => (*step, *count) = (generation - *first, 2),
+            Some([first, step, count]) if *first + *step * *count == generation => *count += 1,
+            _ => all.push([generation, 1, 1]),
+        }
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_runs_make_short_answers() {
+        let kept = (0..1000).step_by(4).chain(1000..100_001).chain([100_007, 100_009]).collect();
+        assert_eq!(progressions(&kept, 100_007), [[0, 4, 251], [1001, 1, 99_000], [100_007, 1, 1]]);
+        let numbers: Vec<u32> = (0..=100).collect();
+        assert_eq!(evenly(&numbers, 3).collect::<Vec<_>>(), [&0, &50, &100]);
+        assert_eq!([0, 1, 2].map(|length| evenly(&numbers[..length], 3).count()), [0, 1, 2]);
+    }
+}
