@@ -60,7 +60,7 @@ impl Serve {
             SocketAddr::new(if host.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { host }, port)
         );
         say!("{url}")?;
-        output::note(&format!("Showing the runs and tournaments in {}. Ctrl-C stops.", shown(&self.folder)));
+        output::note(&format!("Showing the runs and tournaments in {} (Ctrl-C stops)", shown(&folder)));
         if !host.is_loopback() {
             output::warn(format!(
                 "anyone who can reach port {port} of this machine may play, and download the runs"

@@ -59,12 +59,16 @@ export function styled(target, properties) {
 }
 
 /**
- * Leaves equal text alone, so that a screen reader does not read it out again.
+ * Leaves equal text alone, so that a screen reader does not read it out again. No move is broken at its hyphen.
  * @param {Element} target
  * @param {string} text
  */
 export function setText(target, text) {
-  if (target.textContent !== text) target.textContent = text;
+  if (target.textContent === text) return;
+  const parts = text.split(/(\b\d\d?-\d\d?\b)/);
+  target.replaceChildren(
+    ...parts.map((part, index) => (index % 2 ? element("span", { class: "whole" }, part) : part)).filter(Boolean),
+  );
 }
 
 /**

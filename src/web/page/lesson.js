@@ -1,7 +1,7 @@
 // The trap that a beaten opponent has learnt.
 
 import { Board } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { moveNumber, plural } from "./format.js";
 
 /** @import { Lesson, Side } from "./types.js" */
@@ -23,7 +23,9 @@ export function showLesson(lesson, near, opener) {
   board.draw(trap.squares, { vacant: trap.empty }, [{ route: trap.route, kind: "bad" }]);
   const then = trap.then.length ? ` to ${trap.then.slice(0, 8).join(" ")}${trap.then.length > 8 ? " …" : ""}` : "";
   const elsewhere = trap.also.length ? `, here and in ${plural(trap.also.length, "other place")}` : "";
-  byId("lesson-text", HTMLElement).textContent =
+  setText(
+    byId("lesson-text", HTMLElement),
     `It went wrong on move ${moveNumber(ply, opener)}, where ${better} would have held. ` +
-    `With these pieces, ${move} loses${then}. It will look out for that from now on${elsewhere}.`;
+      `With these pieces, ${move} loses${then}. It will look out for that from now on${elsewhere}.`,
+  );
 }
