@@ -3,11 +3,11 @@
 //! A file is an 8-byte magic, a `u32` version, a `u64` payload length, the payload and a CRC-32 of all
 //! that. `docs/formats.md` has the layouts.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use bincode::config::{Config, standard};
+use bincode::config::{Config, legacy, standard};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -111,6 +111,16 @@ impl Format {
     }
 }
 
+/// Bytes for another process of the same build, which need no frame.
+pub(crate) fn to_wire(value: &impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(value, legacy()).expect("plain data always encodes into memory")
+}
+
+/// The value at the start of what [`to_wire`] made.
+pub(crate) fn from_wire<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    bincode::serde::decode_from_slice(bytes, legacy()).expect("both ends are the same build").0
+}
+
 /// Replaces `path` with `bytes` durably. Whatever happens, it holds either the old bytes or the new.
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     save_with(path, |file| file.write_all(bytes))
@@ -124,12 +134,20 @@ pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result
         tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
     write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
-    draft.persist(path)?;
+    // On Windows `rename` can replace a file that is being read, and `persist` cannot.
+    let mut draft = draft.into_temp_path();
+    fs::rename(&draft, path)?;
+    draft.disable_cleanup(true);
     // The new name is durable only once its folder is. Windows cannot open a folder, and need not.
     if cfg!(unix) {
         File::open(folder)?.sync_all()?;
     }
     Ok(())
+}
+
+/// An empty file whose one use is to be locked. Windows keeps readers out of a locked file, so it holds no data.
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().create(true).write(true).truncate(false).open(path)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::arena::{balanced_openings, random_opening};
+use crate::arena::{Crew, balanced_openings, random_opening};
 use crate::checkers::{Counting, Position, perft};
 use crate::game::Referee;
 use crate::network::Network;
@@ -53,7 +53,7 @@ pub fn all() -> Vec<Workload> {
         add(
             format!("generation/{preset}"),
             "games",
-            Box::new(move || pool.install(|| start.advance()).report.games),
+            Box::new(move || pool.install(|| start.advance(Crew::ALONE)).report.games),
         );
     }
     workloads

@@ -1,5 +1,6 @@
 //! Matches between players that are already built, and what their results mean.
 
+pub(crate) mod crew;
 mod elo;
 mod ledger;
 mod lobby;
@@ -12,6 +13,7 @@ mod scoreboard;
 mod sprt;
 mod standings;
 
+pub(crate) use crew::Crew;
 pub use elo::{Elo, Tally};
 pub(crate) use ledger::{Entry, Ledger, append, fingerprint, termination, to_pdn};
 pub(crate) use lobby::{Door, Lobby, MOST_ENGINES};

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Tally, selection_opening};
+use super::{Crew, Tally, selection_opening};
 use crate::checkers::Checkers;
 use crate::game::Player;
 use crate::game::{Referee, Side};
@@ -15,7 +15,13 @@ pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
     a: impl Fn() -> A + Sync,
     b: impl Fn() -> B + Sync,
 ) -> Tally {
-    openings.par_iter().map(|opening| play_pair(opening, &a, &b, |_, _| {})).sum()
+    tally(openings.par_iter().map(|opening| play_pair(opening, &a, &b, |_, _| {})).collect())
+}
+
+fn tally(pairs: Vec<[u8; 2]>) -> Tally {
+    let mut tally = Tally::default();
+    pairs.into_iter().for_each(|pair| tally.add_pair(pair.map(usize::from)));
+    tally
 }
 
 /// `a` and `b` in the order Black, White, when `a` takes `side`.
@@ -23,21 +29,20 @@ fn seated<T>(side: Side, a: T, b: T) -> (T, T) {
     if side == Side::First { (a, b) } else { (b, a) }
 }
 
+/// The half-points that `a` takes from each side.
 fn play_pair<A: Player<Checkers>, B: Player<Checkers>>(
     opening: &Checkers,
     a: impl Fn() -> A,
     b: impl Fn() -> B,
     mut finished: impl FnMut(A, B),
-) -> Tally {
-    let mut tally = Tally::default();
-    tally.add_pair([Side::First, Side::Second].map(|side| {
+) -> [u8; 2] {
+    [Side::First, Side::Second].map(|side| {
         let (mut a, mut b) = (a(), b());
         let (black, white) = seated::<&mut dyn Player<Checkers>>(side, &mut a, &mut b);
         let outcome = Referee::new().play(opening.clone(), black, white).outcome;
         finished(a, b);
-        outcome.half_points(side)
-    }));
-    tally
+        outcome.half_points(side) as u8
+    })
 }
 
 /// A match inside a run.
@@ -48,6 +53,7 @@ pub(crate) struct Contest {
 
 /// Plays `pairs` selection openings, and counts the work as well as `a`'s results.
 pub(crate) fn contest<A: Evaluator, B: Evaluator>(
+    crew: Crew,
     pairs: usize,
     seed: Seed,
     a: impl Fn() -> Searcher<A> + Sync,
@@ -56,10 +62,11 @@ pub(crate) fn contest<A: Evaluator, B: Evaluator>(
     let job = |index| {
         let opening = selection_opening(&mut seed.stream(Purpose::Openings, index));
         let mut effort = Effort::default();
-        let tally = play_pair(&opening, &a, &b, |a, b| effort += [a.effort(), b.effort()].into_iter().sum());
-        (tally, effort)
+        let pair = play_pair(&opening, &a, &b, |a, b| effort += [a.effort(), b.effort()].into_iter().sum());
+        (pair, effort)
     };
-    let (tallies, efforts): (Vec<Tally>, Vec<Effort>) =
-        (0..pairs).into_par_iter().with_max_len(1).map(job).unzip();
-    Contest { tally: tallies.into_iter().sum(), effort: efforts.into_iter().sum() }
+    let (pairs, effort) = crew.share(pairs, job, |played| {
+        (played.iter().map(|&(pair, _)| pair).collect(), played.iter().map(|&(_, effort)| effort).sum())
+    });
+    Contest { tally: tally(pairs), effort }
 }

@@ -7,6 +7,7 @@ mod analyze;
 mod bench;
 mod board;
 mod check_engine;
+mod cluster;
 mod compare;
 mod duel;
 mod endgame;
@@ -19,6 +20,8 @@ mod pdn_file;
 mod play;
 mod plot;
 mod progress;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod replay;
 mod serve;
 mod signals;

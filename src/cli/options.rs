@@ -112,8 +112,12 @@ pub(super) struct Threads {
 }
 
 impl Threads {
+    pub fn given(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+
     pub fn start(&self) -> Result<()> {
-        Threads::start_with(self.threads.map_or(0, usize::from))
+        Threads::start_with(self.given().unwrap_or(0))
     }
 
     /// 0 means every core.

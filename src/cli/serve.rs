@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::path::PathBuf;
+use std::path::{PathBuf, absolute};
 
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
@@ -60,7 +60,10 @@ impl Serve {
             SocketAddr::new(if host.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { host }, port)
         );
         say!("{url}")?;
-        output::note(&format!("Showing the runs and tournaments in {} (Ctrl-C stops)", shown(&folder)));
+        output::note(&format!(
+            "Showing the runs and tournaments in {} (Ctrl-C stops)",
+            shown(&absolute(&self.folder)?)
+        ));
         if !host.is_loopback() {
             output::warn(format!(
                 "anyone who can reach port {port} of this machine may play, and download the runs"

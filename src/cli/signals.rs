@@ -25,7 +25,7 @@ impl Interrupted {
 }
 
 #[derive(Clone)]
-pub(super) struct Signals(Arc<AtomicUsize>);
+pub(super) struct Signals(pub Arc<AtomicUsize>);
 
 impl Signals {
     pub fn catch() -> Result<Signals> {

@@ -8,10 +8,10 @@ use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::cluster::{self, Seat};
 use super::options::{Threads, contender, fresh_seed};
 use super::output::{self, short, shown, span};
 use super::progress::Progress;
-use super::signals::Signals;
 use crate::network::kernel::Kernel;
 use crate::players::parse_duration;
 use crate::report::with_elo;
@@ -23,7 +23,7 @@ const RECENT_ROWS: usize = 8;
 
 #[derive(Args)]
 pub(super) struct Train {
-    /// A preset (memetic, es, fogel1999, blondie24) or a TOML file [default: memetic]
+    /// A preset (memetic, es, fogel1999, blondie24, cluster) or a TOML file [default: memetic]
     #[arg(long, value_name = "PRESET|FILE")]
     config: Option<PathBuf>,
     /// The run's seed [default: a random one]
@@ -74,7 +74,10 @@ struct Session {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let signals = self.session.start()?;
+        cluster::lead(&self.session.threads, |seat| self.lead(seat))
+    }
+
+    fn lead(&self, seat: &Seat) -> Result<()> {
         let mut overrides = self.session.overrides(self.config.as_deref())?;
         if let Some(seed) = self.seed {
             overrides.set(&format!("seed={seed}"))?;
@@ -91,14 +94,14 @@ impl Train {
         {
             let trainer = Trainer::open(folder, &mut output::warn)?;
             ensure_same_run(&trainer, overrides, self.config.is_some())?;
-            return self.session.go_on(trainer, &signals);
+            return self.session.go_on(trainer, seat);
         }
         let config = Config::new(overrides, fresh_seed())?;
         let goal =
             self.session.goal(0.0).unwrap_or(Goal { generations: Some(config.generations()), seconds: None });
         let stem = Path::new("populations").join(config.recipe().split(' ').next().unwrap_or_default());
         let trainer = self.session.create(&stem, Checkpoint::found(config, founder), &[], goal)?;
-        self.session.train(trainer, &signals)
+        self.session.train(trainer, seat)
     }
 }
 
@@ -119,13 +122,16 @@ fn ensure_same_run(trainer: &Trainer, overrides: Overrides, whole: bool) -> Resu
 
 impl Resume {
     pub fn run(self) -> Result<()> {
-        let signals = self.session.start()?;
+        cluster::lead(&self.session.threads, |seat| self.lead(seat))
+    }
+
+    fn lead(&self, seat: &Seat) -> Result<()> {
         let (address, overrides) = (Address::new(&self.run), self.session.overrides(None)?);
         let folder = &address.folder;
         let at_newest =
             address.generation.is_none() || address.generation == folder.generations()?.last().copied();
         if at_newest && overrides.is_empty() && self.session.out.is_none() {
-            return self.session.go_on(Trainer::open(address.folder, &mut output::warn)?, &signals);
+            return self.session.go_on(Trainer::open(address.folder, &mut output::warn)?, seat);
         }
 
         let source = address.checkpoint(&mut output::warn)?;
@@ -148,17 +154,11 @@ impl Resume {
         stem.push("-fork");
         let trainer = self.session.create(stem.as_ref(), source.forked(config), &rows, goal)?;
         output::note(&format!("Forked {} at generation {generation}.", shown(folder.path())));
-        self.session.train(trainer, &signals)
+        self.session.train(trainer, seat)
     }
 }
 
 impl Session {
-    fn start(&self) -> Result<Signals> {
-        let signals = Signals::catch()?;
-        self.threads.start()?;
-        Ok(signals)
-    }
-
     fn overrides(&self, source: Option<&Path>) -> Result<Overrides> {
         let mut overrides = source.map(Overrides::from_source).transpose()?.unwrap_or_default();
         self.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
@@ -190,19 +190,18 @@ impl Session {
         unreachable!("there is always another number")
     }
 
-    fn go_on(&self, mut trainer: Trainer, signals: &Signals) -> Result<()> {
+    fn go_on(&self, mut trainer: Trainer, seat: &Seat) -> Result<()> {
         let (generation, seconds) = (trainer.checkpoint.generation(), trainer.row.seconds);
         let goal = self.goal(seconds).unwrap_or(trainer.goal);
         if goal.is_reached(generation, seconds) {
-            return self.summarize(&trainer, "Already finished", &extension(&trainer));
+            return self.summarize(&trainer, seat, "Already finished", &extension(&trainer));
         }
         trainer.set_goal(goal)?;
-        self.train(trainer, signals)
+        self.train(trainer, seat)
     }
 
-    fn train(&self, mut trainer: Trainer, signals: &Signals) -> Result<()> {
+    fn train(&self, mut trainer: Trainer, seat: &Seat) -> Result<()> {
         let config = &trainer.checkpoint.config;
-        let threads = rayon::current_num_threads();
         output::note(&format!(
             "Training {}: {}, seed {}",
             shown(trainer.folder.path()),
@@ -210,28 +209,28 @@ impl Session {
             config.seed()
         ));
         output::note(&format!(
-            "Network {}, {threads} {}, {} kernel. Ctrl-C stops; every generation is saved.",
+            "Network {}, {}, {} kernel. Ctrl-C stops; every generation is saved.",
             config.architecture,
-            if threads == 1 { "thread" } else { "threads" },
+            seat.hands(),
             Kernel::active().name()
         ));
         let mut display = Display::new(&trainer);
-        let ended = trainer.train(|trainer, seconds| {
+        let ended = trainer.train(seat.crew, |trainer, seconds| {
             display.update(trainer, seconds);
-            signals.received().map_or(ControlFlow::Continue(()), ControlFlow::Break)
+            seat.signals.received().map_or(ControlFlow::Continue(()), ControlFlow::Break)
         });
         drop(display);
         match ended? {
-            Ended::Finished => self.summarize(&trainer, "Finished", &extension(&trainer)),
+            Ended::Finished => self.summarize(&trainer, seat, "Finished", &extension(&trainer)),
             Ended::Stopped(interrupted) => {
                 // The terminal may be gone, and the exit code must still tell of the signal.
-                let _ = self.summarize(&trainer, "Stopped", "");
+                let _ = self.summarize(&trainer, seat, "Stopped", "");
                 Err(interrupted.into())
             }
         }
     }
 
-    fn summarize(&self, trainer: &Trainer, how: &str, extension: &str) -> Result<()> {
+    fn summarize(&self, trainer: &Trainer, seat: &Seat, how: &str, extension: &str) -> Result<()> {
         let (path, row, title) = (shell_path(trainer.folder.path()), trainer.row, trainer.checkpoint.title());
         let resume = format!("crownhead resume {path}{extension}");
         if self.json {
@@ -244,7 +243,7 @@ impl Session {
                 "resume": resume,
                 "rated_generation": title.map(|(generation, _)| generation),
             });
-            return output::json(&with_elo(summary, title.map(|(_, elo)| elo)));
+            return output::json(&seat.with_workload(with_elo(summary, title.map(|(_, elo)| elo))));
         }
         say!("{how} at generation {}: {} games in {}.", row.generation, row.games, span(row.seconds))?;
         if let Some((generation, elo)) = title {

@@ -73,11 +73,14 @@ pub(crate) fn build(
 /// Waits for the folder's lock, and sweeps up what an interrupted build left.
 fn claim(folder: &Path, watch: &mut dyn FnMut(Report)) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    let lock = File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
-    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-        watch(Report::Waiting);
+    let lock = crate::storage::open_lock(&folder.join("lock"))?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            watch(Report::Waiting);
+            lock.lock()?;
+        }
+        other => other?,
     }
-    lock.unlock().and_then(|()| lock.lock())?;
     for entry in fs::read_dir(folder)?.flatten() {
         if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
             fs::remove_file(entry.path())?;

@@ -6,6 +6,7 @@ use rand::Rng;
 use serde::Deserialize;
 
 use super::{Census, DEEPEST_TRAINING, Member, Population, Selection, Strategy, jobs, mean, spread, within};
+use crate::arena::Crew;
 use crate::checkers::{Checkers, Move, Position};
 use crate::game::{Game, Outcome, Side};
 use crate::network::{Architecture, Genome, Kind, LARGEST_WEIGHT, Network};
@@ -82,7 +83,7 @@ impl Strategy for Classic {
         })
     }
 
-    fn advance(&self, parents: &Population, _: u64, seed: Seed) -> (Population, Census) {
+    fn advance(&self, parents: &Population, _: u64, seed: Seed, crew: Crew) -> (Population, Census) {
         let (members, networks): (Vec<Member>, Vec<Network>) = jobs(self.population, |index| {
             let member = match parents.get(index).filter(|_| index < self.parents()) {
                 Some(parent) => parent.clone(),
@@ -97,22 +98,7 @@ impl Strategy for Classic {
         .into_iter()
         .unzip();
 
-        let games = jobs(self.population * self.opponents, |index| {
-            let black = index / self.opponents;
-            let white = (black + seed.stream(Purpose::Play, index).random_range(1..self.population))
-                % self.population;
-            let players = [black, white].map(|member| NetworkEvaluator::new(&networks[member]));
-            ([black, white], play(players, self.depth, self.max_plies))
-        });
-
-        let mut scores = vec![0.0; self.population];
-        let mut census = Census { games: games.len() as u64, ..Census::default() };
-        for ([black, white], (outcome, effort)) in games {
-            scores[black] += self.points[2 - outcome.half_points(Side::First)];
-            scores[white] += self.points[2 - outcome.half_points(Side::Second)];
-            census.draws += u64::from(outcome == Outcome::Draw);
-            census.effort += effort;
-        }
+        let (scores, census) = self.tournament(&networks, seed, crew);
         let mut members: Vec<Option<Member>> = members.into_iter().map(Some).collect();
         let ranked = self.selection.rank(&scores, seed);
         let survivors: Population =
@@ -125,6 +111,32 @@ impl Strategy for Classic {
 impl Classic {
     fn parents(&self) -> usize {
         self.population / 2
+    }
+
+    /// Each member's score.
+    fn tournament(&self, networks: &[Network], seed: Seed, crew: Crew) -> (Vec<f32>, Census) {
+        let pairing = |index: usize| {
+            let black = index / self.opponents;
+            let offset = seed.stream(Purpose::Play, index).random_range(1..self.population);
+            [black, (black + offset) % self.population]
+        };
+        let game = |index| {
+            let players = pairing(index).map(|member| NetworkEvaluator::new(&networks[member]));
+            let (outcome, effort) = play(players, self.depth, self.max_plies);
+            (outcome.half_points(Side::First), effort)
+        };
+        crew.share(self.population * self.opponents, game, |games| {
+            let mut scores = vec![0.0; self.population];
+            let mut census = Census { games: games.len() as u64, ..Census::default() };
+            for (index, (half_points, effort)) in games.into_iter().enumerate() {
+                let [black, white] = pairing(index);
+                scores[black] += self.points[2 - half_points];
+                scores[white] += self.points[half_points];
+                census.draws += u64::from(half_points == 1);
+                census.effort += effort;
+            }
+            (scores, census)
+        })
     }
 
     fn mutant(&self, parent: &Member, stream: &mut Stream) -> Member {

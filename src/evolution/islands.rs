@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-use super::{Census, Population, Strategy, jobs, mean, within};
-use crate::arena::contest;
+use super::{Census, Population, Strategy, mean, within};
+use crate::arena::crew::LANES;
+use crate::arena::{Crew, contest};
 use crate::network::{Architecture, Genome, Network};
 use crate::search::{Effort, Limit, NetworkEvaluator, Searcher};
 use crate::seed::{Purpose, Seed};
@@ -23,7 +24,7 @@ pub(crate) struct Islands {
 
 impl Islands {
     pub fn check(&self) -> Result<(), String> {
-        within("islands", self.count, 1..=64)?;
+        within("islands", self.count, 1..=LANES)?;
         within("island_interval", self.interval, 1..=1_000_000)?;
         within("island_games", self.games, 2..=100_000)
     }
@@ -46,13 +47,19 @@ impl Islands {
         populations: &[Population],
         generation: u64,
         seed: Seed,
+        crew: Crew,
     ) -> (Vec<Population>, Census) {
         // A fork may have changed the number of islands.
-        let advance = |island: usize| {
-            strategy.advance(&populations[island % populations.len()], generation, seed.part(island as u64))
+        let advance = |island: usize, crew| {
+            strategy.advance(
+                &populations[island % populations.len()],
+                generation,
+                seed.part(island as u64),
+                crew,
+            )
         };
         let (mut populations, censuses): (Vec<Population>, Vec<Census>) =
-            jobs(self.count, advance).into_iter().unzip();
+            crew.abreast(self.count, advance).into_iter().unzip();
         let average = |figure: fn(&Census) -> f32| mean(&censuses.iter().map(figure).collect::<Vec<_>>());
         let mut census = Census {
             games: censuses.iter().map(|census| census.games).sum(),
@@ -62,20 +69,21 @@ impl Islands {
             step_size: average(|census| census.step_size),
         };
         if self.count > 1 && generation.is_multiple_of(self.interval) {
-            census.effort += self.meet(&mut populations, seed.part(u64::MAX).part(Purpose::Meet as u64));
+            census.effort +=
+                self.meet(&mut populations, seed.part(u64::MAX).part(Purpose::Meet as u64), crew);
         }
         (populations, census)
     }
 
     /// The leaders play a round robin. Each island of the lower half takes in a leader from the upper.
-    fn meet(&self, populations: &mut Vec<Population>, seed: Seed) -> Effort {
+    fn meet(&self, populations: &mut Vec<Population>, seed: Seed, crew: Crew) -> Effort {
         let leaders: Vec<Network> =
             populations.iter().map(|members| Network::new(members[0].genome.clone())).collect();
         let player =
             |island: usize| Searcher::new(NetworkEvaluator::new(&leaders[island]), Limit::Depth(self.depth));
         let (mut scores, mut effort) = (vec![0.0; self.count], Effort::default());
         for (a, b) in (0..self.count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let result = contest(self.games.div_ceil(2), seed, || player(a), || player(b));
+            let result = contest(crew, self.games.div_ceil(2), seed, || player(a), || player(b));
             scores[a] += result.tally.score();
             scores[b] += 1.0 - result.tally.score();
             effort += result.effort;
@@ -104,7 +112,7 @@ mod tests {
         let mut generous = sound.clone();
         generous.genome.weights *= -1.0;
         let mut populations = vec![vec![generous.clone(); 2], vec![sound.clone(), generous.clone()]];
-        Islands { count: 2, interval: 1, games: 10, depth: 2 }.meet(&mut populations, Seed(1));
+        Islands { count: 2, interval: 1, games: 10, depth: 2 }.meet(&mut populations, Seed(1), Crew::ALONE);
         assert_eq!(populations, [[sound.clone(), generous.clone()], [generous, sound]]);
     }
 }

@@ -1,7 +1,8 @@
 //! Strategies: how one population becomes the next.
 //!
 //! A strategy is a pure function of the population, the generation's number and its seed. It cuts its work
-//! into indexed jobs as its settings say, and combines their results in index order.
+//! into indexed jobs as its settings say, and combines their results in index order. Games and
+//! lessons go to the [`Crew`]. What follows cheaply from seeds, each rank makes for itself with [`jobs`].
 
 mod classic;
 mod es;
@@ -13,7 +14,6 @@ use std::ops::RangeInclusive;
 
 use ndarray::Array1;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use classic::Classic;
@@ -21,6 +21,8 @@ pub(crate) use es::Es;
 pub(crate) use islands::Islands;
 pub(crate) use memetic::Memetic;
 
+use crate::arena::Crew;
+use crate::arena::crew::jobs;
 use crate::network::{Architecture, Genome};
 use crate::search::Effort;
 use crate::seed::{Purpose, Seed};
@@ -40,7 +42,7 @@ pub(crate) struct Member {
 pub(crate) type Population = Vec<Member>;
 
 /// What happened in one generation.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Census {
     pub games: u64,
     pub draws: u64,
@@ -73,7 +75,13 @@ pub(crate) trait Strategy: Debug + Send + Sync {
     fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population;
 
     /// Makes generation `generation`, counted from 1. A fork may hand it a population of any size.
-    fn advance(&self, population: &Population, generation: u64, seed: Seed) -> (Population, Census);
+    fn advance(
+        &self,
+        population: &Population,
+        generation: u64,
+        seed: Seed,
+        crew: Crew,
+    ) -> (Population, Census);
 }
 
 /// Who survives a tournament.
@@ -107,11 +115,6 @@ pub(crate) fn within<T: PartialOrd + Display>(
         true => Ok(()),
         false => Err(format!("`{key}` must be from {} to {}, not {value}", range.start(), range.end())),
     }
-}
-
-/// The results of `count` jobs, in index order. Threads take one job at a time, so none is left waiting.
-fn jobs<T: Send>(count: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
-    (0..count).into_par_iter().with_max_len(1).map(job).collect()
 }
 
 fn mean(values: &[f32]) -> f32 {

@@ -4,6 +4,8 @@
 //! mover's men, the mover's kings, the other men and the other kings. When White is to move the board is
 //! turned round, so that square `n` counts as `33 - n`.
 
+use serde::{Deserialize, Serialize};
+
 use crate::checkers::{Color, Position, Square};
 
 pub(crate) const FEATURES: usize = 128;
@@ -34,7 +36,7 @@ pub(super) fn planes(position: &Position) -> u128 {
 }
 
 /// A set of features. It iterates over their indices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Features(u128);
 
 impl Features {

@@ -99,8 +99,24 @@ impl Genome {
 
     /// Rounds every weight to 16 bits, which halves the genome's size on disk.
     pub fn round_to_half(&mut self) {
+        self.weights.mapv_inplace(|weight| Half::from(weight).into());
+    }
+}
+
+/// A weight rounded to 16 bits.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Half(u16);
+
+impl From<f32> for Half {
+    fn from(weight: f32) -> Half {
         let largest = f16::MAX.to_f32();
-        self.weights.mapv_inplace(|weight| f16::from_f32(weight.clamp(-largest, largest)).to_f32());
+        Half(f16::from_f32(weight.clamp(-largest, largest)).to_bits())
+    }
+}
+
+impl From<Half> for f32 {
+    fn from(weight: Half) -> f32 {
+        f16::from_bits(weight.0).to_f32()
     }
 }
 

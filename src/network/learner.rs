@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use serde::{Deserialize, Serialize};
 
 use super::kernel::{Floats, Kernel, LANES, Simd, Work};
 use super::{FEATURES, Features, Genome};
@@ -33,7 +34,7 @@ pub(crate) fn expected_result(men: f32) -> f32 {
 }
 
 /// A board, and the result that it should predict for the side to move.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Example {
     pub features: Features,
     pub target: f32,

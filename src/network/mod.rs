@@ -25,7 +25,7 @@ pub(crate) use architecture::{Architecture, Kind};
 pub(crate) use features::{FEATURES, Features};
 pub(crate) use file::Origin;
 pub(crate) use forward::ForwardPass;
-pub(crate) use genome::{Genome, LARGEST_WEIGHT};
+pub(crate) use genome::{Genome, Half, LARGEST_WEIGHT};
 pub(crate) use learner::{Example, Learner, expected_result};
 
 use crate::checkers::Position;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Config;
 use super::ladder::{Ladder, Laureate, Rating};
-use crate::arena::Elo;
+use crate::arena::{Crew, Elo};
 use crate::evolution::Population;
 use crate::network::{Genome, Network, Origin};
 use crate::search::Effort;
@@ -59,12 +59,12 @@ impl Checkpoint {
         Checkpoint { config, ladder, ..self }
     }
 
-    pub fn advance(&self) -> Checkpoint {
+    pub fn advance(&self, crew: Crew) -> Checkpoint {
         let (config, before) = (self.config.clone(), &self.report);
         let generation = before.generation + 1;
         let seed = Seed(config.seed()).part(generation);
         let (populations, census) =
-            config.islands.advance(&*config.strategy, &self.populations, generation, seed);
+            config.islands.advance(&*config.strategy, &self.populations, generation, seed, crew);
         let leader = &populations[0][0].genome;
         let mut report = Report {
             generation,
@@ -81,7 +81,7 @@ impl Checkpoint {
 
         let mut ladder = self.ladder.clone();
         if (report.rating_nodes as f64) < config.ladder.rating_share * report.nodes as f64 {
-            let (rating, effort) = rate(&mut ladder, &config, generation, leader);
+            let (rating, effort) = rate(&mut ladder, &config, generation, leader, crew);
             report.rating = Some(rating);
             report.nodes += effort.nodes;
             report.rating_nodes += effort.nodes;
@@ -94,7 +94,8 @@ impl Checkpoint {
     /// run that went on from here would depend on where it had stopped.
     pub fn with_title_settled(mut self) -> Checkpoint {
         if self.report.rating.is_none() && self.ladder.is_young() {
-            rate(&mut self.ladder, &self.config, self.report.generation, &self.populations[0][0].genome);
+            let leader = &self.populations[0][0].genome;
+            rate(&mut self.ladder, &self.config, self.report.generation, leader, Crew::ALONE);
         }
         self
     }
@@ -157,7 +158,13 @@ impl Checkpoint {
     }
 }
 
-fn rate(ladder: &mut Ladder, config: &Config, generation: u64, leader: &Genome) -> (Rating, Effort) {
+fn rate(
+    ladder: &mut Ladder,
+    config: &Config,
+    generation: u64,
+    leader: &Genome,
+    crew: Crew,
+) -> (Rating, Effort) {
     let seed = Seed(config.seed()).part(generation).part(u64::MAX).part(Purpose::Rate as u64);
-    ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed)
+    ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed, crew)
 }

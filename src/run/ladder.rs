@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ratings::Ratings;
-use crate::arena::{Contest, Elo, contest};
+use crate::arena::{Contest, Crew, Elo, contest};
 use crate::evolution::{DEEPEST_TRAINING, within};
 use crate::network::{Genome, Network};
 use crate::search::{Effort, Limit, Material, NetworkEvaluator, Searcher};
@@ -98,7 +98,13 @@ impl Ladder {
     }
 
     /// Rates `leader`, and crowns it if it is the best so far.
-    pub fn rate(&mut self, settings: &LadderSettings, leader: Laureate, seed: Seed) -> (Rating, Effort) {
+    pub fn rate(
+        &mut self,
+        settings: &LadderSettings,
+        leader: Laureate,
+        seed: Seed,
+        crew: Crew,
+    ) -> (Rating, Effort) {
         let pairs =
             PAIRS_GROWTH.saturating_mul(self.sessions as usize).saturating_add(FIRST_PAIRS).min(MOST_PAIRS);
         let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
@@ -109,7 +115,7 @@ impl Ladder {
         let mut effort = Effort::default();
         let mut play = |ladder: &mut Ladder, rung: usize, pairs: usize| {
             let result =
-                ladder.challenge(&network, rung, pairs, settings.rating_depth, seed.part(rung as u64));
+                ladder.challenge(&network, rung, pairs, settings.rating_depth, seed.part(rung as u64), crew);
             let lead = result.tally.elo();
             if champion.is_none_or(|champion| rung == champion)
                 || ladder.ratings.lead(new, rung).0.abs() < WIDEST_USEFUL_LEAD
@@ -149,16 +155,24 @@ impl Ladder {
         rungs.get(self.sessions as usize % rungs.len().max(1)).copied()
     }
 
-    fn challenge(&self, leader: &Network, rung: usize, pairs: usize, depth: u32, seed: Seed) -> Contest {
+    fn challenge(
+        &self,
+        leader: &Network,
+        rung: usize,
+        pairs: usize,
+        depth: u32,
+        seed: Seed,
+        crew: Crew,
+    ) -> Contest {
         let player = |network: &Network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
         match FIXED_RUNGS.get(rung) {
             Some(&deeper) => {
                 let limit = Limit::Depth(depth.saturating_add_signed(deeper));
-                contest(pairs, seed, || player(leader), || Searcher::new(Material, limit))
+                contest(crew, pairs, seed, || player(leader), || Searcher::new(Material, limit))
             }
             None => {
                 let laureate = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
-                contest(pairs, seed, || player(leader), || player(&laureate))
+                contest(crew, pairs, seed, || player(leader), || player(&laureate))
             }
         }
     }
@@ -209,7 +223,8 @@ mod tests {
         for (generation, sign) in [(1, -1.0), (2, 1.0), (3, -1.0), (4, -1.0)] {
             let mut genome = Genome::novice(&architecture, &mut Seed(generation).stream(Purpose::Found, 0));
             genome.weights *= sign;
-            let (rating, _) = ladder.rate(&settings, Laureate { generation, genome }, Seed(generation));
+            let (rating, _) =
+                ladder.rate(&settings, Laureate { generation, genome }, Seed(generation), Crew::ALONE);
             assert_eq!(rating.material.elo < -300.0, sign < 0.0);
             champions.push(ladder.champion().unwrap().0.generation);
             assert!(ladder.is_sound());

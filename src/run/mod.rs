@@ -24,6 +24,8 @@ pub(crate) use goal::Goal;
 pub(crate) use health::warnings;
 pub(crate) use history::Row;
 pub(crate) use presets::{DEFAULT_PRESET, PRESETS};
+#[cfg(feature = "mpi")]
+pub(crate) use trainer::assist;
 pub(crate) use trainer::{Ended, Trainer};
 pub(crate) use watch::{Activity, Sighting, Watch};
 

@@ -5,11 +5,12 @@ use toml::Table;
 pub(crate) const DEFAULT_PRESET: &str = "memetic";
 
 /// The first preset of each strategy supplies that strategy's defaults.
-pub(crate) const PRESETS: [(&str, &str); 4] = [
+pub(crate) const PRESETS: [(&str, &str); 5] = [
     ("memetic", include_str!("../../configs/memetic.toml")),
     ("es", include_str!("../../configs/es.toml")),
     ("fogel1999", include_str!("../../configs/fogel1999.toml")),
     ("blondie24", include_str!("../../configs/blondie24.toml")),
+    ("cluster", include_str!("../../configs/cluster.toml")),
 ];
 
 pub(super) fn all() -> impl Iterator<Item = (&'static str, Table)> {

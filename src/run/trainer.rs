@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 
 use super::{Checkpoint, Config, Folder, Goal, Row, RunError, Warn, history, thinning};
+use crate::arena::Crew;
 use crate::storage::{self, DRAFT_PREFIX};
 use crate::text;
 
@@ -125,10 +126,11 @@ impl Trainer {
     /// The generation under way at the end is dropped, not waited for.
     pub fn train<B>(
         &mut self,
+        crew: Crew,
         mut watch: impl FnMut(&Trainer, f64) -> ControlFlow<B>,
     ) -> Result<Ended<B>, RunError> {
         let (started, before) = (Instant::now(), self.row.seconds);
-        let generations = self.spawn_generations();
+        let generations = self.spawn_generations(crew);
         loop {
             let seconds = before + started.elapsed().as_secs_f64();
             if let ControlFlow::Break(reason) = watch(self, seconds) {
@@ -149,17 +151,20 @@ impl Trainer {
         }
     }
 
-    /// Computes generations on the thread pool, so that saving one overlaps with playing the next.
-    fn spawn_generations(&self) -> Receiver<(Arc<Checkpoint>, Row)> {
+    /// Computes generations on another thread, so that saving one overlaps with playing the next.
+    fn spawn_generations(&self, crew: Crew) -> Receiver<(Arc<Checkpoint>, Row)> {
         let (sender, receiver) = mpsc::sync_channel(1);
         let (mut current, before, last) = (Arc::clone(&self.checkpoint), self.row, self.goal.generations);
         let (started, cpu_started) = (Instant::now(), ProcessTime::now());
-        rayon::spawn(move || {
+        std::thread::spawn(move || {
+            if crew.workload().is_some() {
+                crew.announce(|| current.to_bytes());
+            }
             while last.is_none_or(|last| current.generation() < last) {
-                current = Arc::new(current.advance());
+                current = Arc::new(current.advance(crew));
                 let seconds = before.seconds + started.elapsed().as_secs_f64();
-                let row =
-                    Row::new(&current, seconds, before.cpu_seconds + cpu_started.elapsed().as_secs_f64());
+                let cpu = cpu_started.elapsed() + crew.workload().unwrap_or_default().others_cpu;
+                let row = Row::new(&current, seconds, before.cpu_seconds + cpu.as_secs_f64());
                 if sender.send((Arc::clone(&current), row)).is_err() {
                     break;
                 }
@@ -191,6 +196,16 @@ impl Trainer {
     }
 }
 
+/// What every rank but 0 does while that one trains, until the process ends.
+#[cfg(feature = "mpi")]
+pub(crate) fn assist(crew: Crew) {
+    let start: Vec<u8> = crew.announce(Vec::new);
+    let mut current = Checkpoint::read(&start[..]).expect("rank 0 is the same build");
+    loop {
+        current = current.advance(crew);
+    }
+}
+
 fn save(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
     storage::save(path, bytes).map_err(RunError::writing(path))
 }
@@ -205,12 +220,7 @@ fn save_goal(folder: &Folder, goal: Goal) -> Result<(), RunError> {
 
 fn lock(folder: &Folder) -> Result<File, RunError> {
     let path = folder.lock_file();
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(&path)
-        .map_err(RunError::writing(&path))?;
+    let file = storage::open_lock(&path).map_err(RunError::writing(&path))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(RunError::Locked(folder.path().to_owned())),

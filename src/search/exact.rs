@@ -17,7 +17,7 @@ pub(super) const LONGEST_LINE: usize = 128;
 const STOPPABLE_DEPTH: u32 = 6;
 
 /// Work done by searches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Effort {
     /// Positions visited.
     pub nodes: u64,

@@ -13,13 +13,14 @@ mod trials;
 use ndarray::Array1;
 use serde::Deserialize;
 
-use super::{Census, DEEPEST_TRAINING, Member, Population, Strategy, distance, jobs, within};
+use super::{Census, DEEPEST_TRAINING, Member, Population, Strategy, distance, within};
+use crate::arena::Crew;
 use crate::network::kernel::LANES;
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::seed::{Purpose, Seed};
 use brood::Noise;
 use mirror::Mirror;
-use trials::Trials;
+use trials::{Contests, Trials};
 
 /// Keeps the parent's sums within the fast 16-bit table.
 const LARGEST_WEIGHT: f32 = 1.9;
@@ -84,7 +85,13 @@ impl Strategy for Es {
         vec![Member { genome: founder.cloned().unwrap_or_else(novice), genes: Vec::new() }; 2]
     }
 
-    fn advance(&self, population: &Population, generation: u64, seed: Seed) -> (Population, Census) {
+    fn advance(
+        &self,
+        population: &Population,
+        generation: u64,
+        seed: Seed,
+        crew: Crew,
+    ) -> (Population, Census) {
         let (mut leader, first) = (population[0].clone(), &population[population.len() - 1]);
         let mut parent = first.clone();
         let architecture = first.genome.architecture();
@@ -95,22 +102,14 @@ impl Strategy for Es {
         let slowing = if self.step_halving > 0.0 { 1.0 + generation as f32 / self.step_halving } else { 1.0 };
         let (stride, pull) = (self.step / slowing / self.games as f32, self.weight_decay / slowing);
 
-        let mut census = Census { games: (self.rounds * self.games) as u64, ..Census::default() };
-        let (mut total, mut contests, mut gaps) = (Array1::<f32>::zeros(anchor.len()), 0, 0.0);
+        let (mut total, mut tally) = (Array1::<f32>::zeros(anchor.len()), Contests::default());
         for round in 0..self.rounds {
             let network = Network::new(parent.genome.clone());
             let seed = seed.part(round as u64);
-            let games = jobs(self.games, |game| {
-                Trials::play(self, &network, &noise, seed.stream(Purpose::Play, game))
-            });
-            let mut blend = Array1::<f32>::zeros(anchor.len());
-            for trials in games {
-                blend += &trials.blend;
-                census.draws += u64::from(trials.drawn);
-                census.effort += trials.effort;
-                contests += trials.contests;
-                gaps += trials.fitness_spread;
-            }
+            let game = |game| Trials::play(self, &network, &noise, seed.stream(Purpose::Play, game));
+            let all = crew.share(self.games, game, |games| Trials::sum(tally, games));
+            let mut blend = Array1::from(all.blend);
+            tally = all.contests;
             if let Some(mirror) = &mirror {
                 blend += &mirror.image(&blend);
             }
@@ -128,8 +127,13 @@ impl Strategy for Es {
             .genome
             .weights
             .zip_mut_with(&total, |weight, total| *weight = memory * *weight + share * total);
-        census.score_spread = gaps / contests.max(1) as f32;
-        census.step_size = distance(&first.genome.weights, &parent.genome.weights);
+        let census = Census {
+            games: (self.rounds * self.games) as u64,
+            draws: tally.drawn_games,
+            effort: tally.effort,
+            score_spread: tally.fitness_spread / tally.count.max(1) as f32,
+            step_size: distance(&first.genome.weights, &parent.genome.weights),
+        };
         (vec![leader, parent], census)
     }
 }

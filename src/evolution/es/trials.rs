@@ -1,7 +1,7 @@
 //! One game of the parent, with a contest between mutants at each close choice.
 
-use ndarray::Array1;
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::Es;
 use super::brood::{Brood, Leaf, Noise};
@@ -23,14 +23,20 @@ const LEAST_DISSENT: f32 = 0.03;
 /// No mutant overturns a gap of this many times the mutation size, in men.
 const WIDEST_GAP: f32 = 16.0;
 
-/// What one game's contests came to.
+/// What the contests of one game, or of several, came to.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Trials {
     /// The sum over contests of the mutations, weighted by fitness above the brood's mean.
-    pub blend: Array1<f32>,
-    pub contests: u64,
+    pub blend: Vec<f32>,
+    pub contests: Contests,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Contests {
+    pub count: u64,
     /// The sum over contests of the standard deviation of fitness.
     pub fitness_spread: f32,
-    pub drawn: bool,
+    pub drawn_games: u64,
     pub effort: Effort,
 }
 
@@ -40,10 +46,21 @@ struct Line {
 }
 
 impl Trials {
+    /// The blend of `games`, and their contests counted on from `earlier`.
+    pub fn sum(earlier: Contests, games: Vec<Trials>) -> Trials {
+        let mut all = Trials { blend: vec![0.0; games[0].blend.len()], contests: earlier };
+        for Trials { blend, contests } in games {
+            all.blend.iter_mut().zip(blend).for_each(|(sum, term)| *sum += term);
+            all.contests.count += contests.count;
+            all.contests.fitness_spread += contests.fitness_spread;
+            all.contests.drawn_games += contests.drawn_games;
+            all.contests.effort += contests.effort;
+        }
+        all
+    }
+
     pub fn play(settings: &Es, parent: &Network, noise: &Noise, mut stream: Stream) -> Trials {
-        let blend = Array1::zeros(parent.genome().weights.len());
-        let mut trials =
-            Trials { blend, contests: 0, fitness_spread: 0.0, drawn: false, effort: Effort::default() };
+        let (mut blend, mut contests) = (vec![0.0; parent.genome().weights.len()], Contests::default());
         let mut search = Exact::new(NetworkEvaluator::new(parent));
         let mut brood = Brood::new(parent.genome(), noise, settings.mutation_size);
         let mut game = random_opening(stream.random_range(OPENING_PLIES), &mut stream);
@@ -66,15 +83,16 @@ impl Trials {
                 }
                 let main = *main_line.get_or_insert_with(|| play_on(settings, &mut search, leaves[0]));
                 let advantage = main - play_on(settings, &mut search, leaves[1]);
-                brood.blend(advantage, trials.blend.as_slice_mut().expect("the blend is contiguous"));
-                trials.contests += 1;
-                trials.fitness_spread += advantage.abs() * (loyal * (1.0 - loyal)).sqrt();
+                brood.blend(advantage, &mut blend);
+                contests.count += 1;
+                contests.fitness_spread += advantage.abs() * (loyal * (1.0 - loyal)).sqrt();
             }
             let fresh =
                 lines.iter().find(|line| !game.recurrable().contains(&game.position().after(line.first)));
             game.play(fresh.unwrap_or(best).first);
         }
-        Trials { drawn: !matches!(game.outcome(), Some(Outcome::Win(_))), effort: search.effort, ..trials }
+        let drawn_games = u64::from(!matches!(game.outcome(), Some(Outcome::Win(_))));
+        Trials { blend, contests: Contests { drawn_games, effort: search.effort, ..contests } }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::arena::random_opening;
 use crate::checkers::{Checkers, QUIET_PLY_LIMIT};
@@ -33,6 +33,7 @@ pub(crate) struct Rules {
 }
 
 /// Some games between two members.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Bout {
     pub pair: [usize; 2],
     /// The first member's results, less what the openings promised.

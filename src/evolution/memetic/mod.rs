@@ -5,13 +5,16 @@
 
 mod games;
 
+use std::borrow::Cow;
+
 use ndarray::Array1;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
 use super::{Census, Member, Population, Selection, Strategy, distance, jobs, mean, spread, within};
+use crate::arena::Crew;
 use crate::network::kernel::Kernel;
-use crate::network::{Architecture, Example, Genome, Kind, Learner, Network};
+use crate::network::{Architecture, Example, Genome, Half, Kind, Learner, Network};
 use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
 use games::{Bout, Rules};
 
@@ -110,10 +113,10 @@ impl Strategy for Memetic {
         vec![Member { genome, genes: vec![1.0; GENES] }; self.population]
     }
 
-    fn advance(&self, members: &Population, generation: u64, seed: Seed) -> (Population, Census) {
-        let bouts = self.tournament(members, generation, seed);
-        let scores = scores(&bouts, members.len());
-        let ranked = self.selection.rank(&self.handicapped(&scores, bouts.len()), seed);
+    fn advance(&self, members: &Population, generation: u64, seed: Seed, crew: Crew) -> (Population, Census) {
+        let (bouts, scores, census) = self.tournament(members, generation, seed, crew);
+        let ranked =
+            self.selection.rank(&self.handicapped(&scores, census.games as usize / GAMES_PER_BOUT), seed);
         let learners = self.learners();
         let winners: Vec<&Member> =
             ranked.iter().take(self.survivors.min(learners)).map(|&at| &members[at]).collect();
@@ -125,18 +128,12 @@ impl Strategy for Memetic {
             Some(&winner) => winner.clone(),
             None => self.offspring(&winners, donor, &mut seed.stream(Purpose::Breed, index)),
         });
-        let mut next = self.teach(pupils, &bouts, generation, seed);
+        let mut next = self.teach(pupils, &bouts, generation, seed, crew);
         if learners < self.population {
             next.insert(0, crossbreed(&next));
         }
-        let census = Census {
-            games: (bouts.len() * GAMES_PER_BOUT) as u64,
-            draws: bouts.iter().map(|bout| bout.draws).sum(),
-            effort: bouts.iter().map(|bout| bout.effort).sum(),
-            score_spread: spread(&scores),
-            step_size: distance(&winners[0].genome.weights, &next[self.population - 1].genome.weights),
-        };
-        (next, census)
+        let step_size = distance(&winners[0].genome.weights, &next[self.population - 1].genome.weights);
+        (next, Census { score_spread: spread(&scores), step_size, ..census })
     }
 }
 
@@ -153,15 +150,32 @@ impl Memetic {
         }
     }
 
-    /// A round robin of bouts.
-    fn tournament(&self, members: &Population, generation: u64, seed: Seed) -> Vec<Bout> {
+    /// A round robin of bouts, which stay on rank 0, and each member's score.
+    fn tournament(
+        &self,
+        members: &Population,
+        generation: u64,
+        seed: Seed,
+        crew: Crew,
+    ) -> (Vec<Bout>, Vec<f32>, Census) {
         let networks = jobs(members.len(), |index| Network::new(members[index].genome.clone()));
         let (count, rules) = (members.len(), self.rules.at(generation));
-        let bouts = self.games(generation).div_ceil(GAMES_PER_BOUT).next_multiple_of(count);
-        jobs(bouts, |index| {
+        let bout_count = self.games(generation).div_ceil(GAMES_PER_BOUT).next_multiple_of(count);
+        let bout = |index| {
             let pair = [index % count, (index + 1 + index / count % (count - 1).max(1)) % count];
             rules.bout(pair, &networks, GAMES_PER_BOUT, &mut seed.stream(Purpose::Play, index))
-        })
+        };
+        let mut bouts = Vec::new();
+        let (scores, draws, effort) = crew.share(bout_count, bout, |played| {
+            bouts = played;
+            let draws = bouts.iter().map(|bout| bout.draws).sum();
+            (scores(&bouts, count), draws, bouts.iter().map(|bout| bout.effort).sum())
+        });
+        (
+            bouts,
+            scores,
+            Census { games: (bout_count * GAMES_PER_BOUT) as u64, draws, effort, ..Census::default() },
+        )
     }
 
     /// The members that study. The other one, if any, is their crossbreed.
@@ -191,7 +205,14 @@ impl Memetic {
     }
 
     /// Buckets share no weights, so each bucket of each pupil is a job of its own.
-    fn teach(&self, mut pupils: Population, bouts: &[Bout], generation: u64, seed: Seed) -> Population {
+    fn teach(
+        &self,
+        mut pupils: Population,
+        bouts: &[Bout],
+        generation: u64,
+        seed: Seed,
+        crew: Crew,
+    ) -> Population {
         let buckets = pupils[0].genome.architecture().bucket_count();
         // One circular order for all, in which the pupils start evenly apart.
         let mut order: Vec<&Bout> = bouts.iter().collect();
@@ -199,18 +220,24 @@ impl Memetic {
         let share = (self.passes * bouts.len() as f32).ceil() as usize;
         let slowing = if self.rate_halving > 0.0 { 1.0 + generation as f32 / self.rate_halving } else { 1.0 };
 
-        let learnt = jobs(pupils.len() * buckets, |index| {
-            let (pupil, bucket) = (index / buckets, index % buckets);
-            let lessons = order.iter().cycle().skip(pupil * order.len() / pupils.len()).take(share);
-            let lessons: Vec<&[Example]> = lessons.map(|bout| &bout.examples[bucket][..]).collect();
-            let genes = self.genes(&pupils[pupil]);
-            let mut learner = Learner::new(&pupils[pupil].genome, bucket);
+        // Jobs of one bucket take equally long, so side by side they are dealt out evenly.
+        let count = pupils.len();
+        let syllabus = |index: usize| -> (Vec<Cow<[Example]>>, usize) {
+            let start = index % count * order.len() / count;
+            let bouts = order.iter().cycle().skip(start).take(share.min(order.len()));
+            (bouts.map(|bout| Cow::from(&bout.examples[index / count])).collect(), share)
+        };
+        let learn = |index: usize, (lessons, share): (Vec<Cow<[Example]>>, usize)| -> Vec<Half> {
+            let lessons: Vec<&[Example]> = lessons.iter().map(Cow::as_ref).cycle().take(share).collect();
+            let genes = self.genes(&pupils[index % count]);
+            let mut learner = Learner::new(&pupils[index % count].genome, index / count);
             self.study(&mut learner, &lessons, genes.learning_rate / slowing, genes.weight_decay);
-            learner.weights()
-        });
-        for (pupil, learnt) in pupils.iter_mut().zip(learnt.chunks(buckets)) {
-            pupil.genome.weights = learnt.concat().into();
-            pupil.genome.round_to_half();
+            learner.weights().into_iter().map(Half::from).collect()
+        };
+        let learnt = crew.share_briefed(count * buckets, syllabus, learn, |learnt| learnt);
+        for (index, pupil) in pupils.iter_mut().enumerate() {
+            let weights = learnt[index..].iter().step_by(count).flatten();
+            pupil.genome.weights = weights.map(|&weight| f32::from(weight)).collect();
         }
         pupils
     }

@@ -146,6 +146,6 @@ fn lock_beside(path: &Path) -> io::Result<File> {
     path.parent().map(fs::create_dir_all).transpose()?;
     let mut name = path.as_os_str().to_owned();
     name.push(".lock");
-    let lock = File::options().create(true).append(true).read(true).open(name)?;
+    let lock = storage::open_lock(name.as_ref())?;
     lock.lock().map(|()| lock)
 }

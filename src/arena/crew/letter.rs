@@ -1,0 +1,55 @@
+//! What ranks send each other: a subject, then a body that only the batch knows the type of.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::storage;
+
+/// Names a batch alike on every rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Batch {
+    /// How many came before it in its lane.
+    pub number: u64,
+    pub lane: usize,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Subject {
+    /// From rank 0, with the job's brief.
+    Job { lane: usize, index: usize },
+    /// From rank 0, with the batch's combined results.
+    Verdict { lane: usize },
+    /// To rank 0, with the job's result.
+    Done { batch: Batch, index: usize, took: Duration },
+    /// To rank 0: the sender has read a verdict of so many bytes, and dropped that batch's other jobs.
+    Passed { batch: Batch, bytes: usize, cpu: Duration },
+    /// The sender lives. `signal` is one that has asked it to stop, or 0.
+    Pulse { signal: usize },
+    /// The sender's last letter.
+    Farewell,
+}
+
+/// Clones share their bytes.
+#[derive(Clone)]
+pub(crate) struct Letter(pub Arc<Vec<u8>>);
+
+impl Letter {
+    pub(super) fn new(subject: Subject, body: &impl Serialize) -> Letter {
+        Letter(Arc::new(storage::to_wire(&(subject, body))))
+    }
+
+    pub(super) fn subject(&self) -> Subject {
+        storage::from_wire(&self.0)
+    }
+
+    pub(super) fn body<T: DeserializeOwned>(&self) -> T {
+        storage::from_wire::<(Subject, T)>(&self.0).1
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.0.len()
+    }
+}
