@@ -4,6 +4,9 @@
 //! multiply-add and no hardware approximation. Algorithms are written once, in safe code, as [`Work`] over
 //! [`Simd`], and must be `#[inline(always)]` to be compiled with the kernel's instructions.
 
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod arm;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -126,6 +129,8 @@ pub(crate) trait Work {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kernel {
     Portable,
+    #[cfg(target_arch = "aarch64")]
+    Neon(arm::Neon),
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -137,6 +142,8 @@ impl Kernel {
     pub fn available() -> Vec<Kernel> {
         let kernels = [
             Some(Kernel::Portable),
+            #[cfg(target_arch = "aarch64")]
+            arm::Neon::detect().map(Kernel::Neon),
             #[cfg(target_arch = "x86_64")]
             x86::Avx2::detect().map(Kernel::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -169,6 +176,8 @@ impl Kernel {
     pub fn name(self) -> &'static str {
         match self {
             Kernel::Portable => "scalar",
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon(_) => "neon",
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -180,6 +189,8 @@ impl Kernel {
     pub fn run<W: Work>(self, work: W) -> W::Output {
         match self {
             Kernel::Portable => Portable.run(work),
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon(simd) => simd.run(work),
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(simd) => simd.run(work),
             #[cfg(target_arch = "x86_64")]
