@@ -1,6 +1,6 @@
 //! The PDN file of a match or tournament. Each game is added as it ends, so the file is also its saved state.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::SystemTime;
@@ -11,6 +11,8 @@ use crate::notation::{PdnError, PdnGame, PdnReader};
 use crate::text::excerpt;
 
 const EVENT_START: &str = "[Event \"Crownhead";
+
+const IN_USE: &str = "another process is writing games to it";
 
 /// More than any one game takes.
 const TAIL_BYTES: u64 = 1 << 18;
@@ -88,13 +90,9 @@ impl Ledger {
     /// Opens or creates the file, and returns the games that it holds. They must all have been played under
     /// `conditions`, which is one line that names whatever could change a result.
     pub fn open(path: &Path, event: &'static str, conditions: String) -> io::Result<(Ledger, Vec<Entry>)> {
-        let mut file = File::options().create(true).read(true).append(true).open(path)?;
+        let mut file = open_alone(path)?;
         let mut entries = Vec::new();
         if file.metadata()?.is_file() {
-            file.try_lock().map_err(|error| match error {
-                TryLockError::WouldBlock => io::Error::other("another process is writing games to it"),
-                TryLockError::Error(error) => error,
-            })?;
             let (length, whole) = (file.metadata()?.len(), whole_length(&mut file)?);
             file.rewind()?;
             entries = read_entries((&file).take(whole), &conditions)?;
@@ -103,6 +101,7 @@ impl Ledger {
             }
             if whole < length {
                 file.set_len(whole)?;
+                file.seek(SeekFrom::End(0))?;
             }
         }
         Ok((Ledger { file, event, conditions }, entries))
@@ -115,6 +114,37 @@ impl Ledger {
             &game.with_tag("Round", (round + 1).to_string()).with_tag("Conditions", &self.conditions),
         )
     }
+}
+
+/// Opens the file so that others can read it, and no other ledger can have it.
+#[cfg(not(windows))]
+fn open_alone(path: &Path) -> io::Result<File> {
+    let file = File::options().create(true).read(true).append(true).open(path)?;
+    match file.metadata()?.is_file().then(|| file.try_lock()) {
+        Some(Err(std::fs::TryLockError::WouldBlock)) => Err(io::Error::other(IN_USE)),
+        Some(Err(error)) => Err(error.into()),
+        _ => Ok(file),
+    }
+}
+
+/// Here a lock would keep readers out too, and a file that is open for appending cannot be cut.
+#[cfg(windows)]
+fn open_alone(path: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let file = File::options()
+        .create(true)
+        .read(true)
+        .write(true)
+        .truncate(false)
+        .share_mode(FILE_SHARE_READ)
+        .open(path);
+    file.map_err(|error| match error.raw_os_error() {
+        Some(ERROR_SHARING_VIOLATION) => io::Error::other(IN_USE),
+        _ => error,
+    })
 }
 
 /// Adds a game in one write, on a line of its own. A write that fails is taken back.

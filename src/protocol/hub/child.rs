@@ -9,24 +9,17 @@ const GRACE: Duration = Duration::from_millis(300);
 
 pub(super) struct Process {
     pub engine: Child,
-    /// Leads the engine's process group, and kills all of it when its input closes. The system closes that
-    /// however we end, `kill -9` included. The group also keeps Ctrl-C from looking like an engine's crash.
-    guard: Option<Child>,
+    /// Kills the engine and all that it has started when it is dropped, or however we end, `kill -9` included.
+    guard: Option<Guard>,
 }
 
 impl Process {
-    /// Runs a program with arguments, and no shell.
+    /// Runs a program with arguments, and no shell. It gets a process group of its own, which keeps Ctrl-C from
+    /// looking like an engine's crash.
     pub fn spawn(program: &str, arguments: &[String]) -> io::Result<Process> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let guard = guard(&mut command)?;
-        match command.spawn() {
-            Ok(engine) => Ok(Process { engine, guard }),
-            Err(error) => {
-                dismiss(guard);
-                Err(error)
-            }
-        }
+        spawn_guarded(&mut command)
     }
 
     /// How the engine ended, if it does so within the grace period.
@@ -42,32 +35,49 @@ impl Process {
     }
 }
 
+/// Leads the engine's process group, and kills all of it when its input closes.
 #[cfg(unix)]
-fn guard(engine: &mut Command) -> io::Result<Option<Child>> {
+struct Guard(Child);
+
+#[cfg(unix)]
+impl Drop for Guard {
+    /// Waiting closes its input.
+    fn drop(&mut self) {
+        let _ = self.0.wait();
+    }
+}
+
+#[cfg(unix)]
+fn spawn_guarded(engine: &mut Command) -> io::Result<Process> {
     use std::os::unix::process::CommandExt;
 
     let mut command = Command::new("/bin/sh");
     command.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]).process_group(0);
-    let guard = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    engine.process_group(guard.id() as i32);
-    Ok(Some(guard))
+    let guard = Guard(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    Ok(Process { engine: engine.process_group(guard.0.id() as i32).spawn()?, guard: Some(guard) })
 }
 
-#[cfg(not(unix))]
-fn guard(_: &mut Command) -> io::Result<Option<Child>> {
-    Ok(None)
-}
+#[cfg(windows)]
+type Guard = win32job::Job;
 
-/// Waiting closes the guard's input.
-fn dismiss(guard: Option<Child>) {
-    let _ = guard.map(|mut guard| guard.wait());
+#[cfg(windows)]
+fn spawn_guarded(engine: &mut Command) -> io::Result<Process> {
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    let job = Guard::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+    let engine = engine.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+    // This fails for an engine that has ended already, which its first exchange reports better.
+    let guard = job.assign_process(engine.as_raw_handle() as isize).ok().map(|()| job);
+    Ok(Process { engine, guard })
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.ending();
         let _ = self.engine.kill();
-        dismiss(self.guard.take());
+        drop(self.guard.take());
         let _ = self.engine.wait();
     }
 }
