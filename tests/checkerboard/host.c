@@ -2,10 +2,18 @@
  *
  * Usage: host LIBRARY. The engine's `about` goes to standard error. */
 #define _POSIX_C_SOURCE 200809L
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define dlopen(path, flags) LoadLibraryA(path)
+#define dlsym(library, name) GetProcAddress(library, name)
+#else
+#include <dlfcn.h>
+#define WINAPI
+#endif
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(#condition, __LINE__))
 
@@ -15,8 +23,8 @@ enum { NEW_GAME = 1, MILLISECOND_CLOCK = 1 << 2, MOST_PLIES = 250 };
 
 typedef int Board[8][8];
 
-static int (*getmove)(Board, int, double, char *, int *, int, int, void *);
-static int (*enginecommand)(const char *, char *);
+static int (WINAPI *getmove)(Board, int, double, char *, int *, int, int, void *);
+static int (WINAPI *enginecommand)(const char *, char *);
 static char reply[1024];
 
 static _Noreturn void fail(const char *condition, int line) {

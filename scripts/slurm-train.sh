@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Trains one run on a Slurm cluster, over as many time limits as it takes:
+#
+#     sbatch --nodes=4 scripts/slurm-train.sh runs/big --config cluster --generations 200
+#
+# All after the folder goes to `crownhead train`. Give --generations or --forever, since --time would start
+# afresh with each requeue. In an array, each task takes its number as its seed, and a folder of its own.
+#
+#SBATCH --job-name=crownhead
+#SBATCH --ntasks-per-node=1
+#SBATCH --exclusive
+#SBATCH --time=4:00:00
+#SBATCH --signal=B:USR1@90
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -uo pipefail
+
+options=(--out "${1:?give the folder of the run, then any options of crownhead train}")
+if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then
+    options=(--out "$1/seed-$SLURM_ARRAY_TASK_ID" --seed "$SLURM_ARRAY_TASK_ID")
+fi
+
+warned=false
+trap 'warned=true; scancel --signal=USR1 "$SLURM_JOB_ID"' USR1
+
+# A shell runs its traps only while it waits for the background, and each trap cuts the wait short.
+srun --cpu-bind=none --kill-on-bad-exit crownhead train --continue "${options[@]}" "${@:2}" &
+wait $!
+status=$?
+if $warned; then
+    wait $! || exec scontrol requeue "$SLURM_JOB_ID"
+    exit 0
+fi
+exit "$status"
