@@ -1,5 +1,6 @@
 //! The one thread of a rank that talks to the others, and notices when one falls silent.
 
+use std::cmp::Ordering;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender};
@@ -11,9 +12,10 @@ use super::letter::{Letter, Subject};
 use super::link::{Event, Link, Mail};
 use crate::arena::locked;
 
-/// MPI can only be polled. While all threads have work there is no hurry, and polling would slow them.
-const QUICKEST_POLL: Duration = Duration::from_micros(20);
-const SLOWEST_POLL: Duration = Duration::from_millis(1);
+/// MPI can only be polled, and each poll interrupts a job. So the more work is in hand, the rarer they are.
+const IDLE_POLL: Duration = Duration::from_micros(20);
+const BUSY_POLL: Duration = Duration::from_millis(1);
+const STOCKED_POLL: Duration = Duration::from_millis(8);
 
 /// A rank is lost after this many of our own pulses, and not after a time, as a whole job may be suspended.
 const MISSED_PULSES: u32 = 60;
@@ -104,9 +106,12 @@ impl Pump {
                 return Ok(());
             }
 
-            let waiting = sending || self.link.jobs_in_hand.load(Relaxed) < self.threads;
-            let pause = if waiting { last_news.elapsed() / 16 } else { SLOWEST_POLL };
-            let mut event = self.events.recv_timeout(pause.clamp(QUICKEST_POLL, SLOWEST_POLL)).ok();
+            let pause = match self.link.jobs_in_hand.load(Relaxed).cmp(&self.threads) {
+                Ordering::Less => (last_news.elapsed() / 16).clamp(IDLE_POLL, BUSY_POLL),
+                Ordering::Greater if !sending => STOCKED_POLL,
+                _ => BUSY_POLL,
+            };
+            let mut event = self.events.recv_timeout(pause).ok();
             while let Some(next) = event {
                 self.handle(post, next);
                 (event, last_news) = (self.events.try_recv().ok(), Instant::now());
