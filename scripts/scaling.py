@@ -58,7 +58,9 @@ def summary(*command: object) -> Any:
 def measure(program: str, preset: str, folder: Path) -> tuple[list[float], Generation]:
     """The speed-up of each round, and a generation from the median round."""
     generations, before, rounds = PLANS[preset]
-    start = summary(program, "train", "--config", preset, "--seed", 1, "--generations", before, "--out", folder)
+    start = summary(
+        program, "train", "--config", preset, "--seed", 1, "--generations", before, "--out", folder
+    )
     fork = (program, "resume", folder, "--generations", before + generations, "--threads", 1, "--out")
     results = []
     for number in range(rounds):

@@ -43,7 +43,9 @@ def wait_until(condition):
 def rank_pid(job, rank):
     children = subprocess.check_output(["pgrep", "-P", str(job.pid)], text=True).split()
     mark = f"OMPI_COMM_WORLD_RANK={rank}".encode()
-    return next(int(pid) for pid in children if mark in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"))
+    return next(
+        int(pid) for pid in children if mark in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+    )
 
 
 @pytest.fixture
