@@ -20,6 +20,11 @@ if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then
     options=(--out "$1/seed-$SLURM_ARRAY_TASK_ID" --seed "$SLURM_ARRAY_TASK_ID")
 fi
 
+# Many sites start no MPI by default. Open MPI wants pmix, and MPICH pmi2.
+if ((${SLURM_NTASKS:-1} > 1)); then
+    export SLURM_MPI_TYPE=${SLURM_MPI_TYPE:-pmix}
+fi
+
 warned=false
 trap 'warned=true; scancel --signal=USR1 "$SLURM_JOB_ID"' USR1
 
