@@ -75,7 +75,7 @@ kill -KILL $!
 await no_engines
 printf '[Event "Crownhead ma' >>match.pdn
 wine "$program" "${match[@]}" --games "$((($(grep -c '^\[Event' match.pdn) / 2 + 5) * 2))" >/dev/null
-"$native" replay match.pdn
+"$native" replay match.pdn --quiet
 
 echo "== The endgame database builds"
 wine "$program" endgame build --pieces 3

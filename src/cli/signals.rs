@@ -1,17 +1,10 @@
 //! Noticing a request to stop.
 
-use std::ffi::c_int;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
-use signal_hook::consts::signal::*;
-
-#[cfg(unix)]
-const STOPPING: [c_int; 4] = [SIGINT, SIGTERM, SIGHUP, SIGUSR1];
-#[cfg(not(unix))]
-const STOPPING: [c_int; 1] = [SIGINT];
 
 /// Ends a command that has already said how to go on.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -28,16 +21,10 @@ impl Interrupted {
 pub(super) struct Signals(pub Arc<AtomicUsize>);
 
 impl Signals {
+    /// A process may call this once.
     pub fn catch() -> Result<Signals> {
         let caught = Arc::default();
-        // One that was ignored at the start stays ignored, or `nohup` would not work.
-        for signal in STOPPING.into_iter().filter(|&signal| !is_ignored(signal)) {
-            signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize)
-                .context("cannot catch signals")?;
-        }
-        // Past a limit on file size, a write then fails with an error that can be explained.
-        #[cfg(unix)]
-        signal_hook::flag::register(SIGXFSZ, Arc::default()).context("cannot catch signals")?;
+        register(&caught).context("cannot catch signals")?;
         Ok(Signals(caught))
     }
 
@@ -61,17 +48,33 @@ pub(super) fn exit_after(last_act: impl FnOnce() + Send + 'static) -> Result<()>
     Ok(())
 }
 
+/// Ctrl-C and Ctrl-Break both count as Unix's SIGINT.
+#[cfg(windows)]
+fn register(caught: &Arc<AtomicUsize>) -> Result<()> {
+    const SIGINT: usize = 2;
+    let caught = Arc::clone(caught);
+    Ok(ctrlc::set_handler(move || caught.store(SIGINT, Ordering::Relaxed))?)
+}
+
+#[cfg(unix)]
+fn register(caught: &Arc<AtomicUsize>) -> Result<()> {
+    use signal_hook::consts::signal::*;
+
+    // One that was ignored at the start stays ignored, or `nohup` would not work.
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().filter(|&signal| !is_ignored(signal)) {
+        signal_hook::flag::register_usize(signal, Arc::clone(caught), signal as usize)?;
+    }
+    // Past a limit on file size, a write then fails with an error that can be explained.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    Ok(())
+}
+
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn is_ignored(signal: c_int) -> bool {
+fn is_ignored(signal: std::ffi::c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the old one.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
     }
-}
-
-#[cfg(not(unix))]
-fn is_ignored(_: c_int) -> bool {
-    false
 }
