@@ -21,7 +21,9 @@ export function showLesson(lesson, near, opener) {
   const { ply, move, better, trap } = lesson;
   board.near = near;
   board.draw(trap.squares, { vacant: trap.empty }, [{ route: trap.route, kind: "bad" }]);
-  const then = trap.then.length ? ` to ${trap.then.slice(0, 8).join(" ")}${trap.then.length > 8 ? " …" : ""}` : "";
+  const then = trap.then.length
+    ? ` to ${trap.then.slice(0, 8).join(" ")}${trap.then.length > 8 ? " and so on" : ""}`
+    : "";
   const elsewhere = trap.also.length ? `, here and in ${plural(trap.also.length, "other place")}` : "";
   setText(
     byId("lesson-text", HTMLElement),

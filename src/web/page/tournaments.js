@@ -138,7 +138,7 @@ function cell({ players, latest, games: total }, player, opponent) {
     const attributes = {
       class: result,
       "data-key": `${player} in ${game.number}`,
-      "aria-label": `Game ${game.number}, ${result}`,
+      "aria-label": `${halves(own)}: game ${game.number}, ${result}`,
     };
     return element("a", { ...attributes, href: link(game) }, halves(own));
   });
