@@ -1,4 +1,4 @@
-//! Following a run from outside. A look costs what has changed since the last one, and takes no lock.
+//! Following a run from outside. A look reads only the new rows of the history, and takes no lock.
 
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
@@ -45,8 +45,12 @@ pub(crate) struct Sighting<'a> {
 
 impl Watch {
     pub fn look(&mut self, folder: &Folder) -> Result<Sighting<'_>, RunError> {
-        self.read_new_rows(folder).map_err(RunError::reading(&folder.history_file()))?;
-        let (mut notices, kept) = (Vec::new(), folder.generations()?);
+        let (read, kept) = std::thread::scope(|scope| {
+            let listing = scope.spawn(|| folder.generations());
+            (self.read_new_rows(folder), listing.join().expect("listing a folder does not panic"))
+        });
+        read.map_err(RunError::reading(&folder.history_file()))?;
+        let (mut notices, kept) = (Vec::new(), kept?);
         let checkpoint = folder.newest_of(&kept, &mut |notice| notices.push(notice))?;
         let goal = folder.goal(&checkpoint, &mut |notice| notices.push(notice));
         let rows = &self.rows[..self.rows.partition_point(|row| row.generation <= checkpoint.generation())];

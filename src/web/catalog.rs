@@ -17,13 +17,15 @@ use crate::text::excerpt;
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 2000;
 
-/// However many pages ask, the disk is looked at no more often than this.
-const FRESH_FOR: Duration = Duration::from_millis(400);
+/// However many pages ask, a look at the disk is followed by a rest of so many times its length, within bounds.
+const REST: u32 = 25;
+const SHORTEST_REST: Duration = Duration::from_millis(400);
+const LONGEST_REST: Duration = Duration::from_secs(5);
 
 /// How many runs, or tournaments, are kept in memory between requests.
 const MOST_FOLLOWED: usize = 32;
 
-/// An answer that serves again for a moment.
+/// An answer, and until when it serves again.
 pub(super) struct Recent<T>(Option<(Instant, T)>);
 
 impl<T> Default for Recent<T> {
@@ -34,10 +36,10 @@ impl<T> Default for Recent<T> {
 
 impl<T: Clone> Recent<T> {
     pub fn or_else(&mut self, make: impl FnOnce() -> T) -> T {
-        self.0.take_if(|(made, _)| made.elapsed() > FRESH_FOR);
+        self.0.take_if(|(until, _)| Instant::now() > *until);
         let made_now = || {
-            let value = make();
-            (Instant::now(), value)
+            let (started, value) = (Instant::now(), make());
+            (Instant::now() + (REST * started.elapsed()).clamp(SHORTEST_REST, LONGEST_REST), value)
         };
         self.0.get_or_insert_with(made_now).1.clone()
     }
