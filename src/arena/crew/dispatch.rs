@@ -156,8 +156,9 @@ impl Dispatcher {
     fn lend_to(&mut self, rank: usize, now: Instant) -> Option<Loan> {
         let Rank { threads, loans, passed, .. } = &mut self.ranks[rank];
         let waiting: usize = self.open.values().map(|progress| progress.count - progress.next).sum();
-        // Queues shorten to nothing towards the end, so that all ranks finish together.
-        let ahead = (waiting / (2 * self.workload.threads)).min(MOST_AHEAD);
+        // Queues shorten to nothing towards the end, so that all ranks finish together. Rank 0's does so first,
+        // as it waits for no letters.
+        let ahead = (waiting / self.workload.threads / if rank == 0 { 2 } else { 1 }).min(MOST_AHEAD);
         if loans.len() >= *threads * (1 + ahead) {
             return None;
         }

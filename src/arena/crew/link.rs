@@ -21,6 +21,7 @@ pub(super) enum Event {
     Opened {
         batch: Batch,
         count: usize,
+        briefed: bool,
     },
     /// A job of rank 0's own, whose result is in its place already.
     Done {
@@ -96,7 +97,7 @@ impl Link {
             *locked(&results[loan.index]) = Some(result);
             Event::Done { loan, took: started.elapsed() }
         };
-        self.tell(Event::Opened { batch, count });
+        self.tell(Event::Opened { batch, count, briefed: size_of::<B>() > 0 });
         let verdict = rayon::in_place_scope(|scope| {
             let mut missing = count;
             while missing > 0 {

@@ -1,15 +1,14 @@
 //! The one thread of a rank that talks to the others, and notices when one falls silent.
 
-use std::cmp::Ordering;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use super::Crew;
 use super::dispatch::{Dispatcher, Loan};
-use super::letter::{Letter, Subject};
+use super::letter::{Batch, Letter, Subject};
 use super::link::{Event, Link, Mail};
+use super::{Crew, LANES};
 use crate::arena::locked;
 
 /// MPI can only be polled, and each poll interrupts a job. So the more work is in hand, the rarer they are.
@@ -49,6 +48,8 @@ pub(crate) struct Pump {
     threads: usize,
     events: Receiver<Event>,
     lanes: Vec<Sender<Mail>>,
+    /// Whether the jobs of each lane's batch have briefs, which only the lane can write.
+    briefed: [bool; LANES],
     /// Idle on the other ranks.
     dispatcher: Dispatcher,
     /// Those that have not said farewell, in order.
@@ -73,7 +74,16 @@ impl Pump {
         let peers = if rank == 0 { 1..threads.len() } else { 0..1 };
         let peers = peers.map(|rank| Peer { rank, missed_pulses: 0 }).collect();
         let link = Box::leak(Box::new(link));
-        Pump { link, threads: threads[rank], events, lanes, dispatcher, peers, ended: false }
+        Pump {
+            link,
+            threads: threads[rank],
+            events,
+            lanes,
+            briefed: [false; LANES],
+            dispatcher,
+            peers,
+            ended: false,
+        }
     }
 
     pub fn crew(&self) -> Crew {
@@ -93,9 +103,7 @@ impl Pump {
                     last_news = Instant::now();
                 }
             }
-            for loan in self.dispatcher.lend(Instant::now()) {
-                self.deliver(loan.batch.lane, Mail::Lend(loan));
-            }
+            self.lend(post);
             *locked(&self.link.workload) = self.dispatcher.workload;
             if last_pulse.elapsed() >= pulse {
                 last_pulse = Instant::now();
@@ -106,9 +114,9 @@ impl Pump {
                 return Ok(());
             }
 
-            let pause = match self.link.jobs_in_hand.load(Relaxed).cmp(&self.threads) {
-                Ordering::Less => (last_news.elapsed() / 16).clamp(IDLE_POLL, BUSY_POLL),
-                Ordering::Greater if !sending => STOCKED_POLL,
+            let pause = match self.link.jobs_in_hand.load(Relaxed) / self.threads {
+                0 => (last_news.elapsed() / 16).clamp(IDLE_POLL, BUSY_POLL),
+                3.. if !sending => STOCKED_POLL,
                 _ => BUSY_POLL,
             };
             let mut event = self.events.recv_timeout(pause).ok();
@@ -119,10 +127,29 @@ impl Pump {
         }
     }
 
+    /// Other ranks come first, as this thread must compete for a core once its own rank's jobs have started.
+    fn lend(&mut self, post: &mut impl Post) {
+        let mut loans = self.dispatcher.lend(Instant::now());
+        loans.sort_by_key(|loan| loan.rank == 0);
+        for loan @ Loan { rank, batch: Batch { lane, .. }, index } in loans {
+            if rank == 0 || self.briefed[lane] {
+                self.deliver(lane, Mail::Lend(loan));
+            } else {
+                self.handle(
+                    post,
+                    Event::Send { rank, letter: Letter::new(Subject::Job { lane, index }, &()) },
+                );
+            }
+        }
+    }
+
     fn handle(&mut self, post: &mut impl Post, event: Event) {
         match event {
             _ if self.ended => {}
-            Event::Opened { batch, count } => self.dispatcher.open(batch, count, Instant::now()),
+            Event::Opened { batch, count, briefed } => {
+                self.briefed[batch.lane] = briefed;
+                self.dispatcher.open(batch, count, Instant::now());
+            }
             Event::Done { loan, took } => self.done(loan, took, None),
             Event::Passed(batch) => self.dispatcher.passed(0, batch, 0, Duration::ZERO),
             Event::Send { rank, letter } => {
