@@ -10,7 +10,7 @@ use super::output;
 use crate::checkers::{Counting, Position, perft};
 use crate::notation::write_move;
 use crate::players::DEFAULT_PLAYER;
-use crate::run::{DEFAULT_PRESET, PRESETS};
+use crate::run::{DEFAULT_PRESET, PRESETS, preset_meant_by};
 
 pub(super) const START_FEN: &str = "B:W21-32:B1-12";
 
@@ -95,7 +95,7 @@ pub(super) struct Preset {
 
 impl Preset {
     pub fn run(self) -> Result<()> {
-        if let Some((_, text)) = PRESETS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.name)) {
+        if let Some(text) = preset_meant_by(&self.name) {
             return output::write(text);
         }
         let player = match contender(&self.name) {

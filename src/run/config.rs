@@ -34,7 +34,7 @@ impl Overrides {
     pub fn from_source(source: &Path) -> Result<Overrides, RunError> {
         let mut overrides = Overrides::default();
         let name = source.to_string_lossy();
-        if presets::named(&name).is_some() {
+        if presets::preset_meant_by(&name).is_some() {
             overrides.insert("preset", name.as_ref().into());
             return Ok(overrides);
         }

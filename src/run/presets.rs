@@ -21,6 +21,12 @@ pub(super) fn named(name: &str) -> Option<Table> {
     all().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|(_, table)| table)
 }
 
+/// The preset that `--config` means by `source`. Files named `cluster` came before that preset, and keep their meaning.
+pub(crate) fn preset_meant_by(source: &str) -> Option<&'static str> {
+    let &(name, text) = PRESETS.iter().find(|(name, _)| name.eq_ignore_ascii_case(source))?;
+    (name != "cluster" || !std::path::Path::new(source).is_file()).then_some(text)
+}
+
 pub(super) fn names() -> String {
     PRESETS.map(|(name, _)| name).join(", ")
 }

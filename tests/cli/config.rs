@@ -60,3 +60,12 @@ fn a_printed_preset_and_a_runs_own_config_start_the_same_run() {
         assert!(sandbox.export(preset) == sandbox.export(&format!("{preset}-again")));
     }
 }
+
+#[test]
+fn a_file_named_cluster_comes_before_that_preset() {
+    let sandbox = Sandbox::new();
+    holds(&sandbox.run("config cluster"), "games = 32000");
+    sandbox.write("cluster", "preset = \"es\"");
+    holds(&sandbox.run("train --config cluster --generations 0 --out run"), "Finished");
+    holds(&sandbox.read("run/config.toml"), "strategy = \"es\"");
+}
