@@ -2,7 +2,7 @@
 
 Usage: python3 scripts/scaling.py PROGRAM [PRESET...]
 
-PROGRAM is a release build with `--features mpi`. Run it on an idle machine. It prints the tables of
+PROGRAM is a release build with `--features mpi`. Run it on an idle machine. It prints the figures of
 docs/cluster.md.
 """
 
@@ -11,12 +11,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-# The generations that each preset is timed over, after how many, and in how many rounds.
-PLANS = {"memetic": (6, 30, 5), "es": (3, 1, 5), "blondie24": (4, 1, 5), "cluster": (1, 1, 1)}
+# The generations that each preset is measured over, after how many, and the rounds of timing.
+PLANS = {"memetic": (2, 30, 9), "es": (2, 1, 9), "blondie24": (3, 1, 9), "cluster": (3, 0, 0)}
 
 CORES_A_RANK = 64
 BYTES_A_SECOND = 1.25e9
@@ -55,37 +56,49 @@ def summary(*command: object) -> Any:
     return json.loads(subprocess.run([*map(str, command), "--json"], capture_output=True, check=True).stdout)
 
 
-def measure(program: str, preset: str, folder: Path) -> tuple[list[float], Generation]:
-    """The speed-up of each round, and a generation from the median round."""
+def spread(ratios: list[float]) -> str:
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
+def measure(program: str, preset: str, folder: Path) -> tuple[str, Generation]:
+    """The speed-ups of two ranks, two threads, and two unconnected runs: all that the machine has to give."""
     generations, before, rounds = PLANS[preset]
-    start = summary(
-        program, "train", "--config", preset, "--seed", 1, "--generations", before, "--out", folder
-    )
-    fork = (program, "resume", folder, "--generations", before + generations, "--threads", 1, "--out")
-    results = []
-    for number in range(rounds):
-        one = summary(*fork, folder / f"one-{number}")
-        two = summary("mpirun", "-n", 2, *fork, folder / f"two-{number}")
-        results.append(((one["seconds"] - start["seconds"]) / (two["seconds"] - start["seconds"]), two))
-    results.sort(key=lambda result: result[0])
-    return [ratio for ratio, _ in results], Generation.of(results[rounds // 2][1]["cluster"], generations)
+    train = (program, "train", "--config", preset, "--seed", 1, "--generations", before)
+    start = summary(*train, "--out", folder)["seconds"]
+    fork = (program, "resume", folder, "--generations", before + generations, "--threads")
+    mpirun = ("mpirun", "-n", "2")
+
+    def seconds(*launcher: str, threads: int = 1) -> float:
+        return float(
+            summary(*launcher, *fork, threads, "--out", tempfile.mkdtemp(dir=folder))["seconds"] - start
+        )
+
+    ranks, threads, apart = [], [], []
+    for _ in range(rounds):
+        two, one, threaded = seconds(*mpirun), seconds(), seconds(threads=2)
+        with ThreadPoolExecutor() as pool:
+            apart.append(sum(one / run.result() for run in [pool.submit(seconds), pool.submit(seconds)]))
+        ranks.append(one / two)
+        threads.append(one / threaded)
+    counts = summary(*mpirun, *fork, 1, "--out", folder / "counted")["cluster"]
+    speed_ups = " | ".join(spread(ratios) for ratios in (ranks, threads, apart) if ratios)
+    return speed_ups, Generation.of(counts, generations)
 
 
 def main() -> None:
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PLANS):
         sys.exit(f"{__doc__}\nThe presets are {', '.join(PLANS)}.")
-    projections = []
     for preset in sys.argv[2:] or PLANS:
         with tempfile.TemporaryDirectory() as folder:
-            ratios, one = measure(sys.argv[1], preset, Path(folder))
+            speed_ups, one = measure(sys.argv[1], preset, Path(folder))
         print(
-            f"| `{preset}` | {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}) "
-            f"| {one.jobs:,.0f} in {one.batches:.0f} | {one.job_seconds:.2f} s | {one.longest_job_seconds:.3f} s "
-            f"| {one.serial_seconds:.3f} s | {one.job_bytes / 1e3:,.0f} kB | {one.verdict_bytes / 1e3:,.1f} kB |",
+            f"{preset}\n  Two ranks, threads, runs: {speed_ups or 'not timed'}\n"
+            f"  A generation: {one.jobs:,.0f} in {one.batches:.0f} | {one.job_seconds:.1f} s "
+            f"| {one.longest_job_seconds:.2f} s | {one.serial_seconds:.3f} s | {one.job_bytes / 1e3:,.0f} kB "
+            f"| {one.verdict_bytes / 1e3:,.1f} kB\n"
+            f"  Projected: {' | '.join(f'{one.speed_up(cores):.0f}' for cores in CLUSTERS)}",
             flush=True,
         )
-        projections.append(f"| `{preset}` | {' | '.join(f'{one.speed_up(n):.1f}' for n in CLUSTERS)} |")
-    print("", *projections, sep="\n")
 
 
 if __name__ == "__main__":
