@@ -10,7 +10,7 @@ use super::output;
 use crate::checkers::{Counting, Position, perft};
 use crate::notation::write_move;
 use crate::players::DEFAULT_PLAYER;
-use crate::run::{DEFAULT_PRESET, PRESETS, preset_meant_by};
+use crate::run::{DEFAULT_PRESET, preset_meant_by, preset_names};
 
 pub(super) const START_FEN: &str = "B:W21-32:B1-12";
 
@@ -100,7 +100,7 @@ impl Preset {
         }
         let player = match contender(&self.name) {
             Ok(player) => player,
-            Err(error) => bail!("the presets are {}, and {error}", PRESETS.map(|(name, _)| name).join(", ")),
+            Err(error) => bail!("the presets are {}, and {error}", preset_names()),
         };
         let origin = player.network()?.origin();
         say!("# This network is generation {} of the run with this config.", origin.generation)?;

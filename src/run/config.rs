@@ -39,7 +39,7 @@ impl Overrides {
             return Ok(overrides);
         }
         if !source.exists() {
-            let (name, presets) = (excerpt(&name), presets::names());
+            let (name, presets) = (excerpt(&name), presets::preset_names());
             return Err(RunError::Config(format!(
                 "'{name}' is neither a file nor a preset; the presets are {presets}"
             )));
@@ -104,7 +104,7 @@ impl Overrides {
     fn base(&mut self) -> Result<Table, String> {
         let name = self.0.remove("preset").unwrap_or(DEFAULT_PRESET.into());
         let named = name.as_str().and_then(presets::named);
-        let named = named.ok_or_else(|| format!("`preset` must be one of {}", presets::names()))?;
+        let named = named.ok_or_else(|| format!("`preset` must be one of {}", presets::preset_names()))?;
         let Some(wanted) = self.0.get("strategy") else { return Ok(named) };
         let mut candidates = [named].into_iter().chain(presets::all().map(|(_, table)| table));
         candidates.find(|table| table["strategy"] == *wanted).ok_or_else(|| unknown_strategy(wanted))

@@ -23,7 +23,7 @@ pub(crate) use folder::{Address, Folder};
 pub(crate) use goal::Goal;
 pub(crate) use health::warnings;
 pub(crate) use history::Row;
-pub(crate) use presets::{DEFAULT_PRESET, PRESETS, preset_meant_by};
+pub(crate) use presets::{DEFAULT_PRESET, preset_meant_by, preset_names};
 #[cfg(feature = "mpi")]
 pub(crate) use trainer::assist;
 pub(crate) use trainer::{Ended, Trainer};

@@ -5,7 +5,7 @@ use toml::Table;
 pub(crate) const DEFAULT_PRESET: &str = "memetic";
 
 /// The first preset of each strategy supplies that strategy's defaults.
-pub(crate) const PRESETS: [(&str, &str); 5] = [
+const PRESETS: [(&str, &str); 5] = [
     ("memetic", include_str!("../../configs/memetic.toml")),
     ("es", include_str!("../../configs/es.toml")),
     ("fogel1999", include_str!("../../configs/fogel1999.toml")),
@@ -21,12 +21,12 @@ pub(super) fn named(name: &str) -> Option<Table> {
     all().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|(_, table)| table)
 }
 
-/// The preset that `--config` means by `source`. Files named `cluster` came before that preset, and keep their meaning.
+/// The preset that `--config` means by `source`. A file named `cluster` wins, as users' scripts may rely on one.
 pub(crate) fn preset_meant_by(source: &str) -> Option<&'static str> {
     let &(name, text) = PRESETS.iter().find(|(name, _)| name.eq_ignore_ascii_case(source))?;
     (name != "cluster" || !std::path::Path::new(source).is_file()).then_some(text)
 }
 
-pub(super) fn names() -> String {
+pub(crate) fn preset_names() -> String {
     PRESETS.map(|(name, _)| name).join(", ")
 }

@@ -28,7 +28,6 @@ fn replay_names_bad_games_and_keeps_control_characters_off_the_terminal() {
 
 #[cfg(target_os = "linux")]
 #[test]
-#[cfg(target_os = "linux")]
 fn a_hundred_thousand_games_stream_through_in_constant_memory() {
     use std::io::Write;
 
