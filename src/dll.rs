@@ -7,11 +7,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use crate::arena::locked;
 use crate::network::Network;
 use crate::players::{DEFAULT_PLAYER, shipped};
 use crate::protocol::checkerboard::{Cells, Request, Session};
 use crate::search::Stop;
+use crate::sync::locked;
 
 const REPLY_BYTES: usize = 1024;
 const PLAY_NOW_POLL: Duration = Duration::from_millis(5);

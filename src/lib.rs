@@ -20,6 +20,7 @@
 // Training is reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod analysis;
 pub mod arena;
 pub mod checkers;
 #[cfg(feature = "cli")]
@@ -30,6 +31,7 @@ pub mod cli;
 mod dll;
 mod endgame;
 mod evolution;
+mod executor;
 pub mod game;
 pub mod network;
 pub mod notation;
@@ -41,11 +43,18 @@ mod run;
 pub mod search;
 mod seed;
 mod storage;
+mod sync;
 mod tail;
+#[cfg(test)]
+mod testing;
 mod text;
+mod tournament;
 #[cfg(feature = "cli")]
 mod web;
 #[doc(hidden)]
 pub mod workloads;
 
 pub use storage::FileError;
+
+/// Hears of what is worth telling the user, but does not stop the work.
+pub(crate) type Warn<'a> = &'a mut dyn FnMut(String);

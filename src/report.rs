@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::analysis::{Mark, Note};
 use crate::arena::Elo;
 use crate::checkers::{Color, Move, Position};
 use crate::notation::{write_line, write_move};
-use crate::players::{Mark, Note};
 use crate::search::traps::{Shift, Trap};
 use crate::search::{Line, Score};
 

@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 
-use crate::arena::{Crew, balanced_openings, random_opening};
+use crate::arena::{balanced_openings, random_opening};
 use crate::checkers::{Counting, Position, perft};
+use crate::executor::Executor;
 use crate::game::Referee;
 use crate::network::Network;
 use crate::network::kernel::Kernel;
@@ -53,7 +54,7 @@ pub fn all() -> Vec<Workload> {
         add(
             format!("generation/{preset}"),
             "games",
-            Box::new(move || pool.install(|| start.advance(Crew::ALONE)).report.games),
+            Box::new(move || pool.install(|| start.advance(Executor::ALONE)).report.games),
         );
     }
     workloads
@@ -86,7 +87,7 @@ fn depth_4_games(network: &Network) -> u64 {
         let [mut black, mut white] =
             [(); 2].map(|()| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(4)));
         Referee::new().play(opening, &mut black, &mut white);
-        black.effort().leaves + white.effort().leaves
+        black.stats().leaves + white.stats().leaves
     });
     leaves.sum()
 }
@@ -95,5 +96,5 @@ fn depth_16_searches(network: &Network) -> u64 {
     let search = |opening| {
         Searcher::new(NetworkEvaluator::new(network), Limit::Depth(16)).selective_lines(&opening, None, 1)
     };
-    balanced_openings(8, 1).into_iter().filter_map(search).map(|findings| findings.effort.nodes).sum()
+    balanced_openings(8, 1).into_iter().filter_map(search).map(|result| result.stats.nodes).sum()
 }

@@ -100,7 +100,7 @@ impl Tally {
     }
 
     /// The score between the ends of its interval, all strictly between 0 and 1.
-    pub(super) fn score_interval(&self) -> [f64; 3] {
+    pub(crate) fn score_interval(&self) -> [f64; 3] {
         let least = 0.25 / (self.games() as f64 + 0.5);
         let score = self.score().clamp(least, 1.0 - least);
         // The number of coin tosses that would be as informative.

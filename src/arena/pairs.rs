@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::{Crew, Tally, selection_opening};
+use super::{Tally, selection_opening};
 use crate::checkers::Checkers;
+use crate::executor::Executor;
 use crate::game::Player;
 use crate::game::{Referee, Side};
-use crate::search::{Effort, Evaluator, Searcher};
+use crate::search::{Evaluator, SearchStats, Searcher};
 use crate::seed::{Purpose, Seed};
 
 /// Plays each opening twice on all threads, and returns `a`'s results. Each game gets new players.
@@ -48,12 +49,12 @@ fn play_pair<A: Player<Checkers>, B: Player<Checkers>>(
 /// A match inside a run.
 pub(crate) struct Contest {
     pub tally: Tally,
-    pub effort: Effort,
+    pub stats: SearchStats,
 }
 
 /// Plays `pairs` selection openings, and counts the work as well as `a`'s results.
 pub(crate) fn contest<A: Evaluator, B: Evaluator>(
-    crew: Crew,
+    executor: Executor,
     pairs: usize,
     seed: Seed,
     a: impl Fn() -> Searcher<A> + Sync,
@@ -61,12 +62,12 @@ pub(crate) fn contest<A: Evaluator, B: Evaluator>(
 ) -> Contest {
     let job = |index| {
         let opening = selection_opening(&mut seed.stream(Purpose::Openings, index));
-        let mut effort = Effort::default();
-        let pair = play_pair(&opening, &a, &b, |a, b| effort += [a.effort(), b.effort()].into_iter().sum());
-        (pair, effort)
+        let mut stats = SearchStats::default();
+        let pair = play_pair(&opening, &a, &b, |a, b| stats += [a.stats(), b.stats()].into_iter().sum());
+        (pair, stats)
     };
-    let (pairs, effort) = crew.share(pairs, job, |played| {
-        (played.iter().map(|&(pair, _)| pair).collect(), played.iter().map(|&(_, effort)| effort).sum())
+    let (pairs, stats) = executor.map_reduce(pairs, job, |played| {
+        (played.iter().map(|&(pair, _)| pair).collect(), played.iter().map(|&(_, stats)| stats).sum())
     });
-    Contest { tally: tally(pairs), effort }
+    Contest { tally: tally(pairs), stats }
 }

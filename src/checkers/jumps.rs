@@ -34,7 +34,7 @@ impl Jumper {
         // A man keeps a man's directions to the end, which is why crowning ends the move.
         let prey = [Color::Black, Color::White].map(|heading| {
             let allowed = (position.kings & from.mask() != 0) | (position.turn() == heading);
-            position.waiter & u32::from(allowed).wrapping_neg()
+            position.them & u32::from(allowed).wrapping_neg()
         });
         Jumper { from, prey, empty: position.empty() | from.mask() }
     }

@@ -10,6 +10,7 @@ mod moves;
 mod numbering;
 mod perft;
 mod position;
+mod sets;
 mod square;
 #[cfg(test)]
 pub(crate) mod twin;

@@ -47,7 +47,7 @@ impl Move {
 
     /// How many pieces it takes.
     #[inline]
-    pub(crate) fn haul(self) -> u32 {
+    pub(crate) fn capture_count(self) -> u32 {
         if self.is_capture() { self.captured.count_ones() } else { 0 }
     }
 

@@ -15,9 +15,9 @@ const BACK_ROWS: u32 = CROWNING_ROW[0] | CROWNING_ROW[1];
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     // Held from the mover's side, so that move generation never asks whose turn it is.
-    pub(crate) mover: u32,
-    pub(crate) waiter: u32,
-    pub(crate) kings: u32,
+    pub(super) us: u32,
+    pub(super) them: u32,
+    pub(super) kings: u32,
     turn: Color,
 }
 
@@ -29,23 +29,23 @@ impl Position {
     pub const fn new(board: Board, turn: Color) -> Position {
         let Board { black, white, kings } = board;
         match turn {
-            Color::Black => Position { mover: black, waiter: white, kings, turn },
-            Color::White => Position { mover: white, waiter: black, kings, turn },
+            Color::Black => Position { us: black, them: white, kings, turn },
+            Color::White => Position { us: white, them: black, kings, turn },
         }
     }
 
     /// For sets that are known to make a board.
     #[inline]
-    pub(crate) fn of_sets(mover: u32, waiter: u32, kings: u32, turn: Color) -> Position {
-        debug_assert!(mover & waiter == 0 && kings & !(mover | waiter) == 0);
-        Position { mover, waiter, kings, turn }
+    pub(crate) fn of_sets(us: u32, them: u32, kings: u32, turn: Color) -> Position {
+        debug_assert!(us & them == 0 && kings & !(us | them) == 0);
+        Position { us, them, kings, turn }
     }
 
     /// The same game with the board turned round and the colours swapped.
     #[inline]
     pub(crate) fn turned(&self) -> Position {
-        let [mover, waiter, kings] = [self.mover, self.waiter, self.kings].map(u32::reverse_bits);
-        Position { mover, waiter, kings, turn: !self.turn }
+        let [us, them, kings] = [self.us, self.them, self.kings].map(u32::reverse_bits);
+        Position { us, them, kings, turn: !self.turn }
     }
 
     #[inline]
@@ -56,15 +56,15 @@ impl Position {
     /// The same board with the other side to move.
     #[inline]
     pub(crate) fn passed(&self) -> Position {
-        Position { mover: self.waiter, waiter: self.mover, kings: self.kings, turn: !self.turn }
+        Position { us: self.them, them: self.us, kings: self.kings, turn: !self.turn }
     }
 
     /// The pieces.
     #[inline]
     pub fn board(&self) -> Board {
         match self.turn {
-            Color::Black => Board { black: self.mover, white: self.waiter, kings: self.kings },
-            Color::White => Board { black: self.waiter, white: self.mover, kings: self.kings },
+            Color::Black => Board { black: self.us, white: self.them, kings: self.kings },
+            Color::White => Board { black: self.them, white: self.us, kings: self.kings },
         }
     }
 
@@ -86,11 +86,11 @@ impl Position {
     #[must_use]
     pub fn after(&self, played: Move) -> Position {
         let (from, to) = (played.from.mask(), played.to.mask());
-        debug_assert!(self.mover & from != 0 && played.captured & !self.waiter == 0, "{played} in {self}");
+        debug_assert!(self.us & from != 0 && played.captured & !self.them == 0, "{played} in {self}");
         let crown = if self.kings & from != 0 { to } else { to & BACK_ROWS };
         Position {
-            mover: self.waiter & !played.captured,
-            waiter: self.mover & !from | to,
+            us: self.them & !played.captured,
+            them: self.us & !from | to,
             kings: self.kings & !(from | played.captured) | crown,
             turn: !self.turn,
         }
@@ -140,7 +140,7 @@ impl Position {
     pub(crate) fn jumpers(&self) -> u32 {
         let empty = self.empty();
         (0..4).fold(0, |jumpers, direction| {
-            let exposed = self.waiter & empty.rotate_right(ROTATION[direction]);
+            let exposed = self.them & empty.rotate_right(ROTATION[direction]);
             jumpers
                 | self.heading(direction) & CAN_JUMP[direction] & exposed.rotate_right(ROTATION[direction])
         })
@@ -154,27 +154,27 @@ impl Position {
 
     #[inline]
     pub(crate) fn piece_count(&self) -> u32 {
-        (self.mover | self.waiter).count_ones()
+        (self.us | self.them).count_ones()
     }
 
     /// A well-mixed hash, the same on every machine.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        let sides = u64::from(self.mover) << 32 | u64::from(self.waiter);
+        let sides = u64::from(self.us) << 32 | u64::from(self.them);
         let rest = u64::from(self.kings) << 1 | self.turn as u64;
         crate::seed::mix(sides.wrapping_add(crate::seed::mix(rest)))
     }
 
     #[inline]
     pub(super) fn empty(&self) -> u32 {
-        !(self.mover | self.waiter)
+        !(self.us | self.them)
     }
 
     /// The mover's pieces that may travel in a direction.
     #[inline]
     fn heading(&self, direction: usize) -> u32 {
         let men_too = (direction < 2) == (self.turn == Color::Black);
-        self.mover & (self.kings | u32::from(men_too).wrapping_neg())
+        self.us & (self.kings | u32::from(men_too).wrapping_neg())
     }
 }
 

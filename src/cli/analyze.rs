@@ -12,10 +12,11 @@ use super::inspect::START_FEN;
 use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
 use super::output::{self, short, span};
 use super::pdn_file;
+use crate::analysis::{NOTE_LIMIT, Note, annotate};
 use crate::checkers::{Checkers, Position};
 use crate::game::Game;
 use crate::notation::{PdnGame, Remark, write_line, write_move};
-use crate::players::{Contender, DEFAULT_PLAYER, NOTE_LIMIT, Note, annotate};
+use crate::players::{DEFAULT_PLAYER, PlayerConfig};
 use crate::report;
 use crate::search::{Limit, Line};
 
@@ -57,7 +58,7 @@ pub(super) struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let player = Contender::new(&self.player, self.knowledge.wishes(), None, &mut output::warn)?;
+        let player = PlayerConfig::new(&self.player, self.knowledge.wishes(), None, &mut output::warn)?;
         player.check_searches()?;
         let (limit, threads) =
             (player.limit.or(self.limit.given()), player.aids.wishes.threads.or(self.threads));
@@ -70,21 +71,21 @@ impl Analyze {
         }
     }
 
-    fn position(&self, player: &Contender, limit: Limit, threads: usize) -> Result<()> {
+    fn position(&self, player: &PlayerConfig, limit: Limit, threads: usize) -> Result<()> {
         let (game, mut searcher, started) = (Checkers::new(self.fen), player.analyst(limit), Instant::now());
         searcher.set_threads(threads);
-        let Some(findings) = searcher.best_lines(&game, &game.legal_moves(), self.lines.into()) else {
+        let Some(result) = searcher.best_lines(&game, &game.legal_moves(), self.lines.into()) else {
             bail!("{} has no move in {}, and so has lost", self.fen.turn(), self.fen);
         };
         warn_of_faults(player);
-        let (best, seconds) = (findings.analysis(), started.elapsed().as_secs_f64());
+        let (best, seconds) = (result.analysis(), started.elapsed().as_secs_f64());
         if self.json {
             let answer = json!({
                 "fen": self.fen.to_string(),
                 "best_move": write_move(&self.fen, best.best_move),
                 "depth": best.depth,
                 "nodes": best.nodes,
-                "lines": findings.lines.iter().map(|line| report::line(&self.fen, line)).collect::<Value>(),
+                "lines": result.lines.iter().map(|line| report::line(&self.fen, line)).collect::<Value>(),
             });
             return output::json(&report::with_score(answer, best.score));
         }
@@ -94,10 +95,10 @@ impl Analyze {
         };
         say!("{} to move: {work}. Scores are in men, for {0}.", self.fen.turn())?;
         let row = |line: &Line| vec![format!("  {}", line.score), start_of(&self.fen, line, PLIES_SHOWN)];
-        output::table(&findings.lines.iter().map(row).collect::<Vec<_>>(), 2)
+        output::table(&result.lines.iter().map(row).collect::<Vec<_>>(), 2)
     }
 
-    fn games(&self, player: &Contender, path: &Path, limit: Limit) -> Result<()> {
+    fn games(&self, player: &PlayerConfig, path: &Path, limit: Limit) -> Result<()> {
         let (mut games, mut marks, mut reports) = (0, [0; 3], Vec::new());
         let notes_on = |game: &PdnGame| {
             game.parts().iter().flat_map(|part| annotate(part, &|| player.analyst(limit))).collect()

@@ -7,20 +7,20 @@ use serde_json::{Value, json};
 
 use super::options::Threads;
 use super::signals::Signals;
-use crate::arena::Crew;
+use crate::executor::Executor;
 
 /// What launchers set to the number of ranks: Open MPI, then MPICH and Slurm's PMI-2.
 const SIZE_VARIABLES: [&str; 2] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE"];
 
 /// What the process that writes the run works with.
 pub(super) struct Seat {
-    pub crew: Crew,
+    pub executor: Executor,
     pub signals: Signals,
 }
 
 impl Seat {
     pub fn hands(&self) -> String {
-        match (self.crew.workload().filter(|all| all.ranks > 1), rayon::current_num_threads()) {
+        match (self.executor.workload().filter(|all| all.ranks > 1), rayon::current_num_threads()) {
             (Some(all), _) => format!("{} ranks with {} threads in all", all.ranks, all.threads),
             (None, 1) => "1 thread".to_owned(),
             (None, threads) => format!("{threads} threads"),
@@ -29,7 +29,7 @@ impl Seat {
 
     /// `summary`, with what the ranks have done if there are several.
     pub fn with_workload(&self, mut summary: Value) -> Value {
-        if let Some(all) = self.crew.workload() {
+        if let Some(all) = self.executor.workload() {
             summary["cluster"] = json!({
                 "ranks": all.ranks,
                 "threads": all.threads,
@@ -62,5 +62,5 @@ pub(super) fn lead(threads: &Threads, train: impl FnOnce(&Seat) -> Result<()> + 
         super::output::warn(format!("this build has no MPI, so each rank trains alone; {remedy}"));
     }
     threads.start()?;
-    train(&Seat { crew: Crew::ALONE, signals })
+    train(&Seat { executor: Executor::ALONE, signals })
 }

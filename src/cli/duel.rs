@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::event::{Results, Terms};
+use super::event::{MatchArgs, Results};
 use super::options::PLAYER_HELP;
 use super::output;
 use crate::arena::Sprt;
@@ -28,7 +28,7 @@ pub(super) struct Match {
     #[arg(default_missing_value = "0,10", value_parser = parse_sprt)]
     sprt: Option<Sprt>,
     #[command(flatten)]
-    terms: Terms,
+    terms: MatchArgs,
 }
 
 fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {

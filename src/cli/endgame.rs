@@ -145,7 +145,7 @@ fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
     let pieces = position.piece_count();
     ensure!(pieces <= MOST_PIECES, "{position} has {pieces} pieces, and the database ends at {MOST_PIECES}");
     ensure!(
-        position.waiter != 0,
+        position.they_have_pieces(),
         "{} has no pieces, so the game was over before this turn",
         !position.turn()
     );

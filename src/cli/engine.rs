@@ -13,7 +13,7 @@ use super::options::{
 };
 use super::output;
 use crate::checkers::Numbering;
-use crate::players::{DEFAULT_PLAYER, Wishes, parse_duration, parse_threads};
+use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_duration, parse_threads};
 use crate::protocol::hub::{Dialect, Frame, Parting, Server};
 use crate::search::Limit;
 use crate::seed::Seed;
@@ -24,7 +24,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
-pub(super) struct Engine {
+pub(super) struct EngineCommand {
     /// Who plays. A limit of its own outranks the levels that are sent
     #[arg(default_value = DEFAULT_PLAYER)]
     player: String,
@@ -55,18 +55,21 @@ pub(super) struct Engine {
     engines: Engines,
 }
 
-impl Engine {
+impl EngineCommand {
     pub fn run(self) -> Result<()> {
         let hosting = self.engines.hosting()?;
-        let player =
-            hosted(&self.player, Wishes { threads: self.threads, ..self.knowledge.wishes() }, &hosting)?;
+        let player = hosted(
+            &self.player,
+            PlayerOptions { threads: self.threads, ..self.knowledge.wishes() },
+            &hosting,
+        )?;
         let server = Server {
             name: &self.name.clone().unwrap_or_else(|| format!("Crownhead {}", player.name)),
             token: self.connect.as_ref().and(self.token.as_deref()),
             dialect: Dialect { frame: self.frame, numbering: self.numbering },
             own_limit: player.limit,
             default_limit: DEFAULT_LIMIT,
-            thinker: &|| player.thinker(Seed(fresh_seed())),
+            engine: &|| player.engine(Seed(fresh_seed())),
             after_search: &|| warn_of_faults(&player),
             log: &hosting.log,
         };

@@ -12,15 +12,14 @@ use super::options::{Engines, SearchLimit, Threads, hosted, warn_if_cut_short, w
 use super::output::{self, shown};
 use super::progress::Progress;
 use super::signals::Signals;
-use crate::arena::{
-    Entrant, Entry, Fixture, Ledger, Schedule, Standings, balanced_openings, fingerprint, read_openings,
-};
+use crate::arena::{balanced_openings, read_openings};
 use crate::checkers::{Checkers, Color};
 use crate::game::{Clock, Ending, Outcome, Referee};
-use crate::players::{Contender, Hosting, Local, Wishes, parse_clock};
+use crate::players::{Hosting, Local, PlayerConfig, PlayerOptions, parse_clock};
 use crate::search::Limit;
 use crate::seed::{Seed, mix};
 use crate::text::shell_path;
+use crate::tournament::{Entrant, LoggedGame, MatchLog, Pairing, Schedule, Standings, fingerprint};
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
 const MOST_GAMES: usize = 2_000_000;
@@ -32,7 +31,7 @@ const FORFEITS_SHOWN: u64 = 3;
 const LONGEST_NAME: usize = 500;
 
 #[derive(Args)]
-pub(super) struct Terms {
+pub(super) struct MatchArgs {
     #[command(flatten)]
     limit: SearchLimit,
     /// Give each side this much for the whole game, and more after each move, as in 5m+1s
@@ -61,15 +60,15 @@ pub(super) struct Terms {
 
 /// A match or tournament that is ready to start.
 pub(super) struct Event<'a> {
-    terms: &'a Terms,
+    terms: &'a MatchArgs,
     pub limit: Limit,
     pub hosting: Hosting,
     pub signals: Signals,
-    pub locals: Vec<Contender>,
+    pub locals: Vec<PlayerConfig>,
     /// Empty if they are to be drawn at random.
     listed: Vec<Checkers>,
-    ledger: Option<(Ledger, PathBuf)>,
-    pub saved: Vec<Entry>,
+    log: Option<(MatchLog, PathBuf)>,
+    pub saved: Vec<LoggedGame>,
 }
 
 /// The games so far.
@@ -83,15 +82,15 @@ pub(super) struct Results {
 }
 
 impl Results {
-    fn add(&mut self, fixture: Fixture, entry: &Entry) {
-        self.standings.add(fixture, entry.outcome);
+    fn add(&mut self, pairing: Pairing, entry: &LoggedGame) {
+        self.standings.add(pairing, entry.outcome);
         self.games += 1;
         self.distinct.insert((
-            fixture.black.min(fixture.white),
-            fixture.black.max(fixture.white),
+            pairing.black.min(pairing.white),
+            pairing.black.max(pairing.white),
             entry.fingerprint,
         ));
-        if let Some(loser) = loser(fixture, entry.outcome).filter(|_| entry.forfeited) {
+        if let Some(loser) = loser(pairing, entry.outcome).filter(|_| entry.forfeited) {
             self.forfeits[loser] += 1;
         }
     }
@@ -101,12 +100,12 @@ impl Results {
     }
 }
 
-fn loser(fixture: Fixture, outcome: Outcome) -> Option<usize> {
+fn loser(pairing: Pairing, outcome: Outcome) -> Option<usize> {
     let Outcome::Win(winner) = outcome else { return None };
-    Some(if Color::from(winner) == Color::Black { fixture.white } else { fixture.black })
+    Some(if Color::from(winner) == Color::Black { pairing.white } else { pairing.black })
 }
 
-impl Terms {
+impl MatchArgs {
     pub fn prepare(&self, players: &[String]) -> Result<Event<'_>> {
         self.threads.start()?;
         let read = |path: &PathBuf| {
@@ -116,9 +115,9 @@ impl Terms {
             .with_context(|| format!("cannot read openings from {}", path.display()))
         };
         let listed = self.openings.as_ref().map(read).transpose()?.unwrap_or_default();
-        let (hosting, mut locals) = (self.engines.hosting()?, Vec::<Contender>::new());
+        let (hosting, mut locals) = (self.engines.hosting()?, Vec::<PlayerConfig>::new());
         for player in players {
-            let mut contender = hosted(player, Wishes::default(), &hosting)?;
+            let mut contender = hosted(player, PlayerOptions::default(), &hosting)?;
             let typed: String = contender.name.chars().take(LONGEST_NAME).collect();
             let mut names =
                 [typed.clone()].into_iter().chain((2..).map(|number| format!("{typed} ({number})")));
@@ -130,7 +129,7 @@ impl Terms {
             self.limit.given().unwrap_or(if self.clock.is_some() { Limit::Open } else { DEFAULT_LIMIT });
         locals.iter().for_each(|local| warn_of_unused_traps(local, limit));
         let signals = Signals::catch()?;
-        Ok(Event { terms: self, limit, hosting, signals, locals, listed, ledger: None, saved: Vec::new() })
+        Ok(Event { terms: self, limit, hosting, signals, locals, listed, log: None, saved: Vec::new() })
     }
 }
 
@@ -164,7 +163,7 @@ impl Event<'_> {
             _ => format!("openings {:08x}", digest(&mut self.listed.iter().map(fingerprint))),
         };
         // A run's champion, or a file, may have changed under the same name.
-        let identity = |local: &Contender| {
+        let identity = |local: &PlayerConfig| {
             let weights = local.network().map_or(0, |network| network.genome().checksum());
             let limit = local.limit.map(|limit| limit.to_string()).unwrap_or_default();
             u64::from(weights) << 32
@@ -173,12 +172,12 @@ impl Event<'_> {
         let players = digest(&mut self.locals.iter().map(identity));
         let conditions =
             format!("{kind}; {}; seed {}; {openings}; players {players:08x}", self.pace(), self.terms.seed);
-        let (ledger, saved) = Ledger::open(path, kind, conditions)
+        let (log, saved) = MatchLog::open(path, kind, conditions)
             .with_context(|| format!("cannot save games to {}", path.display()))?;
         if !saved.is_empty() {
             output::note(&format!("Going on from the {} games in {}.", saved.len(), shown(path)));
         }
-        (self.ledger, self.saved) = (Some((ledger, path.to_owned())), saved);
+        (self.log, self.saved) = (Some((log, path.to_owned())), saved);
         Ok(())
     }
 
@@ -204,15 +203,15 @@ impl Event<'_> {
         let played = self.take_in_saved(&mut results, rounds)?;
 
         let mut progress = Progress::new(true);
-        let left = Fixture::round_robin(count, if settled(&results) { 0 } else { rounds });
-        let flow = schedule.play(left.filter(|fixture| !played.contains(fixture)), |result| {
+        let left = Pairing::round_robin(count, if settled(&results) { 0 } else { rounds });
+        let flow = schedule.play(left.filter(|pairing| !played.contains(pairing)), |result| {
             if let Some(interrupted) = self.signals.received() {
                 return ControlFlow::Break(Err(interrupted.into()));
             }
-            if let Some((fixture, record)) = result {
-                let names = [fixture.black, fixture.white].map(|at| schedule.entrants[at].name());
-                results.add(fixture, &Entry::new(fixture.round, names, &record));
-                if let (Ending::Forfeit(forfeit), Some(at)) = (&record.ending, loser(fixture, record.outcome))
+            if let Some((pairing, record)) = result {
+                let names = [pairing.black, pairing.white].map(|at| schedule.entrants[at].name());
+                results.add(pairing, &LoggedGame::new(pairing.round, names, &record));
+                if let (Ending::Forfeit(forfeit), Some(at)) = (&record.ending, loser(pairing, record.outcome))
                     && results.forfeits[at] <= FORFEITS_SHOWN
                 {
                     progress.warn(format!("{} forfeits a game: it {forfeit}", results.names[at]));
@@ -221,8 +220,8 @@ impl Event<'_> {
                     .iter()
                     .flat_map(|local| local.aids.new_faults())
                     .for_each(|fault| progress.warn(fault));
-                if let Some((ledger, path)) = &mut self.ledger
-                    && let Err(error) = ledger.add(fixture.round, names, record)
+                if let Some((log, path)) = &mut self.log
+                    && let Err(error) = log.add(pairing.round, names, record)
                 {
                     return ControlFlow::Break(
                         Err(error).context(format!("cannot save games to {}", path.display())),
@@ -236,7 +235,7 @@ impl Event<'_> {
             if settled(&results) { ControlFlow::Break(Ok(())) } else { ControlFlow::Continue(()) }
         });
         drop(progress);
-        self.locals.iter().for_each(Contender::shut_down);
+        self.locals.iter().for_each(PlayerConfig::shut_down);
         warn_if_cut_short(&self.hosting.log);
         flow.break_value().unwrap_or(Ok(())).inspect_err(|_| self.say_how_to_go_on(results.games))?;
         if results.distinct_games() < results.games {
@@ -250,9 +249,9 @@ impl Event<'_> {
     }
 
     fn schedule(&self, remotes: Vec<Arc<dyn Entrant>>, rounds: usize) -> Schedule {
-        let Terms { clock, seed, .. } = *self.terms;
+        let MatchArgs { clock, seed, .. } = *self.terms;
         let local =
-            |contender: &Contender| Arc::new(Local(contender.clone(), self.limit)) as Arc<dyn Entrant>;
+            |contender: &PlayerConfig| Arc::new(Local(contender.clone(), self.limit)) as Arc<dyn Entrant>;
         let reproducible = self.locals.iter().all(|local| local.is_reproducible(self.limit));
         Schedule {
             ordered: reproducible && remotes.is_empty() && clock.is_none(),
@@ -268,7 +267,7 @@ impl Event<'_> {
         }
     }
 
-    fn take_in_saved(&self, results: &mut Results, rounds: usize) -> Result<HashSet<Fixture>> {
+    fn take_in_saved(&self, results: &mut Results, rounds: usize) -> Result<HashSet<Pairing>> {
         let mut played = HashSet::new();
         for entry in self.saved.iter().filter(|entry| entry.round < rounds) {
             let place = |name: &String| {
@@ -277,20 +276,20 @@ impl Event<'_> {
                     format!("the saved games have a player {name}, who is not here; was --listen given?")
                 })
             };
-            let fixture = Fixture {
+            let pairing = Pairing {
                 round: entry.round,
                 black: place(&entry.names[0])?,
                 white: place(&entry.names[1])?,
             };
-            if fixture.black != fixture.white && played.insert(fixture) {
-                results.add(fixture, entry);
+            if pairing.black != pairing.white && played.insert(pairing) {
+                results.add(pairing, entry);
             }
         }
         Ok(played)
     }
 
     fn say_how_to_go_on(&self, games: usize) {
-        output::note(&match &self.ledger {
+        output::note(&match &self.log {
             Some((_, path)) => {
                 format!(
                     "Stopped. The same command with --pdn {} goes on from the saved games.",

@@ -70,7 +70,7 @@ enum Command {
     /// Check and show the games of a PDN file
     Replay(replay::Replay),
     /// Speak the Hub protocol, on standard input and output or to a tournament
-    Engine(engine::Engine),
+    Engine(engine::EngineCommand),
     /// Tell an engine's author what it gets wrong
     CheckEngine(check_engine::CheckEngine),
     /// Build, probe and check the endgame database

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
 use super::output;
-use crate::players::{Contender, Hosting, Pieces, Traps, Wishes, parse_duration};
+use crate::players::{Hosting, Pieces, PlayerConfig, PlayerOptions, Traps, parse_duration};
 use crate::protocol::hub::Log;
 use crate::search::Limit;
 
@@ -19,8 +19,8 @@ One that searches may also have a level, a database, a trap memory and threads: 
 champion,endgame=4,traps=on,threads=2.";
 
 /// A player that starts no process.
-pub(super) fn contender(spec: &str) -> Result<Contender> {
-    Ok(Contender::new(spec, Wishes::default(), None, &mut output::warn)?)
+pub(super) fn contender(spec: &str) -> Result<PlayerConfig> {
+    Ok(PlayerConfig::new(spec, PlayerOptions::default(), None, &mut output::warn)?)
 }
 
 /// `host:port` as it is. A bare port, or `:port`, is on loopback.
@@ -59,8 +59,8 @@ impl Engines {
 }
 
 /// Any player, a Hub engine included.
-pub(super) fn hosted(spec: &str, wishes: Wishes, hosting: &Hosting) -> Result<Contender> {
-    Ok(Contender::new(spec, wishes, Some(hosting), &mut output::warn)?)
+pub(super) fn hosted(spec: &str, wishes: PlayerOptions, hosting: &Hosting) -> Result<PlayerConfig> {
+    Ok(PlayerConfig::new(spec, wishes, Some(hosting), &mut output::warn)?)
 }
 
 #[derive(Args)]
@@ -74,12 +74,12 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn wishes(&self) -> Wishes {
-        Wishes { endgame: self.endgame, traps: self.traps.clone(), ..Wishes::default() }
+    pub fn wishes(&self) -> PlayerOptions {
+        PlayerOptions { endgame: self.endgame, traps: self.traps.clone(), ..PlayerOptions::default() }
     }
 }
 
-pub(super) fn warn_of_unused_traps(player: &Contender, limit: Limit) {
+pub(super) fn warn_of_unused_traps(player: &PlayerConfig, limit: Limit) {
     let exact =
         matches!(player.limit.unwrap_or(limit), Limit::Depth(_)) && player.aids.wishes.level.is_none();
     if exact && player.aids.memory.is_some() {
@@ -88,7 +88,7 @@ pub(super) fn warn_of_unused_traps(player: &Contender, limit: Limit) {
 }
 
 /// Names any table or memory that has failed a player, who has gone on without it.
-pub(super) fn warn_of_faults(player: &Contender) {
+pub(super) fn warn_of_faults(player: &PlayerConfig) {
     player.aids.new_faults().for_each(output::warn);
 }
 

@@ -8,8 +8,8 @@ use super::cluster::Seat;
 use super::options::Threads;
 use super::output;
 use super::signals::Signals;
-use crate::arena::crew::mpi::World;
-use crate::arena::crew::pump::{PULSE, Pump};
+use crate::executor::event_loop::{EventLoop, HEARTBEAT};
+use crate::executor::mpi::World;
 use crate::run::assist;
 
 pub(super) fn run(
@@ -37,9 +37,9 @@ pub(super) fn run(
     Threads::start_with(own).unwrap_or_else(|error| abort(&world, error));
     let threads: Vec<usize> = world.gather(own as u64).into_iter().map(|threads| threads as usize).collect();
 
-    let pump = Pump::new(rank, &threads);
-    let (crew, shift) = (pump.crew(), (rank == 0).then(|| pump.shift()));
-    let seat = Seat { crew, signals };
+    let event_loop = EventLoop::new(rank, &threads);
+    let (executor, shift) = (event_loop.executor(), (rank == 0).then(|| event_loop.shift()));
+    let seat = Seat { executor, signals };
     thread::scope(|scope| {
         let trainer = shift.map(|shift| {
             scope.spawn(|| {
@@ -48,9 +48,9 @@ pub(super) fn run(
             })
         });
         if rank > 0 {
-            thread::spawn(move || assist(crew));
+            thread::spawn(move || assist(executor));
         }
-        if let Err(lost) = pump.run(&mut world, &seat.signals.0, PULSE) {
+        if let Err(lost) = event_loop.run(&mut world, &seat.signals.0, HEARTBEAT) {
             abort(&world, anyhow!("{lost}. All that was saved is safe, and `resume` goes on with any ranks"));
         }
         trainer.map_or(Ok(()), |trainer| trainer.join().expect("a panic ends the process"))

@@ -10,7 +10,7 @@ use clap::{Args, value_parser};
 use super::options::{Knowledge, Threads};
 use super::output::{self, shown};
 use super::{endgame, signals};
-use crate::players::Aids;
+use crate::players::Resources;
 use crate::web::{self, Settings};
 
 #[derive(Args)]
@@ -50,7 +50,7 @@ impl Serve {
         let listener = TcpListener::bind(wanted)
             .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
         Threads::start_with(self.threads.map_or(0, usize::from))?;
-        let mut aids = Aids::open(self.knowledge.wishes(), &mut output::warn)?;
+        let mut aids = Resources::open(self.knowledge.wishes(), &mut output::warn)?;
         aids.add_usual(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
         signals::exit_after(|| ())?;
 

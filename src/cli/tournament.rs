@@ -10,13 +10,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
-use super::event::{Event, Results, Terms};
+use super::event::{Event, MatchArgs, Results};
 use super::options::{PLAYER_HELP, parse_token, socket_address};
 use super::output::{self, shown};
-use crate::arena::{Door, Elo, Entrant, Lobby, MOST_ENGINES, Remote};
+use crate::arena::Elo;
 use crate::players::parse_duration;
 use crate::report::with_elo;
 use crate::text::excerpt;
+use crate::tournament::{Door, Entrant, Lobby, MOST_ENGINES, Remote};
 
 const USUAL_GAMES: usize = 20;
 
@@ -45,7 +46,7 @@ pub(super) struct Tournament {
     #[arg(long, env = "CROWNHEAD_TOKEN", hide_env_values = true, value_parser = parse_token)]
     token: Option<String>,
     #[command(flatten)]
-    terms: Terms,
+    terms: MatchArgs,
 }
 
 impl Tournament {

@@ -215,7 +215,7 @@ impl Session {
             Kernel::active().name()
         ));
         let mut display = Display::new(&trainer);
-        let ended = trainer.train(seat.crew, |trainer, seconds| {
+        let ended = trainer.train(seat.executor, |trainer, seconds| {
             display.update(trainer, seconds);
             seat.signals.received().map_or(ControlFlow::Continue(()), ControlFlow::Break)
         });

@@ -136,7 +136,7 @@ pub(super) fn census(class: Class, entries: &[Verdict]) -> Census {
     let mut verdicts = slice(men).iter();
     class.each_position(men, |position| {
         if verdicts.next() == Some(&Verdict::ending_in(census.longest_win as usize)) {
-            census.example = [position.mover, position.waiter, position.kings];
+            census.example = position.sets();
         }
     });
     census

@@ -18,8 +18,8 @@ impl Class {
 
     #[inline]
     pub(super) fn of(position: &Position) -> Class {
-        let count = |rank: u32| [position.mover, position.waiter].map(|side| (side & rank).count_ones());
-        Class { kings: count(position.kings), men: count(!position.kings) }
+        let count = |sets: [u32; 2]| sets.map(u32::count_ones);
+        Class { kings: count(position.kings_of_each()), men: count(position.men_of_each()) }
     }
 
     /// Every class with both sides on the board, each after those that a capture or a crowning leads to.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::file::{self, BLOCK_ENTRIES, TableFile};
 use super::{Census, Class, EndgameError, MOST_PIECES, Verdict};
-use crate::checkers::{CROWNING_ROW, Move, Position};
+use crate::checkers::{Move, Position};
 
 /// 1 GiB. Further blocks are read each time, which leaves caching them to the operating system.
 const MOST_BLOCKS_KEPT: usize = (1 << 30) / BLOCK_ENTRIES;
@@ -69,14 +69,14 @@ impl Database {
     pub fn probe(&self, position: &Position) -> Result<Option<Verdict>, EndgameError> {
         match self.locate(position) {
             Some((table, index)) => self.read(table, index).map(Some),
-            None => Ok((position.mover == 0).then_some(Verdict::LOST)),
+            None => Ok((!position.we_have_pieces()).then_some(Verdict::LOST)),
         }
     }
 
     /// The same for a search, which goes on without a table that fails. [`Database::new_faults`] tells of it.
     #[inline]
     pub fn consult(&self, position: &Position) -> Option<Verdict> {
-        if position.mover == 0 {
+        if !position.we_have_pieces() {
             return Some(Verdict::LOST);
         }
         let (table, index) = self.locate(position).filter(|(table, _)| table.fault.get().is_none())?;
@@ -102,12 +102,10 @@ impl Database {
     #[inline]
     fn locate(&self, position: &Position) -> Option<(&Table, usize)> {
         let position = position.with_black_to_move();
-        let uncrowned =
-            (position.mover & CROWNING_ROW[0] | position.waiter & CROWNING_ROW[1]) & !position.kings;
         if position.piece_count() > self.pieces
-            || uncrowned != 0
-            || position.mover == 0
-            || position.waiter == 0
+            || position.has_uncrowned_man()
+            || !position.we_have_pieces()
+            || !position.they_have_pieces()
         {
             return None;
         }

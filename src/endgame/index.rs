@@ -64,7 +64,7 @@ impl Class {
     /// The index of a position of this class, with Black to move.
     #[inline]
     pub(super) fn index(self, position: &Position) -> usize {
-        let men = [position.mover, position.waiter].map(|side| side & !position.kings);
+        let men = position.men_of_each();
         self.start(men) + self.offset(position)
     }
 
@@ -78,9 +78,9 @@ impl Class {
     /// A position's place among those with the same men.
     #[inline]
     pub(super) fn offset(self, position: &Position) -> usize {
-        let Position { mover, waiter, kings, .. } = *position;
-        let men = (mover | waiter) & !kings;
-        rank(mover & kings, men) * self.other_king_placings() + rank(waiter & kings, men | mover)
+        let [us, them, kings] = position.sets();
+        let men = (us | them) & !kings;
+        rank(us & kings, men) * self.other_king_placings() + rank(them & kings, men | us)
     }
 
     /// Every placing of the men: Black's, then White's.

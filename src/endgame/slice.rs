@@ -68,7 +68,7 @@ impl Half {
         if self.due.len() <= plies {
             self.due.resize_with(plies + 1, Vec::new);
         }
-        self.due[plies].push([position.mover & position.kings, position.waiter & position.kings]);
+        self.due[plies].push(position.kings_of_each());
     }
 
     /// Tells the positions one step earlier about those that end in `plies`.
@@ -84,7 +84,7 @@ impl Half {
             }
             // A king's step back is a step like any other.
             let stepper = position.passed().with_black_to_move();
-            for step in stepper.steps().of(stepper.kings) {
+            for step in stepper.steps().of(stepper.kings()) {
                 let before = stepper.after(step).passed();
                 let cell = &mut earlier.cells[earlier.class.offset(&before)];
                 if cell.open_steps == 0 {
@@ -108,9 +108,9 @@ fn first_look(tables: &Tables, position: &Position) -> Cell {
         return Cell { verdict: Verdict::implied(position, |next| tables.verdict(next)), open_steps: 0 };
     }
     let steps = position.steps();
-    let of_men = steps.of(!position.kings).map(|step| tables.verdict(&position.after(step)).for_the_move());
+    let of_men = steps.of(!position.kings()).map(|step| tables.verdict(&position.after(step)).for_the_move());
     let verdict = of_men.fold(Verdict::LOST, Verdict::or_better);
-    let open_steps = steps.of(position.kings).count() as u8;
+    let open_steps = steps.of(position.kings()).count() as u8;
     Cell {
         verdict,
         open_steps: if open_steps > 0 && !verdict.is_loss() { NEVER + open_steps } else { open_steps },

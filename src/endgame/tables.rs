@@ -37,7 +37,7 @@ impl Tables {
 
     #[inline]
     pub fn verdict(&self, position: &Position) -> Verdict {
-        if position.mover == 0 {
+        if !position.we_have_pieces() {
             return Verdict::LOST;
         }
         let class = Class::of(position);

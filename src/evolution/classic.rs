@@ -6,11 +6,11 @@ use rand::Rng;
 use serde::Deserialize;
 
 use super::{Census, DEEPEST_TRAINING, Member, Population, Selection, Strategy, jobs, mean, spread, within};
-use crate::arena::Crew;
 use crate::checkers::{Checkers, Move, Position};
+use crate::executor::Executor;
 use crate::game::{Game, Outcome, Side};
 use crate::network::{Architecture, Genome, Kind, LARGEST_WEIGHT, Network};
-use crate::search::{Effort, Evaluator, Exact, NetworkEvaluator};
+use crate::search::{Evaluator, Exact, NetworkEvaluator, SearchStats};
 use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
 
 /// Steps wander without bound in a long run. This floor keeps them from rounding to zero for good.
@@ -83,7 +83,7 @@ impl Strategy for Classic {
         })
     }
 
-    fn advance(&self, parents: &Population, _: u64, seed: Seed, crew: Crew) -> (Population, Census) {
+    fn advance(&self, parents: &Population, _: u64, seed: Seed, executor: Executor) -> (Population, Census) {
         let (members, networks): (Vec<Member>, Vec<Network>) = jobs(self.population, |index| {
             let member = match parents.get(index).filter(|_| index < self.parents()) {
                 Some(parent) => parent.clone(),
@@ -98,7 +98,7 @@ impl Strategy for Classic {
         .into_iter()
         .unzip();
 
-        let (scores, census) = self.tournament(&networks, seed, crew);
+        let (scores, census) = self.tournament(&networks, seed, executor);
         let mut members: Vec<Option<Member>> = members.into_iter().map(Some).collect();
         let ranked = self.selection.rank(&scores, seed);
         let survivors: Population =
@@ -114,7 +114,7 @@ impl Classic {
     }
 
     /// Each member's score.
-    fn tournament(&self, networks: &[Network], seed: Seed, crew: Crew) -> (Vec<f32>, Census) {
+    fn tournament(&self, networks: &[Network], seed: Seed, executor: Executor) -> (Vec<f32>, Census) {
         let pairing = |index: usize| {
             let black = index / self.opponents;
             let offset = seed.stream(Purpose::Play, index).random_range(1..self.population);
@@ -122,18 +122,18 @@ impl Classic {
         };
         let game = |index| {
             let players = pairing(index).map(|member| NetworkEvaluator::new(&networks[member]));
-            let (outcome, effort) = play(players, self.depth, self.max_plies);
-            (outcome.half_points(Side::First), effort)
+            let (outcome, stats) = play(players, self.depth, self.max_plies);
+            (outcome.half_points(Side::First), stats)
         };
-        crew.share(self.population * self.opponents, game, |games| {
+        executor.map_reduce(self.population * self.opponents, game, |games| {
             let mut scores = vec![0.0; self.population];
             let mut census = Census { games: games.len() as u64, ..Census::default() };
-            for (index, (half_points, effort)) in games.into_iter().enumerate() {
+            for (index, (half_points, stats)) in games.into_iter().enumerate() {
                 let [black, white] = pairing(index);
                 scores[black] += self.points[2 - half_points];
                 scores[white] += self.points[half_points];
                 census.draws += u64::from(half_points == 1);
-                census.effort += effort;
+                census.stats += stats;
             }
             (scores, census)
         })
@@ -159,7 +159,7 @@ impl Classic {
 }
 
 /// One game under the papers' rules, in which the only draw is by length.
-fn play<E: Evaluator>(players: [E; 2], depth: u32, max_plies: usize) -> (Outcome, Effort) {
+fn play<E: Evaluator>(players: [E; 2], depth: u32, max_plies: usize) -> (Outcome, SearchStats) {
     let mut players = players.map(Exact::new);
     let mut game = Checkers::default();
     let outcome = loop {
@@ -175,7 +175,7 @@ fn play<E: Evaluator>(players: [E; 2], depth: u32, max_plies: usize) -> (Outcome
         }
         game.play(chosen);
     };
-    (outcome, players.iter().map(|player| player.effort).sum())
+    (outcome, players.iter().map(|player| player.stats).sum())
 }
 
 fn choose<E: Evaluator>(player: &mut Exact<E>, position: &Position, depth: u32) -> Option<Move> {

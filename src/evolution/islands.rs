@@ -3,10 +3,11 @@
 use serde::Deserialize;
 
 use super::{Census, Population, Strategy, mean, within};
-use crate::arena::crew::LANES;
-use crate::arena::{Crew, contest};
+use crate::arena::contest;
+use crate::executor::Executor;
+use crate::executor::LANES;
 use crate::network::{Architecture, Genome, Network};
-use crate::search::{Effort, Limit, NetworkEvaluator, Searcher};
+use crate::search::{Limit, NetworkEvaluator, SearchStats, Searcher};
 use crate::seed::{Purpose, Seed};
 
 /// The keys are documented in the presets.
@@ -47,46 +48,46 @@ impl Islands {
         populations: &[Population],
         generation: u64,
         seed: Seed,
-        crew: Crew,
+        executor: Executor,
     ) -> (Vec<Population>, Census) {
         // A fork may have changed the number of islands.
-        let advance = |island: usize, crew| {
+        let advance = |island: usize, executor| {
             strategy.advance(
                 &populations[island % populations.len()],
                 generation,
                 seed.part(island as u64),
-                crew,
+                executor,
             )
         };
         let (mut populations, censuses): (Vec<Population>, Vec<Census>) =
-            crew.abreast(self.count, advance).into_iter().unzip();
+            executor.in_parallel(self.count, advance).into_iter().unzip();
         let average = |figure: fn(&Census) -> f32| mean(&censuses.iter().map(figure).collect::<Vec<_>>());
         let mut census = Census {
             games: censuses.iter().map(|census| census.games).sum(),
             draws: censuses.iter().map(|census| census.draws).sum(),
-            effort: censuses.iter().map(|census| census.effort).sum(),
+            stats: censuses.iter().map(|census| census.stats).sum(),
             score_spread: average(|census| census.score_spread),
             step_size: average(|census| census.step_size),
         };
         if self.count > 1 && generation.is_multiple_of(self.interval) {
-            census.effort +=
-                self.meet(&mut populations, seed.part(u64::MAX).part(Purpose::Meet as u64), crew);
+            census.stats +=
+                self.meet(&mut populations, seed.part(u64::MAX).part(Purpose::Meet as u64), executor);
         }
         (populations, census)
     }
 
     /// The leaders play a round robin. Each island of the lower half takes in a leader from the upper.
-    fn meet(&self, populations: &mut Vec<Population>, seed: Seed, crew: Crew) -> Effort {
+    fn meet(&self, populations: &mut Vec<Population>, seed: Seed, executor: Executor) -> SearchStats {
         let leaders: Vec<Network> =
             populations.iter().map(|members| Network::new(members[0].genome.clone())).collect();
         let player =
             |island: usize| Searcher::new(NetworkEvaluator::new(&leaders[island]), Limit::Depth(self.depth));
-        let (mut scores, mut effort) = (vec![0.0; self.count], Effort::default());
+        let (mut scores, mut stats) = (vec![0.0; self.count], SearchStats::default());
         for (a, b) in (0..self.count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let result = contest(crew, self.games.div_ceil(2), seed, || player(a), || player(b));
+            let result = contest(executor, self.games.div_ceil(2), seed, || player(a), || player(b));
             scores[a] += result.tally.score();
             scores[b] += 1.0 - result.tally.score();
-            effort += result.effort;
+            stats += result.stats;
         }
         let mut ranked: Vec<(f64, Population)> = scores.into_iter().zip(populations.drain(..)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -95,7 +96,7 @@ impl Islands {
             let migrant = populations[winner][0].clone();
             *populations[self.count - 1 - winner].last_mut().expect("a population is never empty") = migrant;
         }
-        effort
+        stats
     }
 }
 
@@ -112,7 +113,11 @@ mod tests {
         let mut generous = sound.clone();
         generous.genome.weights *= -1.0;
         let mut populations = vec![vec![generous.clone(); 2], vec![sound.clone(), generous.clone()]];
-        Islands { count: 2, interval: 1, games: 10, depth: 2 }.meet(&mut populations, Seed(1), Crew::ALONE);
+        Islands { count: 2, interval: 1, games: 10, depth: 2 }.meet(
+            &mut populations,
+            Seed(1),
+            Executor::ALONE,
+        );
         assert_eq!(populations, [[sound.clone(), generous.clone()], [generous, sound]]);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A strategy is a pure function of the population, the generation's number and its seed. It cuts its work
 //! into indexed jobs as its settings say, and combines their results in index order. Games and
-//! lessons go to the [`Crew`]. What follows cheaply from seeds, each rank makes for itself with [`jobs`].
+//! lessons go to the [`Executor`]. What follows cheaply from seeds, each rank makes for itself with [`jobs`].
 
 mod classic;
 mod es;
@@ -21,10 +21,10 @@ pub(crate) use es::Es;
 pub(crate) use islands::Islands;
 pub(crate) use memetic::Memetic;
 
-use crate::arena::Crew;
-use crate::arena::crew::jobs;
+use crate::executor::Executor;
+use crate::executor::jobs;
 use crate::network::{Architecture, Genome};
-use crate::search::Effort;
+use crate::search::SearchStats;
 use crate::seed::{Purpose, Seed};
 
 /// The deepest search of training or rating games.
@@ -46,7 +46,7 @@ pub(crate) type Population = Vec<Member>;
 pub(crate) struct Census {
     pub games: u64,
     pub draws: u64,
-    pub effort: Effort,
+    pub stats: SearchStats,
     /// The standard deviation of the scores that selection saw.
     pub score_spread: f32,
     /// The typical size of a change to a weight.
@@ -80,7 +80,7 @@ pub(crate) trait Strategy: Debug + Send + Sync {
         population: &Population,
         generation: u64,
         seed: Seed,
-        crew: Crew,
+        executor: Executor,
     ) -> (Population, Census);
 }
 

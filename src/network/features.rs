@@ -24,15 +24,16 @@ pub(super) const FEATURE_OF_BIT: [[u8; FEATURES + 1]; 2] = {
 };
 
 #[inline(always)]
-fn stack(mover: u32, waiter: u32, kings: u32) -> u128 {
+fn stack(us: u32, them: u32, kings: u32) -> u128 {
     let side = |pieces: u32| u64::from(pieces & !kings) | u64::from(pieces & kings) << 32;
-    u128::from(side(mover)) | u128::from(side(waiter)) << 64
+    u128::from(side(us)) | u128::from(side(them)) << 64
 }
 
 /// The four planes in board bit order, not yet turned round for White.
 #[inline(always)]
 pub(super) fn planes(position: &Position) -> u128 {
-    stack(position.mover, position.waiter, position.kings)
+    let [us, them, kings] = position.sets();
+    stack(us, them, kings)
 }
 
 /// A set of features. It iterates over their indices.
@@ -41,10 +42,10 @@ pub(crate) struct Features(u128);
 
 impl Features {
     pub fn of(position: &Position) -> Features {
-        let Position { mover, waiter, kings, .. } = *position;
+        let [us, them, kings] = position.sets();
         Features(match position.turn() {
-            Color::Black => stack(mover, waiter, kings),
-            Color::White => stack(mover.reverse_bits(), waiter.reverse_bits(), kings.reverse_bits()),
+            Color::Black => stack(us, them, kings),
+            Color::White => stack(us.reverse_bits(), them.reverse_bits(), kings.reverse_bits()),
         })
     }
 

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::PlayerError;
 use super::home::{endgame_folder, trap_file};
 use super::memory::Memory;
-use super::{Level, PlayerError};
+use crate::Warn;
 use crate::endgame::{Database, MOST_PIECES};
-use crate::run::Warn;
+use crate::search::Level;
 use crate::search::traps::TrapFile;
 use crate::text::excerpt;
 
@@ -16,7 +17,7 @@ const MOST_THREADS: usize = 256;
 
 /// The aids as they were asked for. What is `None` is left to the command.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wishes {
+pub(crate) struct PlayerOptions {
     pub endgame: Option<Pieces>,
     pub traps: Option<Traps>,
     pub learn: Option<bool>,
@@ -76,7 +77,7 @@ pub(crate) fn parse_threads(text: &str) -> Result<usize, String> {
     threads.ok_or_else(|| format!("a search takes from 1 to {MOST_THREADS} threads, not '{}'", excerpt(text)))
 }
 
-impl Wishes {
+impl PlayerOptions {
     /// Returns whether `key` is one of the aids.
     pub(super) fn set(&mut self, key: &str, value: &str) -> Result<bool, String> {
         match key {
@@ -98,8 +99,8 @@ impl Wishes {
             || matches!(self.endgame, Some(Pieces(Some(_))))
     }
 
-    pub(super) fn or(self, other: Wishes) -> Wishes {
-        Wishes {
+    pub(super) fn or(self, other: PlayerOptions) -> PlayerOptions {
+        PlayerOptions {
             endgame: self.endgame.or(other.endgame),
             traps: self.traps.or(other.traps),
             learn: self.learn.or(other.learn),
@@ -110,14 +111,14 @@ impl Wishes {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Aids {
-    pub wishes: Wishes,
+pub(crate) struct Resources {
+    pub wishes: PlayerOptions,
     pub endgame: Option<Arc<Database>>,
     pub memory: Option<Arc<Memory>>,
 }
 
-impl Aids {
-    pub fn open(wishes: Wishes, warn: Warn) -> Result<Aids, PlayerError> {
+impl Resources {
+    pub fn open(wishes: PlayerOptions, warn: Warn) -> Result<Resources, PlayerError> {
         let endgame = match wishes.endgame {
             Some(Pieces(Some(pieces))) => Some(Arc::new(Database::open(&endgame_folder()?, pieces)?)),
             _ => None,
@@ -128,7 +129,7 @@ impl Aids {
             _ => None,
         };
         let memory = file.map(|file| Memory::open(file, warn)).transpose()?.map(Arc::new);
-        Ok(Aids { wishes, endgame, memory })
+        Ok(Resources { wishes, endgame, memory })
     }
 
     /// The memory that a loss adds to.

@@ -3,11 +3,11 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::arena::locked;
 use crate::checkers::{Checkers, Move};
 use crate::game::Forfeit;
-use crate::protocol::hub::{Engine, Introduction, Link, Log, Preferences};
-use crate::search::{Analysis, Terms, Thinker};
+use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
+use crate::search::{Analysis, Engine, SearchRequest};
+use crate::sync::locked;
 use crate::text::excerpt;
 
 /// How engines are dealt with.
@@ -23,7 +23,7 @@ pub(crate) struct Program {
     command: Vec<String>,
     pub preferences: Preferences,
     hosting: Hosting,
-    idle: Mutex<Vec<Engine>>,
+    idle: Mutex<Vec<HubEngine>>,
 }
 
 impl Program {
@@ -53,10 +53,10 @@ impl Program {
         locked(&self.idle).clear();
     }
 
-    fn start(&self) -> Result<Engine, String> {
+    fn start(&self) -> Result<HubEngine, String> {
         let (mut link, patience) = (self.spawn()?, self.hosting.patience);
         let engine = Introduction::hear(&mut link, patience)
-            .and_then(|introduction| Engine::start(link, &introduction, self.preferences, patience));
+            .and_then(|introduction| HubEngine::start(link, &introduction, self.preferences, patience));
         engine.map_err(|reason| format!("it {reason}"))
     }
 
@@ -64,7 +64,7 @@ impl Program {
         let idle = std::iter::from_fn(|| locked(&self.idle).pop())
             .find_map(|mut engine| engine.is_alive().then_some(engine));
         let mut engine = idle.map_or_else(|| self.start(), Ok);
-        engine.iter_mut().for_each(Engine::new_game);
+        engine.iter_mut().for_each(HubEngine::new_game);
         Lease {
             program: Arc::clone(self),
             engine: engine.map_err(|reason| format!("could not be restarted: {reason}")),
@@ -75,13 +75,17 @@ impl Program {
 /// One copy, for one game.
 pub(super) struct Lease {
     program: Arc<Program>,
-    engine: Result<Engine, String>,
+    engine: Result<HubEngine, String>,
 }
 
-impl Thinker for Lease {
-    fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<(Move, Option<Analysis>), Forfeit> {
+impl Engine for Lease {
+    fn think(
+        &mut self,
+        game: &Checkers,
+        request: &SearchRequest,
+    ) -> Result<(Move, Option<Analysis>), Forfeit> {
         let engine = self.engine.as_mut().map_err(|reason| Forfeit::Failed(reason.clone()))?;
-        let chosen = engine.think(game, terms);
+        let chosen = engine.think(game, request);
         // A copy that has failed is ended, so nothing that it says later can reach another game.
         if let Err(forfeit) = &chosen {
             self.engine = Err(forfeit.to_string());

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use directories::ProjectDirs;
 
 use super::PlayerError;
-use super::aids::Aids;
+use super::aids::Resources;
 use super::memory::Memory;
+use crate::Warn;
 use crate::endgame::{self, Database, Report};
-use crate::run::Warn;
 use crate::search::traps::TrapFile;
 
 /// The database of this many pieces takes a moment, so a game against a person builds it unasked.
@@ -29,7 +29,7 @@ pub(crate) fn trap_file() -> Result<TrapFile, PlayerError> {
     Ok(TrapFile(home()?.join("traps.txt")))
 }
 
-impl Aids {
+impl Resources {
     /// Adds the largest database and the usual memory, unless something else was asked for.
     ///
     /// A game can do without them, so a failure is only a warning.

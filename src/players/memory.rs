@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::arena::locked;
-use crate::run::Warn;
+use crate::Warn;
 use crate::search::traps::{Trap, TrapBook, TrapFile, TrapFileError};
+use crate::sync::locked;
 
 pub(crate) struct Memory {
     pub file: TrapFile,

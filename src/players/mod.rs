@@ -1,38 +1,32 @@
 //! Turning a PLAYER, as people type it, into something that plays.
 
 mod aids;
-mod annotate;
 mod external;
 mod home;
-mod judge;
-mod level;
 mod memory;
 mod searching;
 mod shipped;
 mod simple;
 mod spec;
-mod worth;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use aids::{Aids, Pieces, Traps, Wishes, parse_threads};
-pub(crate) use annotate::{Mark, NOTE_LIMIT, Note, annotate, judge_move};
+pub(crate) use aids::{Pieces, PlayerOptions, Resources, Traps, parse_threads};
 pub(crate) use external::{Hosting, Program};
 pub(crate) use home::{QUICK_PIECES, endgame_folder, trap_file};
-pub(crate) use level::Level;
 pub(crate) use searching::Local;
 pub(crate) use shipped::names as shipped_names;
 pub use shipped::shipped;
 pub(crate) use spec::{parse_clock, parse_duration};
-pub(crate) use worth::square_values;
 
+use crate::Warn;
 use crate::checkers::Position;
 use crate::endgame::EndgameError;
 use crate::network::Network;
-use crate::run::{Address, Folder, RunError, Warn};
+use crate::run::{Address, Folder, RunError};
 use crate::search::traps::TrapFileError;
-use crate::search::{Limit, Material};
+use crate::search::{Level, Limit, Material};
 use crate::storage::FileError;
 use crate::text::{excerpt, nearest, printable};
 
@@ -50,7 +44,7 @@ pub(crate) enum PlayerError {
     #[error("{0}")]
     Spec(String),
     #[error("{name} did not start: {reason}. `crownhead check-engine` tests an engine")]
-    Engine { name: String, reason: String },
+    HubEngine { name: String, reason: String },
     #[error("{0} has no network; name a shipped network, a .crown file or a run")]
     NoNetwork(String),
     #[error("{0} does not search, so it cannot analyze, and takes no level, database, traps or threads")]
@@ -78,26 +72,26 @@ enum Brain {
 
 /// A player's recipe, from which each game gets a fresh one.
 #[derive(Clone)]
-pub(crate) struct Contender {
+pub(crate) struct PlayerConfig {
     /// As it was typed, unless `name=` gives another.
     pub name: String,
     brain: Brain,
     /// Its own limit, which outranks the command's.
     pub limit: Option<Limit>,
-    pub aids: Aids,
+    pub aids: Resources,
 }
 
-impl Contender {
+impl PlayerConfig {
     /// Reads `NAME[,KEY=VALUE]...`. A run wins over a built-in player of its name, and that over a file.
     ///
     /// A `hub:` command is started at once, and only where there is `hosting` for it. `wishes` are
     /// the command's, and give way to the player's own.
     pub fn new(
         text: &str,
-        wishes: Wishes,
+        wishes: PlayerOptions,
         hosting: Option<&Hosting>,
         warn: Warn,
-    ) -> Result<Contender, PlayerError> {
+    ) -> Result<PlayerConfig, PlayerError> {
         let spec = spec::split(text, hub_command(text).is_none()).map_err(PlayerError::Spec)?;
         let (spec::Spec { name, alias, preferences, .. }, wishes) = (spec.clone(), spec.wishes.or(wishes));
         if spec.limit.is_some() && wishes.level.is_some() {
@@ -111,7 +105,7 @@ impl Contender {
             (Some(command), ..) => {
                 let hosting = hosting.ok_or_else(|| PlayerError::NoNetwork(excerpt(name)))?;
                 let program = Program::new(command, preferences, hosting).map_err(PlayerError::Spec)?;
-                program.warm_up().map_err(|reason| PlayerError::Engine { name: excerpt(name), reason })?;
+                program.warm_up().map_err(|reason| PlayerError::HubEngine { name: excerpt(name), reason })?;
                 Brain::External(Arc::new(program))
             }
             (_, Some(_), _) | (.., Some(_)) if Folder::new(name).is_run().unwrap_or(false) => {
@@ -123,15 +117,15 @@ impl Contender {
             _ => Brain::Network(saved_network(Path::new(name), warn)?),
         };
         let (name, limit) = (printable(alias.unwrap_or(text)), spec.limit.or(wishes.level.map(Level::limit)));
-        let contender = Contender { name, brain, limit, aids: Aids::default() };
+        let contender = PlayerConfig { name, brain, limit, aids: Resources::default() };
         if wishes.asks_for_any() {
             contender.check_searches()?;
         }
-        Ok(Contender { aids: Aids::open(wishes, warn)?, ..contender })
+        Ok(PlayerConfig { aids: Resources::open(wishes, warn)?, ..contender })
     }
 
-    pub fn of_network(name: &str, network: Network, aids: Aids) -> Contender {
-        Contender { name: name.to_owned(), brain: Brain::Network(network), limit: None, aids }
+    pub fn of_network(name: &str, network: Network, aids: Resources) -> PlayerConfig {
+        PlayerConfig { name: name.to_owned(), brain: Brain::Network(network), limit: None, aids }
     }
 
     pub fn network(&self) -> Result<&Network, PlayerError> {

@@ -1,17 +1,15 @@
 //! A contender at the board: its searcher, with its aids, and what it learns from a loss.
 
-use super::judge::Judge;
-use super::level::Levelled;
-use super::{Brain, Contender, PlayerError, simple};
-use crate::arena::Entrant;
+use super::{Brain, PlayerConfig, PlayerError, simple};
 use crate::checkers::{Checkers, Color};
 use crate::game::{Ending, Outcome, Player, Record};
 use crate::search::traps::{self, Lesson};
-use crate::search::{Limit, Limited, NetworkEvaluator, Searcher, Stop, Thinker};
+use crate::search::{Engine, Levelled, Limit, Limited, NetworkEvaluator, NoisyEvaluator, Searcher, Stop};
 use crate::seed::{Purpose, Seed};
 use crate::text::excerpt;
+use crate::tournament::Entrant;
 
-impl Contender {
+impl PlayerConfig {
     pub fn searches(&self) -> bool {
         matches!(self.brain, Brain::Network(_) | Brain::Material)
     }
@@ -22,14 +20,16 @@ impl Contender {
     }
 
     /// Its clearest sight, on one thread and whatever its level. One that does not search counts pieces.
-    pub fn analyst(&self, limit: Limit) -> Searcher<Judge> {
+    pub fn analyst(&self, limit: Limit) -> Searcher<NoisyEvaluator> {
         self.searcher(limit, None)
     }
 
-    fn searcher(&self, limit: Limit, seed: Option<Seed>) -> Searcher<Judge> {
-        let haze = self.aids.wishes.level.zip(seed).and_then(|(level, seed)| level.haze(seed));
-        let mut searcher =
-            Searcher::new(Judge { network: self.network().ok().map(NetworkEvaluator::new), haze }, limit);
+    fn searcher(&self, limit: Limit, seed: Option<Seed>) -> Searcher<NoisyEvaluator> {
+        let noise = self.aids.wishes.level.zip(seed).and_then(|(level, seed)| level.noise(seed));
+        let mut searcher = Searcher::new(
+            NoisyEvaluator { network: self.network().ok().map(NetworkEvaluator::new), noise },
+            limit,
+        );
         searcher.endgame = self.aids.endgame.clone();
         searcher.traps = self.aids.memory.as_ref().map(|memory| memory.book());
         if let Some(threads) = self.aids.wishes.threads.filter(|_| seed.is_some()) {
@@ -39,7 +39,7 @@ impl Contender {
     }
 
     /// Its mind for one game.
-    pub fn thinker(&self, seed: Seed) -> Box<dyn Thinker> {
+    pub fn engine(&self, seed: Seed) -> Box<dyn Engine> {
         match (&self.brain, self.aids.wishes.level) {
             (Brain::Greedy, _) => Box::new(simple::Greedy),
             (Brain::Random, _) => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
@@ -55,7 +55,7 @@ impl Contender {
         match self.searches() && self.aids.wishes.level.is_none() {
             // As a player, a searcher skips forced moves.
             true => Box::new(self.searcher(limit, Some(seed))),
-            false => Box::new(Limited(self.thinker(seed), limit)),
+            false => Box::new(Limited(self.engine(seed), limit)),
         }
     }
 
@@ -75,7 +75,7 @@ impl Contender {
 }
 
 /// A contender, and the limit of the match that it is in.
-pub(crate) struct Local(pub Contender, pub Limit);
+pub(crate) struct Local(pub PlayerConfig, pub Limit);
 
 impl Entrant for Local {
     fn name(&self) -> &str {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Wishes;
+use super::PlayerOptions;
 use crate::game::Clock;
 use crate::protocol::hub::Preferences;
 use crate::search::Limit;
@@ -18,7 +18,7 @@ pub(super) struct Spec<'a> {
     pub limit: Option<Limit>,
     pub alias: Option<&'a str>,
     pub preferences: Preferences,
-    pub wishes: Wishes,
+    pub wishes: PlayerOptions,
 }
 
 /// Splits off each final `,key=value` that has a known key. Any other comma is part of the name.

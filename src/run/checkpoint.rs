@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Config;
 use super::ladder::{Ladder, Laureate, Rating};
-use crate::arena::{Crew, Elo};
+use crate::arena::Elo;
 use crate::evolution::Population;
+use crate::executor::Executor;
 use crate::network::{Genome, Network, Origin};
-use crate::search::Effort;
+use crate::search::SearchStats;
 use crate::seed::{Purpose, Seed};
 use crate::storage::{FileError, Format};
 
@@ -59,19 +60,19 @@ impl Checkpoint {
         Checkpoint { config, ladder, ..self }
     }
 
-    pub fn advance(&self, crew: Crew) -> Checkpoint {
+    pub fn advance(&self, executor: Executor) -> Checkpoint {
         let (config, before) = (self.config.clone(), &self.report);
         let generation = before.generation + 1;
         let seed = Seed(config.seed()).part(generation);
         let (populations, census) =
-            config.islands.advance(&*config.strategy, &self.populations, generation, seed, crew);
+            config.islands.advance(&*config.strategy, &self.populations, generation, seed, executor);
         let leader = &populations[0][0].genome;
         let mut report = Report {
             generation,
             games: before.games + census.games,
-            nodes: before.nodes + census.effort.nodes,
+            nodes: before.nodes + census.stats.nodes,
             rating_nodes: before.rating_nodes,
-            boards: before.boards + census.effort.leaves,
+            boards: before.boards + census.stats.leaves,
             draw_rate: census.draws as f32 / census.games as f32,
             score_spread: census.score_spread,
             step_size: census.step_size,
@@ -81,11 +82,11 @@ impl Checkpoint {
 
         let mut ladder = self.ladder.clone();
         if (report.rating_nodes as f64) < config.ladder.rating_share * report.nodes as f64 {
-            let (rating, effort) = rate(&mut ladder, &config, generation, leader, crew);
+            let (rating, stats) = rate(&mut ladder, &config, generation, leader, executor);
             report.rating = Some(rating);
-            report.nodes += effort.nodes;
-            report.rating_nodes += effort.nodes;
-            report.boards += effort.leaves;
+            report.nodes += stats.nodes;
+            report.rating_nodes += stats.nodes;
+            report.boards += stats.leaves;
         }
         Checkpoint { config, report, populations, ladder }
     }
@@ -95,7 +96,7 @@ impl Checkpoint {
     pub fn with_title_settled(mut self) -> Checkpoint {
         if self.report.rating.is_none() && self.ladder.is_young() {
             let leader = &self.populations[0][0].genome;
-            rate(&mut self.ladder, &self.config, self.report.generation, leader, Crew::ALONE);
+            rate(&mut self.ladder, &self.config, self.report.generation, leader, Executor::ALONE);
         }
         self
     }
@@ -163,8 +164,8 @@ fn rate(
     config: &Config,
     generation: u64,
     leader: &Genome,
-    crew: Crew,
-) -> (Rating, Effort) {
+    executor: Executor,
+) -> (Rating, SearchStats) {
     let seed = Seed(config.seed()).part(generation).part(u64::MAX).part(Purpose::Rate as u64);
-    ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed, crew)
+    ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed, executor)
 }

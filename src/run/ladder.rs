@@ -6,10 +6,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::ratings::Ratings;
-use crate::arena::{Contest, Crew, Elo, contest};
+use crate::arena::{Contest, Elo, contest};
 use crate::evolution::{DEEPEST_TRAINING, within};
+use crate::executor::Executor;
 use crate::network::{Genome, Network};
-use crate::search::{Effort, Limit, Material, NetworkEvaluator, Searcher};
+use crate::search::{Limit, Material, NetworkEvaluator, SearchStats, Searcher};
 use crate::seed::Seed;
 
 /// The fixed rungs are `material` at the rating depth, which is the anchor, then shallower and deeper.
@@ -103,8 +104,8 @@ impl Ladder {
         settings: &LadderSettings,
         leader: Laureate,
         seed: Seed,
-        crew: Crew,
-    ) -> (Rating, Effort) {
+        executor: Executor,
+    ) -> (Rating, SearchStats) {
         let pairs =
             PAIRS_GROWTH.saturating_mul(self.sessions as usize).saturating_add(FIRST_PAIRS).min(MOST_PAIRS);
         let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
@@ -112,17 +113,23 @@ impl Ladder {
             .ratings
             .add(champion.unwrap_or(0), if champion.is_some() { UNKNOWN_LEADER } else { UNKNOWN_RUNG });
         let network = Network::new(leader.genome.clone());
-        let mut effort = Effort::default();
+        let mut stats = SearchStats::default();
         let mut play = |ladder: &mut Ladder, rung: usize, pairs: usize| {
-            let result =
-                ladder.challenge(&network, rung, pairs, settings.rating_depth, seed.part(rung as u64), crew);
+            let result = ladder.challenge(
+                &network,
+                rung,
+                pairs,
+                settings.rating_depth,
+                seed.part(rung as u64),
+                executor,
+            );
             let lead = result.tally.elo();
             if champion.is_none_or(|champion| rung == champion)
                 || ladder.ratings.lead(new, rung).0.abs() < WIDEST_USEFUL_LEAD
             {
                 ladder.ratings.observe(new, rung, lead);
             }
-            effort += result.effort;
+            stats += result.stats;
             lead
         };
 
@@ -143,7 +150,7 @@ impl Ladder {
         let rating = Rating { ladder: self.ratings.of(new), material };
         self.sessions += 1;
         self.admit(leader, settings.hall_of_fame);
-        (rating, effort)
+        (rating, stats)
     }
 
     /// The other rungs within reach take turns.
@@ -162,17 +169,17 @@ impl Ladder {
         pairs: usize,
         depth: u32,
         seed: Seed,
-        crew: Crew,
+        executor: Executor,
     ) -> Contest {
         let player = |network: &Network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
         match FIXED_RUNGS.get(rung) {
             Some(&deeper) => {
                 let limit = Limit::Depth(depth.saturating_add_signed(deeper));
-                contest(crew, pairs, seed, || player(leader), || Searcher::new(Material, limit))
+                contest(executor, pairs, seed, || player(leader), || Searcher::new(Material, limit))
             }
             None => {
                 let laureate = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
-                contest(crew, pairs, seed, || player(leader), || player(&laureate))
+                contest(executor, pairs, seed, || player(leader), || player(&laureate))
             }
         }
     }
@@ -224,7 +231,7 @@ mod tests {
             let mut genome = Genome::novice(&architecture, &mut Seed(generation).stream(Purpose::Found, 0));
             genome.weights *= sign;
             let (rating, _) =
-                ladder.rate(&settings, Laureate { generation, genome }, Seed(generation), Crew::ALONE);
+                ladder.rate(&settings, Laureate { generation, genome }, Seed(generation), Executor::ALONE);
             assert_eq!(rating.material.elo < -300.0, sign < 0.0);
             champions.push(ladder.champion().unwrap().0.generation);
             assert!(ladder.is_sound());

@@ -29,5 +29,4 @@ pub(crate) use trainer::assist;
 pub(crate) use trainer::{Ended, Trainer};
 pub(crate) use watch::{Activity, Sighting, Watch};
 
-/// Where to send news that does not stop the work, such as a damaged checkpoint that was passed over.
-pub(crate) type Warn<'a> = &'a mut dyn FnMut(String);
+use crate::Warn;

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 
 use super::{Checkpoint, Config, Folder, Goal, Row, RunError, Warn, history, thinning};
-use crate::arena::Crew;
+use crate::executor::Executor;
 use crate::storage::{self, DRAFT_PREFIX};
 use crate::text;
 
@@ -126,11 +126,11 @@ impl Trainer {
     /// The generation under way at the end is dropped, not waited for.
     pub fn train<B>(
         &mut self,
-        crew: Crew,
+        executor: Executor,
         mut watch: impl FnMut(&Trainer, f64) -> ControlFlow<B>,
     ) -> Result<Ended<B>, RunError> {
         let (started, before) = (Instant::now(), self.row.seconds);
-        let generations = self.spawn_generations(crew);
+        let generations = self.spawn_generations(executor);
         loop {
             let seconds = before + started.elapsed().as_secs_f64();
             if let ControlFlow::Break(reason) = watch(self, seconds) {
@@ -152,18 +152,18 @@ impl Trainer {
     }
 
     /// Computes generations on another thread, so that saving one overlaps with playing the next.
-    fn spawn_generations(&self, crew: Crew) -> Receiver<(Arc<Checkpoint>, Row)> {
+    fn spawn_generations(&self, executor: Executor) -> Receiver<(Arc<Checkpoint>, Row)> {
         let (sender, receiver) = mpsc::sync_channel(1);
         let (mut current, before, last) = (Arc::clone(&self.checkpoint), self.row, self.goal.generations);
         let (started, cpu_started) = (Instant::now(), ProcessTime::now());
         std::thread::spawn(move || {
-            if crew.workload().is_some() {
-                crew.announce(|| current.to_bytes());
+            if executor.workload().is_some() {
+                executor.announce(|| current.to_bytes());
             }
             while last.is_none_or(|last| current.generation() < last) {
-                current = Arc::new(current.advance(crew));
+                current = Arc::new(current.advance(executor));
                 let seconds = before.seconds + started.elapsed().as_secs_f64();
-                let cpu = cpu_started.elapsed() + crew.workload().unwrap_or_default().others_cpu;
+                let cpu = cpu_started.elapsed() + executor.workload().unwrap_or_default().others_cpu;
                 let row = Row::new(&current, seconds, before.cpu_seconds + cpu.as_secs_f64());
                 if sender.send((Arc::clone(&current), row)).is_err() {
                     break;
@@ -198,11 +198,11 @@ impl Trainer {
 
 /// What every rank but 0 does while that one trains, until the process ends.
 #[cfg(feature = "mpi")]
-pub(crate) fn assist(crew: Crew) {
-    let start: Vec<u8> = crew.announce(Vec::new);
+pub(crate) fn assist(executor: Executor) {
+    let start: Vec<u8> = executor.announce(Vec::new);
     let mut current = Checkpoint::read(&start[..]).expect("rank 0 is the same build");
     loop {
-        current = current.advance(crew);
+        current = current.advance(executor);
     }
 }
 

@@ -27,9 +27,7 @@ impl Material {
     /// The count alone, with ties left as they are.
     #[inline]
     pub(crate) fn balance(position: &Position) -> Score {
-        let tenths =
-            |pieces: u32| (10 * pieces.count_ones() + 3 * (pieces & position.kings).count_ones()) as i32;
-        Score((tenths(position.mover) - tenths(position.waiter)) * (Score::PER_MAN / 10))
+        Score((10 * position.piece_lead() + 3 * position.king_lead()) * (Score::PER_MAN / 10))
     }
 }
 
@@ -77,7 +75,7 @@ impl Evaluator for NetworkEvaluator {
         if self.cache.is_empty() {
             return Score::from_men(self.pass.sum(position));
         }
-        let pieces = [position.mover, position.waiter, position.kings];
+        let pieces = position.sets();
         let sides = u64::from(pieces[0]) << 32 | u64::from(pieces[1]);
         let hash = (sides ^ sides >> 29 ^ u64::from(pieces[2]) << 13).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let slot =

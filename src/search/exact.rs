@@ -18,31 +18,31 @@ const STOPPABLE_DEPTH: u32 = 6;
 
 /// Work done by searches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Effort {
+pub(crate) struct SearchStats {
     /// Positions visited.
     pub nodes: u64,
     /// Leaves scored by the evaluator.
     pub leaves: u64,
 }
 
-impl AddAssign for Effort {
-    fn add_assign(&mut self, other: Effort) {
+impl AddAssign for SearchStats {
+    fn add_assign(&mut self, other: SearchStats) {
         self.nodes += other.nodes;
         self.leaves += other.leaves;
     }
 }
 
-impl Sum for Effort {
-    fn sum<I: Iterator<Item = Effort>>(efforts: I) -> Effort {
-        let mut total = Effort::default();
-        efforts.for_each(|effort| total += effort);
+impl Sum for SearchStats {
+    fn sum<I: Iterator<Item = SearchStats>>(efforts: I) -> SearchStats {
+        let mut total = SearchStats::default();
+        efforts.for_each(|stats| total += stats);
         total
     }
 }
 
 pub(crate) struct Exact<E> {
     pub evaluator: E,
-    pub effort: Effort,
+    pub stats: SearchStats,
     /// Once raised, scores mean nothing and the search unwinds.
     pub(super) stop: Option<Stop>,
     /// For each ply, the last two steps that were best there.
@@ -53,7 +53,7 @@ impl<E: Evaluator> Exact<E> {
     pub fn new(evaluator: E) -> Exact<E> {
         Exact {
             evaluator,
-            effort: Effort::default(),
+            stats: SearchStats::default(),
             stop: None,
             killers: [[Steps::default(); 2]; LONGEST_LINE],
         }
@@ -132,7 +132,7 @@ impl<E: Evaluator> Exact<E> {
     /// Exact between `alpha` and `beta`, and a bound outside them.
     #[inline(always)]
     fn search(&mut self, position: &Position, depth: u32, ply: usize, alpha: Score, beta: Score) -> Score {
-        self.effort.nodes += 1;
+        self.stats.nodes += 1;
         let jumpers = position.jumpers();
         if jumpers != 0 {
             return self.search_captures(position, jumpers, depth, ply, alpha, beta);
@@ -141,7 +141,7 @@ impl<E: Evaluator> Exact<E> {
         if steps.is_empty() {
             Score::loss_at(ply)
         } else if depth == 0 {
-            self.effort.leaves += 1;
+            self.stats.leaves += 1;
             self.evaluator.evaluate(position)
         } else {
             self.search_steps(position, steps, depth, ply, alpha, beta)

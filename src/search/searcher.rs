@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::engine::{Budget, Engine, Task};
+use super::engine::{Budget, SelectiveSearch, Task};
 use super::exact::DEEPEST;
 use super::traps::TrapBook;
-use super::{Analysis, Effort, Evaluator, Exact, Findings, Limit, Line, Score, Stop, ending};
+use super::{Analysis, Evaluator, Exact, Limit, Line, Score, SearchResult, SearchStats, Stop, ending};
 use crate::checkers::{Checkers, Move};
 use crate::endgame::Database;
 use crate::game::{Clock, Forfeit, Game, Player};
@@ -17,7 +17,7 @@ const NODES_FOR_A_DRAW: u64 = 100_000;
 pub struct Searcher<E> {
     exact: Exact<E>,
     /// Made on first use, as the exact search needs no table.
-    engine: Option<Engine<E>>,
+    engine: Option<SelectiveSearch<E>>,
     limit: Limit,
     pub(crate) endgame: Option<Arc<Database>>,
     pub(crate) traps: Option<Arc<TrapBook>>,
@@ -45,7 +45,7 @@ impl<E: Evaluator> Searcher<E> {
         E: Clone + Send,
     {
         let helpers = (1..threads).map(|_| self.exact.evaluator.clone());
-        self.engine.get_or_insert_with(Engine::new).set_helpers(helpers);
+        self.engine.get_or_insert_with(SelectiveSearch::new).set_helpers(helpers);
     }
 
     /// Searches the game's current position. `None` means that there is no legal move.
@@ -60,7 +60,7 @@ impl<E: Evaluator> Searcher<E> {
         if moves.len() == 1 && budget.is_timed() {
             budget.depth = 1;
         }
-        self.lines_within(game, &moves, 1, budget).map(|findings| findings.analysis())
+        self.lines_within(game, &moves, 1, budget).map(|result| result.analysis())
     }
 
     fn budget(&self, clock: Option<Clock>) -> Budget {
@@ -68,7 +68,12 @@ impl<E: Evaluator> Searcher<E> {
     }
 
     /// The best `count` lines, at least one, that start with one of `moves`. `None` if there are no moves.
-    pub(crate) fn best_lines(&mut self, game: &Checkers, moves: &[Move], count: usize) -> Option<Findings> {
+    pub(crate) fn best_lines(
+        &mut self,
+        game: &Checkers,
+        moves: &[Move],
+        count: usize,
+    ) -> Option<SearchResult> {
         self.lines_within(game, moves, count, self.budget(None))
     }
 
@@ -78,7 +83,7 @@ impl<E: Evaluator> Searcher<E> {
         game: &Checkers,
         clock: Option<Clock>,
         count: usize,
-    ) -> Option<Findings> {
+    ) -> Option<SearchResult> {
         let (moves, budget) = (game.legal_moves(), self.budget(clock));
         match self.limit {
             Limit::Depth(_) if !moves.is_empty() => {
@@ -94,7 +99,7 @@ impl<E: Evaluator> Searcher<E> {
         moves: &[Move],
         count: usize,
         mut budget: Budget,
-    ) -> Option<Findings> {
+    ) -> Option<SearchResult> {
         moves.first()?;
         let Some(mut known) =
             self.endgame.as_ref().and_then(|database| ending::lines(database, game, moves, count, &budget))
@@ -102,17 +107,17 @@ impl<E: Evaluator> Searcher<E> {
             return Some(self.search(game, moves, count, &budget, true));
         };
         // Among moves that hold a draw, a search without the database finds the one that presses hardest.
-        let mut findings = Findings { lines: Vec::new(), depth: 0, effort: Effort::default() };
+        let mut result = SearchResult { lines: Vec::new(), depth: 0, stats: SearchStats::default() };
         let drawing: Vec<Move> =
             known.iter().take_while(|line| line.score == Score::DRAW).map(|line| line.moves[0]).collect();
         if drawing.len() > 1 {
             budget.nodes = budget.nodes.min(NODES_FOR_A_DRAW);
-            findings = self.search(game, &drawing, 1, &budget, false);
-            let chosen = drawing.iter().position(|&legal| legal == findings.lines[0].moves[0]);
+            result = self.search(game, &drawing, 1, &budget, false);
+            let chosen = drawing.iter().position(|&legal| legal == result.lines[0].moves[0]);
             known[..=chosen.unwrap_or(0)].rotate_right(1);
         }
         known.truncate(count);
-        Some(Findings { lines: known, ..findings })
+        Some(SearchResult { lines: known, ..result })
     }
 
     fn search(
@@ -122,7 +127,7 @@ impl<E: Evaluator> Searcher<E> {
         count: usize,
         budget: &Budget,
         probing: bool,
-    ) -> Findings {
+    ) -> SearchResult {
         match self.limit {
             Limit::Depth(depth) => self.exact_lines(game, moves, count, depth.clamp(1, DEEPEST)),
             _ => self.search_selectively(game, moves, count, budget, probing),
@@ -136,32 +141,33 @@ impl<E: Evaluator> Searcher<E> {
         count: usize,
         budget: &Budget,
         probing: bool,
-    ) -> Findings {
+    ) -> SearchResult {
         let (endgame, traps) = (self.endgame.as_deref().filter(|_| probing), self.traps.as_deref());
         let task = Task { game, moves, count, budget, endgame, traps };
-        let findings = self.engine.get_or_insert_with(Engine::new).search(&mut self.exact.evaluator, task);
-        self.exact.effort += findings.effort;
-        findings
+        let result =
+            self.engine.get_or_insert_with(SelectiveSearch::new).search(&mut self.exact.evaluator, task);
+        self.exact.stats += result.stats;
+        result
     }
 
-    fn exact_lines(&mut self, game: &Checkers, moves: &[Move], count: usize, depth: u32) -> Findings {
-        let (before, mut rest, mut lines) = (self.exact.effort.nodes, moves.to_vec(), Vec::<Line>::new());
+    fn exact_lines(&mut self, game: &Checkers, moves: &[Move], count: usize, depth: u32) -> SearchResult {
+        let (before, mut rest, mut lines) = (self.exact.stats.nodes, moves.to_vec(), Vec::<Line>::new());
         while lines.len() < count.clamp(1, moves.len()) {
             let line = self.exact.line(game.position(), &rest, depth, game.recurrable());
             rest.retain(|&other| other != line.moves[0]);
             lines.push(line);
         }
-        let effort = Effort { nodes: self.exact.effort.nodes - before, leaves: 0 };
+        let stats = SearchStats { nodes: self.exact.stats.nodes - before, leaves: 0 };
         if self.exact.stopped() {
             // An unfinished score could pass for a proof.
             let line = self.exact.line(game.position(), &lines[0].moves[..1], 1, game.recurrable());
-            return Findings { lines: vec![line], depth: 0, effort };
+            return SearchResult { lines: vec![line], depth: 0, stats };
         }
-        Findings { lines, depth, effort }
+        SearchResult { lines, depth, stats }
     }
 
     fn analyze_exactly(&mut self, game: &Checkers, depth: u32) -> Option<Analysis> {
-        let before = self.exact.effort.nodes;
+        let before = self.exact.stats.nodes;
         let search = |exact: &mut Exact<E>, depth| exact.best(game.position(), depth, game.recurrable());
         let (best_move, mut score) = search(&mut self.exact, depth)?;
         let finished = !self.exact.stopped();
@@ -173,7 +179,7 @@ impl<E: Evaluator> Searcher<E> {
             best_move,
             score,
             depth: if finished { depth } else { 0 },
-            nodes: self.exact.effort.nodes - before,
+            nodes: self.exact.stats.nodes - before,
         })
     }
 
@@ -182,8 +188,8 @@ impl<E: Evaluator> Searcher<E> {
     }
 
     /// All the work done so far.
-    pub(crate) fn effort(&self) -> Effort {
-        self.exact.effort
+    pub(crate) fn stats(&self) -> SearchStats {
+        self.exact.stats
     }
 }
 

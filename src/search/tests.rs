@@ -124,13 +124,13 @@ fn the_engines_proofs_are_true_and_its_lines_legal() {
     let (database, mut proofs) = (four_pieces(), 0);
     for position in random_positions(11).filter(|position| position.piece_count() <= 4).take(400) {
         let game = Checkers::new(position);
-        let Some(findings) =
+        let Some(result) =
             Searcher::new(Material, Limit::Nodes(3_000)).best_lines(&game, &game.legal_moves(), 3)
         else {
             continue;
         };
-        assert!(findings.lines.is_sorted_by_key(|line| -line.score));
-        for Line { score, moves } in findings.lines {
+        assert!(result.lines.is_sorted_by_key(|line| -line.score));
+        for Line { score, moves } in result.lines {
             moves.iter().fold(position, |now, &played| {
                 assert!(now.legal_moves().contains(&played), "{position} {moves:?}");
                 now.after(played)
@@ -152,7 +152,7 @@ fn the_engines_proofs_are_true_and_its_lines_legal() {
 fn exact_lines_have_the_scores_of_minimax() {
     for position in random_positions(12).take(300) {
         let (game, moves) = (Checkers::new(position), position.legal_moves());
-        let Some(findings) = Searcher::new(Count, Limit::Depth(3)).best_lines(&game, &moves, 99) else {
+        let Some(result) = Searcher::new(Count, Limit::Depth(3)).best_lines(&game, &moves, 99) else {
             continue;
         };
         let below = if position.must_capture() && moves.len() == 1 { 3 } else { 2 };
@@ -161,7 +161,7 @@ fn exact_lines_have_the_scores_of_minimax() {
             .map(|&m| (m, -minimax(&position.after(m), below, 1, &Material::balance).1))
             .collect();
         scored.sort_by_key(|&(_, score)| -score);
-        assert_eq!(findings.lines.iter().map(|line| (line.moves[0], line.score)).collect::<Vec<_>>(), scored);
+        assert_eq!(result.lines.iter().map(|line| (line.moves[0], line.score)).collect::<Vec<_>>(), scored);
     }
 }
 

@@ -9,9 +9,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::refusal::Refusal;
-use crate::arena::{Scoreboard, locked};
 use crate::run::Folder;
+use crate::sync::locked;
 use crate::text::excerpt;
+use crate::tournament::Scoreboard;
 
 /// Levels below the served folder, and the folders that one look goes through.
 const DEEPEST: usize = 3;

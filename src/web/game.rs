@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::refusal::{Posted, Refusal};
 use super::{Answer, App, Shared};
-use crate::arena::{termination, to_pdn};
 use crate::checkers::{Checkers, Color, Move, Piece, Position, Square};
 use crate::game::{Ending, Forfeit, Game, Outcome};
 use crate::notation::{PdnGame, parse_move, write_line, write_move};
 use crate::report;
+use crate::tournament::{termination, to_pdn};
 
 pub(super) const MOST_PLIES: usize = 2000;
 

@@ -25,7 +25,8 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::{Value, json};
 
-use crate::players::{Aids, Contender, DEFAULT_PLAYER, Level, shipped, shipped_names};
+use crate::players::{DEFAULT_PLAYER, PlayerConfig, Resources, shipped, shipped_names};
+use crate::search::Level;
 use catalog::{Catalog, Followed};
 use guard::Guard;
 use queue::Queue;
@@ -41,13 +42,13 @@ pub(crate) struct Settings {
     pub hosts: Vec<String>,
     pub searches: usize,
     /// The database and trap memory of every opponent.
-    pub aids: Aids,
+    pub aids: Resources,
     pub warn: fn(String),
 }
 
 struct App {
     settings: Settings,
-    shipped: Vec<Contender>,
+    shipped: Vec<PlayerConfig>,
     catalog: Catalog,
     runs: Followed<runs::Watched>,
     tournaments: Followed<tournaments::Watched>,
@@ -97,7 +98,7 @@ fn routes() -> Router<Arc<App>> {
 
 impl App {
     fn new(settings: Settings) -> App {
-        let contender = |name| Some(Contender::of_network(name, shipped(name)?, settings.aids.clone()));
+        let contender = |name| Some(PlayerConfig::of_network(name, shipped(name)?, settings.aids.clone()));
         App {
             shipped: shipped_names().filter_map(contender).collect(),
             catalog: Catalog::new(settings.folder.clone()),
@@ -109,7 +110,7 @@ impl App {
     }
 
     /// Who gives hints, evaluations and notes.
-    fn judge(&self) -> &Contender {
+    fn judge(&self) -> &PlayerConfig {
         self.shipped.iter().find(|player| player.name == DEFAULT_PLAYER).expect("the default is shipped")
     }
 

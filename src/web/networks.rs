@@ -10,10 +10,11 @@ use serde_json::json;
 use super::queue::Work;
 use super::refusal::{Asked, Refusal};
 use super::{Answer, App, Shared, game};
+use crate::analysis::square_values;
 use crate::arena::balanced_openings;
 use crate::game::Referee;
 use crate::network::Network;
-use crate::players::{Contender, DEFAULT_PLAYER, shipped_names, square_values};
+use crate::players::{DEFAULT_PLAYER, PlayerConfig, shipped_names};
 use crate::run::{Address, RunError};
 use crate::search::{Limit, Material, NetworkEvaluator, Searcher};
 use crate::text::excerpt;
@@ -39,7 +40,7 @@ pub(super) struct Download {
 }
 
 impl Who {
-    pub fn contender(&self, app: &App) -> Result<Contender, Refusal> {
+    pub fn contender(&self, app: &App) -> Result<PlayerConfig, Refusal> {
         match (self.player.as_deref(), &self.run, self.generation) {
             (player, None, None) => {
                 let name = player.unwrap_or(DEFAULT_PLAYER);
@@ -63,7 +64,7 @@ impl Who {
                         _ => Refusal::fault(app.catalog.relative(error)),
                     })?;
                 let name = format!("{run}@{}", network.origin().generation);
-                Ok(Contender::of_network(&name, network, app.settings.aids.clone()))
+                Ok(PlayerConfig::of_network(&name, network, app.settings.aids.clone()))
             }
             _ => Err(Refusal::bad("name a shipped `player`, or a `run` with or without a `generation`")),
         }

@@ -13,10 +13,10 @@ use super::{Answer, Shared};
 use crate::checkers::Color;
 use crate::game::{Game, Outcome};
 use crate::notation::write_move;
-use crate::players::Level;
 use crate::report;
+use crate::search::Level;
 use crate::search::traps::Lesson;
-use crate::search::{Limit, Terms};
+use crate::search::{Limit, SearchRequest};
 use crate::seed::Seed;
 
 const DRAW_LIMIT: Limit = Limit::Nodes(200_000);
@@ -47,8 +47,9 @@ pub(super) async fn reply(State(app): Shared, Posted(turn): Posted<Turn>) -> Ans
     app.search(Work::Thought, move |app, stop| {
         let (game, mut opponent) = (turn.game.unfinished()?, turn.opponent.contender(app)?);
         opponent.aids.wishes.level = Some(level);
-        let thought =
-            opponent.thinker(Seed(turn.seed)).think(&game, &Terms { limit: Limit::Open, clock: None, stop });
+        let thought = opponent
+            .engine(Seed(turn.seed))
+            .think(&game, &SearchRequest { limit: Limit::Open, clock: None, stop });
         Ok(Json(step(game.position(), thought.map_err(Refusal::fault)?.0)))
     })
     .await

@@ -9,10 +9,10 @@ use super::game::{MOST_PLIES, Sheet, listed};
 use super::queue::Work;
 use super::refusal::{Posted, Refusal, Uploaded};
 use super::{Answer, Shared};
+use crate::analysis::{NOTE_LIMIT, judge_move};
 use crate::checkers::{Checkers, Position};
 use crate::game::Game;
 use crate::notation::{PdnError, PdnGame, PdnReader};
-use crate::players::{NOTE_LIMIT, judge_move};
 use crate::report;
 use crate::search::Limit;
 use crate::text::Decoded;
@@ -56,10 +56,10 @@ pub(super) async fn analyze(State(app): Shared, Posted(question): Posted<Questio
     app.search(Work::Thought, move |app, stop| {
         let (game, mut searcher) = (question.game.replay()?, app.judge().analyst(Limit::Nodes(nodes)));
         searcher.set_stop(stop);
-        let findings = searcher.best_lines(&game, &game.legal_moves(), count as usize);
-        let lines = findings.iter().flat_map(|findings| &findings.lines);
+        let result = searcher.best_lines(&game, &game.legal_moves(), count as usize);
+        let lines = result.iter().flat_map(|result| &result.lines);
         Ok(Json(json!({
-            "depth": findings.as_ref().map(|findings| findings.depth),
+            "depth": result.as_ref().map(|result| result.depth),
             "lines": lines.map(|line| report::line(game.position(), line)).collect::<Value>(),
         })))
     })

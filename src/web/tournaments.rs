@@ -12,10 +12,10 @@ use super::game::listed;
 use super::refusal::{Asked, Refusal};
 use super::runs::Named;
 use super::{Answer, App, Shared};
-use crate::arena::{Played, Scoreboard};
 use crate::game::Side;
 use crate::notation::PdnReader;
 use crate::report::with_elo;
+use crate::tournament::{Played, Scoreboard};
 
 /// How many games one answer lists.
 const PAGE: usize = 500;
@@ -68,7 +68,7 @@ pub(super) async fn show(State(app): Shared, Asked(Named { name }): Asked<Named>
 pub(super) async fn games_between(State(app): Shared, Asked(asked): Asked<Pairing>) -> Answer {
     let Pairing { name, player, opponent, before } = asked;
     let is_theirs = move |game: &Played| {
-        [(player, opponent), (opponent, player)].contains(&(game.fixture.black, game.fixture.white))
+        [(player, opponent), (opponent, player)].contains(&(game.pairing.black, game.pairing.white))
     };
     app.aside(move |app| {
         app.with_tournament(&name, |Watched { board, .. }, _| {
@@ -98,8 +98,8 @@ fn latest(games: &[Played], wanted: impl Fn(&Played) -> bool) -> Value {
     let brief = |(index, game): (usize, &Played)| {
         json!({
             "number": index + 1,
-            "black": game.fixture.black,
-            "white": game.fixture.white,
+            "black": game.pairing.black,
+            "white": game.pairing.white,
             "black_points": game.outcome.half_points(Side::First) as f64 / 2.0,
             "forfeit": game.forfeited,
         })
@@ -112,9 +112,9 @@ fn cross_table(name: &str, board: &Scoreboard) -> Value {
     let count = board.names.len();
     // Losses, draws and wins of each player against each other.
     let mut results = vec![vec![[0u64; 3]; count]; count];
-    for Played { fixture, outcome, .. } in &board.games {
-        results[fixture.black][fixture.white][outcome.half_points(Side::First)] += 1;
-        results[fixture.white][fixture.black][outcome.half_points(Side::Second)] += 1;
+    for Played { pairing, outcome, .. } in &board.games {
+        results[pairing.black][pairing.white][outcome.half_points(Side::First)] += 1;
+        results[pairing.white][pairing.black][outcome.half_points(Side::Second)] += 1;
     }
     let standings = board.standings();
     let ratings = if count > 1 { standings.ratings() } else { Vec::new() };

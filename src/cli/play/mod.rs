@@ -12,11 +12,13 @@ use clap::{Args, ValueEnum};
 use super::inspect::START_FEN;
 use super::options::{Engines, Knowledge, PLAYER_HELP, SearchLimit, fresh_seed, hosted};
 use super::{endgame, output, signals};
-use crate::arena::{append, locked};
 use crate::checkers::{Checkers, Color, Position};
-use crate::players::{Contender, DEFAULT_PLAYER, Level, Wishes, parse_threads};
+use crate::players::{DEFAULT_PLAYER, PlayerConfig, PlayerOptions, parse_threads};
+use crate::search::Level;
 use crate::search::Limit;
 use crate::seed::Seed;
+use crate::sync::locked;
+use crate::tournament::append;
 use table::{HELP, Table};
 
 /// For a Hub engine, which has no levels.
@@ -96,8 +98,8 @@ impl Play {
         played.and_then(|()| table.learn())
     }
 
-    fn opponent(&self) -> Result<Contender> {
-        let wishes = Wishes { level: self.level, threads: self.threads, ..self.knowledge.wishes() };
+    fn opponent(&self) -> Result<PlayerConfig> {
+        let wishes = PlayerOptions { level: self.level, threads: self.threads, ..self.knowledge.wishes() };
         let mut opponent = hosted(&self.player, wishes, &self.engines.hosting()?)?;
         if opponent.searches() {
             if opponent.limit.or(self.limit.given()).is_none() {

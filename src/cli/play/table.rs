@@ -4,16 +4,16 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::{Result, ensure};
 
-use crate::arena::to_pdn;
 use crate::checkers::{Checkers, Color, Move, Position};
 use crate::cli::options::warn_of_faults;
 use crate::cli::{board, output, traps};
 use crate::game::{Ending, Forfeit, Game, Outcome, Player};
 use crate::notation::{PdnGame, matching_moves, parse_move, write_move};
-use crate::players::Contender;
+use crate::players::PlayerConfig;
 use crate::search::traps::Lesson;
 use crate::search::{Limit, Stop};
 use crate::text::excerpt;
+use crate::tournament::to_pdn;
 
 const HINT_LIMIT: Limit = Limit::Nodes(500_000);
 const LONGEST_LINE: u64 = 1024;
@@ -31,7 +31,7 @@ enum Request {
 pub(super) struct Table {
     pub game: Checkers,
     pub human: Color,
-    pub opponent: Contender,
+    pub opponent: PlayerConfig,
     /// Who gave up, and how.
     pub forfeit: Option<(Color, Forfeit)>,
 }

@@ -14,7 +14,7 @@ use ndarray::Array1;
 use serde::Deserialize;
 
 use super::{Census, DEEPEST_TRAINING, Member, Population, Strategy, distance, within};
-use crate::arena::Crew;
+use crate::executor::Executor;
 use crate::network::kernel::LANES;
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::seed::{Purpose, Seed};
@@ -90,7 +90,7 @@ impl Strategy for Es {
         population: &Population,
         generation: u64,
         seed: Seed,
-        crew: Crew,
+        executor: Executor,
     ) -> (Population, Census) {
         let (mut leader, first) = (population[0].clone(), &population[population.len() - 1]);
         let mut parent = first.clone();
@@ -107,7 +107,7 @@ impl Strategy for Es {
             let network = Network::new(parent.genome.clone());
             let seed = seed.part(round as u64);
             let game = |game| Trials::play(self, &network, &noise, seed.stream(Purpose::Play, game));
-            let all = crew.share(self.games, game, |games| Trials::sum(tally, games));
+            let all = executor.map_reduce(self.games, game, |games| Trials::sum(tally, games));
             let mut blend = Array1::from(all.blend);
             tally = all.contests;
             if let Some(mirror) = &mirror {
@@ -130,7 +130,7 @@ impl Strategy for Es {
         let census = Census {
             games: (self.rounds * self.games) as u64,
             draws: tally.drawn_games,
-            effort: tally.effort,
+            stats: tally.stats,
             score_spread: tally.fitness_spread / tally.count.max(1) as f32,
             step_size: distance(&first.genome.weights, &parent.genome.weights),
         };

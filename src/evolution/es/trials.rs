@@ -9,7 +9,7 @@ use crate::arena::random_opening;
 use crate::checkers::{Checkers, Move, MoveList, Position};
 use crate::game::{Game, Outcome};
 use crate::network::{Network, expected_result};
-use crate::search::{Effort, Exact, NetworkEvaluator, Score};
+use crate::search::{Exact, NetworkEvaluator, Score, SearchStats};
 use crate::seed::Stream;
 
 const OPENING_PLIES: std::ops::RangeInclusive<usize> = 2..=13;
@@ -37,7 +37,7 @@ pub(super) struct Contests {
     /// The sum over contests of the standard deviation of fitness.
     pub fitness_spread: f32,
     pub drawn_games: u64,
-    pub effort: Effort,
+    pub stats: SearchStats,
 }
 
 struct Line {
@@ -54,7 +54,7 @@ impl Trials {
             all.contests.count += contests.count;
             all.contests.fitness_spread += contests.fitness_spread;
             all.contests.drawn_games += contests.drawn_games;
-            all.contests.effort += contests.effort;
+            all.contests.stats += contests.stats;
         }
         all
     }
@@ -92,7 +92,7 @@ impl Trials {
             game.play(fresh.unwrap_or(best).first);
         }
         let drawn_games = u64::from(!matches!(game.outcome(), Some(Outcome::Win(_))));
-        Trials { blend, contests: Contests { drawn_games, effort: search.effort, ..contests } }
+        Trials { blend, contests: Contests { drawn_games, stats: search.stats, ..contests } }
     }
 }
 

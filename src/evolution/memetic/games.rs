@@ -11,7 +11,7 @@ use crate::checkers::{Checkers, QUIET_PLY_LIMIT};
 use crate::evolution::{DEEPEST_TRAINING, within};
 use crate::game::{Game, Outcome};
 use crate::network::{Architecture, Example, Features, Network, expected_result};
-use crate::search::{Analysis, Effort, Limit, NetworkEvaluator, Searcher};
+use crate::search::{Analysis, Limit, NetworkEvaluator, SearchStats, Searcher};
 use crate::seed::Stream;
 
 /// Fewer might not finish one ply.
@@ -39,7 +39,7 @@ pub(super) struct Bout {
     /// The first member's results, less what the openings promised.
     pub surplus: f32,
     pub draws: u64,
-    pub effort: Effort,
+    pub stats: SearchStats,
     /// For each bucket. One side's positions of one game lie together, which the learner is fastest at.
     pub examples: Vec<Vec<Example>>,
 }
@@ -118,7 +118,7 @@ impl Rules {
             draws += u64::from(ending == 0.0);
         }
         examples.iter_mut().for_each(Vec::shrink_to_fit);
-        Bout { pair, surplus, draws, effort: players.iter().map(|player| player.effort()).sum(), examples }
+        Bout { pair, surplus, draws, stats: players.iter().map(|player| player.stats()).sum(), examples }
     }
 
     /// The result for the side to move, once the game is over or has stalled.
@@ -130,9 +130,8 @@ impl Rules {
             return Some(-1.0);
         }
         let position = game.position();
-        (outcome.is_some() || game.quiet_plies() >= self.stall_plies).then(|| {
-            self.stall_credit * position.mover.count_ones().cmp(&position.waiter.count_ones()) as i8 as f32
-        })
+        (outcome.is_some() || game.quiet_plies() >= self.stall_plies)
+            .then(|| self.stall_credit * position.piece_lead().signum() as f32)
     }
 
     fn step(

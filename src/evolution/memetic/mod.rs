@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 use serde::Deserialize;
 
 use super::{Census, Member, Population, Selection, Strategy, distance, jobs, mean, spread, within};
-use crate::arena::Crew;
+use crate::executor::Executor;
 use crate::network::kernel::Kernel;
 use crate::network::{Architecture, Example, Genome, Half, Kind, Learner, Network};
 use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
@@ -113,8 +113,14 @@ impl Strategy for Memetic {
         vec![Member { genome, genes: vec![1.0; GENES] }; self.population]
     }
 
-    fn advance(&self, members: &Population, generation: u64, seed: Seed, crew: Crew) -> (Population, Census) {
-        let (bouts, scores, census) = self.tournament(members, generation, seed, crew);
+    fn advance(
+        &self,
+        members: &Population,
+        generation: u64,
+        seed: Seed,
+        executor: Executor,
+    ) -> (Population, Census) {
+        let (bouts, scores, census) = self.tournament(members, generation, seed, executor);
         let ranked =
             self.selection.rank(&self.handicapped(&scores, census.games as usize / GAMES_PER_BOUT), seed);
         let learners = self.learners();
@@ -128,7 +134,7 @@ impl Strategy for Memetic {
             Some(&winner) => winner.clone(),
             None => self.offspring(&winners, donor, &mut seed.stream(Purpose::Breed, index)),
         });
-        let mut next = self.teach(pupils, &bouts, generation, seed, crew);
+        let mut next = self.teach(pupils, &bouts, generation, seed, executor);
         if learners < self.population {
             next.insert(0, crossbreed(&next));
         }
@@ -156,7 +162,7 @@ impl Memetic {
         members: &Population,
         generation: u64,
         seed: Seed,
-        crew: Crew,
+        executor: Executor,
     ) -> (Vec<Bout>, Vec<f32>, Census) {
         let networks = jobs(members.len(), |index| Network::new(members[index].genome.clone()));
         let (count, rules) = (members.len(), self.rules.at(generation));
@@ -166,15 +172,15 @@ impl Memetic {
             rules.bout(pair, &networks, GAMES_PER_BOUT, &mut seed.stream(Purpose::Play, index))
         };
         let mut bouts = Vec::new();
-        let (scores, draws, effort) = crew.share(bout_count, bout, |played| {
+        let (scores, draws, stats) = executor.map_reduce(bout_count, bout, |played| {
             bouts = played;
             let draws = bouts.iter().map(|bout| bout.draws).sum();
-            (scores(&bouts, count), draws, bouts.iter().map(|bout| bout.effort).sum())
+            (scores(&bouts, count), draws, bouts.iter().map(|bout| bout.stats).sum())
         });
         (
             bouts,
             scores,
-            Census { games: (bout_count * GAMES_PER_BOUT) as u64, draws, effort, ..Census::default() },
+            Census { games: (bout_count * GAMES_PER_BOUT) as u64, draws, stats, ..Census::default() },
         )
     }
 
@@ -211,7 +217,7 @@ impl Memetic {
         bouts: &[Bout],
         generation: u64,
         seed: Seed,
-        crew: Crew,
+        executor: Executor,
     ) -> Population {
         let buckets = pupils[0].genome.architecture().bucket_count();
         // One circular order for all, in which the pupils start evenly apart.
@@ -234,7 +240,7 @@ impl Memetic {
             self.study(&mut learner, &lessons, genes.learning_rate / slowing, genes.weight_decay);
             learner.weights().into_iter().map(Half::from).collect()
         };
-        let learnt = crew.share_briefed(count * buckets, syllabus, learn, |learnt| learnt);
+        let learnt = executor.map_reduce_with(count * buckets, syllabus, learn, |learnt| learnt);
         for (index, pupil) in pupils.iter_mut().enumerate() {
             let weights = learnt[index..].iter().step_by(count).flatten();
             pupil.genome.weights = weights.map(|&weight| f32::from(weight)).collect();

@@ -7,7 +7,7 @@ use super::link::Fault;
 use super::{Dialect, Link, Message, Preferences};
 use crate::checkers::{Checkers, Move, Position};
 use crate::game::Forfeit;
-use crate::search::{Limit, Terms};
+use crate::search::{Limit, SearchRequest};
 use crate::text::excerpt;
 
 /// An engine may take twice its time for a move, and this much more.
@@ -68,7 +68,7 @@ struct Debt {
     ponged: Option<Instant>,
 }
 
-pub(crate) struct Engine {
+pub(crate) struct HubEngine {
     pub(super) link: Link,
     pub(super) dialect: Dialect,
     /// The wait for an answer that has no time limit.
@@ -77,14 +77,14 @@ pub(crate) struct Engine {
     gone: bool,
 }
 
-impl Engine {
+impl HubEngine {
     /// Finishes the handshake. `forced` outranks what the engine declared.
     pub fn start(
         mut link: Link,
         introduction: &Introduction,
         forced: Preferences,
         patience: Duration,
-    ) -> Result<Engine, String> {
+    ) -> Result<HubEngine, String> {
         let declared = introduction.declared;
         let dialect = forced.over(declared.over(Dialect::default()));
         let settings = [
@@ -99,7 +99,7 @@ impl Engine {
         let unanswered = |fault| format!("was sent `init` and never said `ready`: it {fault}");
         link.send(settings.chain([Message::new("init")])).map_err(unanswered)?;
         while link.receive(deadline).map_err(unanswered)?.command != "ready" {}
-        Ok(Engine { link, dialect, patience, debt: None, gone: false })
+        Ok(HubEngine { link, dialect, patience, debt: None, gone: false })
     }
 
     pub fn new_game(&mut self) {
@@ -122,9 +122,9 @@ impl Engine {
     }
 
     /// A legal move, or the reason why the game is lost.
-    pub fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<Move, Forfeit> {
-        let answer = self.ask(game, terms).map_err(|fault| match fault {
-            Fault::Silence if terms.clock.is_some() => Forfeit::OutOfTime,
+    pub fn think(&mut self, game: &Checkers, request: &SearchRequest) -> Result<Move, Forfeit> {
+        let answer = self.ask(game, request).map_err(|fault| match fault {
+            Fault::Silence if request.clock.is_some() => Forfeit::OutOfTime,
             fault => Forfeit::Failed(fault.to_string()),
         })?;
         let text =
@@ -133,14 +133,14 @@ impl Engine {
     }
 
     /// The `done` that answers a search.
-    pub(super) fn ask(&mut self, game: &Checkers, terms: &Terms) -> Result<Message, Fault> {
+    pub(super) fn ask(&mut self, game: &Checkers, request: &SearchRequest) -> Result<Message, Fault> {
         self.catch_up()?;
-        let level = Level { limit: Some(terms.limit), clock: terms.clock };
-        let request = [self.dialect.write_game(game)].into_iter().chain(level.messages());
+        let level = Level { limit: Some(request.limit), clock: request.clock };
+        let messages = [self.dialect.write_game(game)].into_iter().chain(level.messages());
         let answer = self
             .link
-            .send(request.chain([Message::new("go").flag("think")]))
-            .and_then(|()| self.await_done(game.position(), terms));
+            .send(messages.chain([Message::new("go").flag("think")]))
+            .and_then(|()| self.await_done(game.position(), request));
         if let Err(fault) = &answer {
             // One that has ignored a whole game as well as a `ping` is not coming back.
             let deaf = self.debt.as_ref().is_some_and(|debt| debt.ponged.is_none());
@@ -155,8 +155,8 @@ impl Engine {
         answer
     }
 
-    fn await_done(&mut self, position: &Position, terms: &Terms) -> Result<Message, Fault> {
-        let allowed = match (terms.clock, terms.limit) {
+    fn await_done(&mut self, position: &Position, request: &SearchRequest) -> Result<Message, Fault> {
+        let allowed = match (request.clock, request.limit) {
             (Some(clock), _) => Some(clock.remaining),
             (None, Limit::MoveTime(time)) => Some(2 * time + MOVE_TIME_MARGIN),
             (None, Limit::Open) => None,
@@ -164,7 +164,7 @@ impl Engine {
         };
         let (mut deadline, mut stopped) = (allowed.map(|time| Instant::now() + time), false);
         loop {
-            if terms.stop.is_raised() && !std::mem::replace(&mut stopped, true) {
+            if request.stop.is_raised() && !std::mem::replace(&mut stopped, true) {
                 self.link.send([Message::new("stop")])?;
                 deadline.get_or_insert(Instant::now() + self.patience);
             }

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::link::Fault;
-use super::{Dialect, Engine, Introduction, Link, Message, Preferences};
+use super::{Dialect, HubEngine, Introduction, Link, Message, Preferences};
 use crate::checkers::{Checkers, Move, Position};
 use crate::game::{Clock, Game};
 use crate::notation::parse_move;
-use crate::search::{Limit, Stop, Terms};
+use crate::search::{Limit, SearchRequest, Stop};
 use crate::text::excerpt;
 
 const MOVE_TIME: Duration = Duration::from_millis(100);
@@ -91,7 +91,7 @@ pub(crate) fn examine(
 }
 
 impl Exam<'_> {
-    fn start(&self) -> Result<(Engine, Introduction), String> {
+    fn start(&self) -> Result<(HubEngine, Introduction), String> {
         let mut link = (self.connect)()?;
         let explain = |reason: String| {
             let hint =
@@ -99,18 +99,21 @@ impl Exam<'_> {
             format!("it {reason}{hint}")
         };
         let introduction = Introduction::hear(&mut link, self.patience).map_err(explain)?;
-        Ok((Engine::start(link, &introduction, self.forced, self.patience).map_err(explain)?, introduction))
+        Ok((
+            HubEngine::start(link, &introduction, self.forced, self.patience).map_err(explain)?,
+            introduction,
+        ))
     }
 
-    fn with(&self, check: impl FnOnce(&mut Engine) -> Check) -> Check {
+    fn with(&self, check: impl FnOnce(&mut HubEngine) -> Check) -> Check {
         check(&mut self.start()?.0)
     }
 }
 
-fn ask(engine: &mut Engine, game: &Checkers, limit: Limit, clock: Option<Clock>) -> Result<Move, String> {
+fn ask(engine: &mut HubEngine, game: &Checkers, limit: Limit, clock: Option<Clock>) -> Result<Move, String> {
     let (dialect, position) = (engine.dialect, game.position());
     let given = format!("given `{}`", dialect.write_game(game));
-    let done = engine.ask(game, &Terms { limit, clock, stop: Stop::default() });
+    let done = engine.ask(game, &SearchRequest { limit, clock, stop: Stop::default() });
     let done = done.map_err(|fault| format!("{given} and {limit}, it {fault}"))?;
     let text = done
         .get("move")
@@ -144,13 +147,13 @@ fn diagnose(dialect: Dialect, game: &Checkers, text: &str) -> Option<String> {
     }
 }
 
-fn ignores_the_unknown(engine: &mut Engine) -> Check {
+fn ignores_the_unknown(engine: &mut HubEngine) -> Check {
     let oddities = [Message::new("no-such-command").with("a", "b c"), Message::new("new-game")];
     engine.link.send(oddities).map_err(|fault| format!("it {fault}"))?;
     ask(engine, &Checkers::default(), QUICK, None).map(drop)
 }
 
-fn plays_a_game(engine: &mut Engine) -> Check {
+fn plays_a_game(engine: &mut HubEngine) -> Check {
     let mut game = Checkers::default();
     while game.outcome().is_none() {
         game.play(ask(engine, &game, QUICK, None)?);
@@ -158,25 +161,25 @@ fn plays_a_game(engine: &mut Engine) -> Check {
     Ok(())
 }
 
-fn expect(engine: &mut Engine, sent: Vec<Message>, reply: &str) -> Result<(), Fault> {
+fn expect(engine: &mut HubEngine, sent: Vec<Message>, reply: &str) -> Result<(), Fault> {
     let deadline = Instant::now() + REPLY_TIME;
     engine.link.send(sent)?;
     while engine.link.receive(deadline)?.command != reply {}
     Ok(())
 }
 
-fn answers_ping(engine: &mut Engine) -> Check {
+fn answers_ping(engine: &mut HubEngine) -> Check {
     expect(engine, vec![Message::new("ping")], "pong").map_err(|fault| format!("no `pong` came: it {fault}"))
 }
 
-fn obeys_stop(engine: &mut Engine) -> Check {
+fn obeys_stop(engine: &mut HubEngine) -> Check {
     let mut sent = vec![engine.dialect.write_game(&Checkers::default())];
     sent.extend(["level move-time=60", "go think", "stop"].map(Message::parse));
     expect(engine, sent, "done")
         .map_err(|fault| format!("`stop` must bring `done move=...` at once, but it {fault}"))
 }
 
-fn exits_on_quit(engine: &mut Engine) -> Check {
+fn exits_on_quit(engine: &mut HubEngine) -> Check {
     match expect(engine, vec![Message::new("quit")], "no reply is expected") {
         Err(Fault::Gone(_)) => Ok(()),
         _ => Err("it was still running two seconds after `quit`".to_owned()),

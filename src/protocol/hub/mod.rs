@@ -13,7 +13,7 @@ mod message;
 mod server;
 
 pub(crate) use dialect::{Dialect, Frame, Preferences};
-pub(crate) use engine::{Engine, Introduction};
+pub(crate) use engine::{HubEngine, Introduction};
 pub(crate) use exam::{Verdict, examine};
 pub(crate) use link::Link;
 pub(crate) use log::Log;

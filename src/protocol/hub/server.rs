@@ -1,4 +1,4 @@
-//! Being an engine: serves a [`Thinker`] over any reader and writer.
+//! Being an engine: serves a [`Engine`] over any reader and writer.
 //!
 //! One thread reads, so that `stop` and `ping` get through while the other searches.
 
@@ -14,7 +14,7 @@ use super::message::lines;
 use super::{Dialect, Log, Message, Preferences};
 use crate::checkers::Checkers;
 use crate::game::Game;
-use crate::search::{Analysis, Limit, Stop, Terms, Thinker};
+use crate::search::{Analysis, Engine, Limit, SearchRequest, Stop};
 
 const QUEUED_COMMANDS: usize = 1024;
 
@@ -30,7 +30,7 @@ pub(crate) struct Server<'a> {
     /// Serves until a `level` is sent.
     pub default_limit: Limit,
     /// Called for each new game.
-    pub thinker: &'a dyn Fn() -> Box<dyn Thinker>,
+    pub engine: &'a dyn Fn() -> Box<dyn Engine>,
     /// Called after each search's answer is sent.
     pub after_search: &'a dyn Fn(),
     pub log: &'a Log,
@@ -63,7 +63,7 @@ struct Conversation<'a> {
     server: &'a Server<'a>,
     voice: Voice,
     dialect: Dialect,
-    thinker: Option<Box<dyn Thinker>>,
+    engine: Option<Box<dyn Engine>>,
     game: Result<Checkers, String>,
     level: Level,
     /// Whether the next `level` starts afresh.
@@ -82,7 +82,7 @@ impl Server<'_> {
             server: self,
             voice,
             dialect: self.dialect,
-            thinker: None,
+            engine: None,
             game: Ok(Checkers::default()),
             level: Level::default(),
             searched: false,
@@ -147,7 +147,7 @@ impl Conversation<'_> {
                 self.game = Err(format!("there was {}", super::message::Overlong));
                 self.game.as_ref()?;
             }
-            "new-game" => self.thinker = None,
+            "new-game" => self.engine = None,
             "set-param" => {
                 self.set(message.get("name").unwrap_or_default(), message.get("value").unwrap_or_default())?
             }
@@ -207,14 +207,15 @@ impl Conversation<'_> {
         (self.searched, self.pondering) = (true, false);
         let Level { limit, clock } = self.level;
         let limit = self.server.own_limit.or(limit).or(clock.map(|_| Limit::Open));
-        let terms = Terms { limit: limit.unwrap_or(self.server.default_limit), clock, stop: stop.clone() };
+        let request =
+            SearchRequest { limit: limit.unwrap_or(self.server.default_limit), clock, stop: stop.clone() };
         let started = Instant::now();
         let thought = match &self.game {
             Err(reason) => Err(reason.clone()),
             Ok(game) if game.legal_moves().is_empty() => Err("the side to move has no move".to_owned()),
             Ok(game) => {
-                let thinker = self.thinker.get_or_insert_with(self.server.thinker);
-                thinker.think(game, &terms).map_err(|forfeit| format!("the player {forfeit}"))
+                let engine = self.engine.get_or_insert_with(self.server.engine);
+                engine.think(game, &request).map_err(|forfeit| format!("the player {forfeit}"))
             }
         };
         match thought {

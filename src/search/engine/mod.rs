@@ -14,15 +14,15 @@ use std::thread;
 pub(crate) use budget::Budget;
 
 use super::traps::TrapBook;
-use super::{Evaluator, Findings, Score, Stop};
+use super::{Evaluator, Score, SearchResult, Stop};
 use crate::checkers::{Checkers, Move};
 use crate::endgame::Database;
 use order::Order;
-use table::Table;
+use table::TranspositionTable;
 use tree::Tree;
 
 /// 1 MB, which leaves room in the second-level cache.
-const MOST_GUESSES: usize = 1 << 17;
+const MOST_CACHED_EVALS: usize = 1 << 17;
 
 /// One question to the engine.
 #[derive(Clone, Copy)]
@@ -38,26 +38,26 @@ pub(super) struct Task<'a> {
 }
 
 /// What lasts from one move to the next.
-pub(super) struct Engine<E> {
-    table: Table,
+pub(super) struct SelectiveSearch<E> {
+    table: TranspositionTable,
     worker: Worker,
     helpers: Vec<(E, Worker)>,
     /// [`with_helpers`], which can be named only where `E` is known to be `Send`.
     team: Option<Team<E>>,
 }
 
-type Team<E> = fn(&mut [(E, Worker)], Tree<E>, Task, u64) -> Findings;
+type Team<E> = fn(&mut [(E, Worker)], Tree<E>, Task, u64) -> SearchResult;
 
 /// What one thread keeps to itself.
 struct Worker {
     order: Order,
     /// The evaluator's answers, each with part of its position's key. A power of two of them.
-    guesses: Vec<(u32, Score)>,
+    eval_cache: Vec<(u32, Score)>,
 }
 
 /// What the threads of one search share.
 struct Shared<'a> {
-    table: &'a Table,
+    table: &'a TranspositionTable,
     budget: &'a Budget,
     endgame: Option<&'a Database>,
     traps: Option<&'a TrapBook>,
@@ -67,18 +67,23 @@ struct Shared<'a> {
 
 impl Worker {
     fn new() -> Worker {
-        Worker { order: Order::new(), guesses: Vec::new() }
+        Worker { order: Order::new(), eval_cache: Vec::new() }
     }
 
     fn prepare(&mut self, table_entries: usize) {
-        let slots = table_entries.min(MOST_GUESSES).max(self.guesses.len());
-        self.guesses.resize(slots, (0, Score::DRAW));
+        let slots = table_entries.min(MOST_CACHED_EVALS).max(self.eval_cache.len());
+        self.eval_cache.resize(slots, (0, Score::DRAW));
     }
 }
 
-impl<E: Evaluator> Engine<E> {
-    pub fn new() -> Engine<E> {
-        Engine { table: Table::default(), worker: Worker::new(), helpers: Vec::new(), team: None }
+impl<E: Evaluator> SelectiveSearch<E> {
+    pub fn new() -> SelectiveSearch<E> {
+        SelectiveSearch {
+            table: TranspositionTable::default(),
+            worker: Worker::new(),
+            helpers: Vec::new(),
+            team: None,
+        }
     }
 
     /// Gives each of `evaluators` a thread beside the caller's.
@@ -90,7 +95,7 @@ impl<E: Evaluator> Engine<E> {
         self.team = (!self.helpers.is_empty()).then_some(with_helpers);
     }
 
-    pub fn search(&mut self, evaluator: &mut E, task: Task) -> Findings {
+    pub fn search(&mut self, evaluator: &mut E, task: Task) -> SearchResult {
         let Task { budget, endgame, traps, .. } = task;
         self.table.prepare(budget.table_entries);
         self.worker.prepare(budget.table_entries);
@@ -109,7 +114,7 @@ fn with_helpers<E: Evaluator + Send>(
     first: Tree<E>,
     task: Task,
     nodes_each: u64,
-) -> Findings {
+) -> SearchResult {
     let shared = first.shared;
     thread::scope(|scope| {
         // A thread that the system refuses, or that there is no time left for, is only some help lost.
@@ -119,15 +124,14 @@ fn with_helpers<E: Evaluator + Send>(
                     worker.prepare(shared.budget.table_entries);
                     Tree::new(evaluator, worker, shared, task.game, nodes_each)
                         .deepen(task.game, task.moves, 1)
-                        .effort
+                        .stats
                 };
                 thread::Builder::new().spawn_scoped(scope, help).ok()
             });
         let running: Vec<_> = start.collect();
-        let mut findings = first.deepen(task.game, task.moves, task.count);
+        let mut result = first.deepen(task.game, task.moves, task.count);
         shared.finished.raise();
-        findings.effort +=
-            running.into_iter().map(|helper| helper.join().expect("a helper has panicked")).sum();
-        findings
+        result.stats += running.into_iter().map(|helper| helper.join().expect("a helper has panicked")).sum();
+        result
     })
 }

@@ -35,9 +35,9 @@ pub(super) struct Order {
 }
 
 /// Indices into a move list, from the most promising on. Most nodes need only the first.
-pub(super) struct Queue(ArrayVec<i32, 160>);
+pub(super) struct MovePicker(ArrayVec<i32, 160>);
 
-impl Iterator for Queue {
+impl Iterator for MovePicker {
     type Item = usize;
 
     #[inline]
@@ -65,13 +65,19 @@ impl Order {
 
     /// `first`, then the larger captures, then by history.
     #[inline]
-    pub fn queue(&self, position: &Position, moves: &MoveList, first: Option<usize>, last: Label) -> Queue {
+    pub fn queue(
+        &self,
+        position: &Position,
+        moves: &MoveList,
+        first: Option<usize>,
+        last: Label,
+    ) -> MovePicker {
         let key = |(index, &candidate): (usize, &Move)| {
-            let haul = if first == Some(index) { 16 } else { candidate.haul() as i32 };
-            (4 * LARGEST * haul + self.merit(Label::of(position, candidate), last)) << 8
+            let capture_count = if first == Some(index) { 16 } else { candidate.capture_count() as i32 };
+            (4 * LARGEST * capture_count + self.merit(Label::of(position, candidate), last)) << 8
                 | i32::from(!(index as u8))
         };
-        Queue(moves.iter().enumerate().map(key).collect())
+        MovePicker(moves.iter().enumerate().map(key).collect())
     }
 
     /// The last of `tried` has refuted `last`, and the others failed to.

@@ -3,7 +3,7 @@
 use super::order::Label;
 use super::tree::{Node, Tree};
 use crate::checkers::{Checkers, Move, Position};
-use crate::search::{Evaluator, Findings, Line, Score};
+use crate::search::{Evaluator, Line, Score, SearchResult};
 
 /// Reductions can hide a faster win for this many plies.
 const PROOF_MARGIN: u32 = 8;
@@ -13,7 +13,7 @@ const FIRST_WINDOW: i32 = Score::PER_MAN / 10;
 
 impl<'a, E: Evaluator> Tree<'a, E> {
     /// The best `count` of `moves`, of which there is at least one.
-    pub fn deepen(mut self, game: &Checkers, moves: &[Move], count: usize) -> Findings {
+    pub fn deepen(mut self, game: &Checkers, moves: &[Move], count: usize) -> SearchResult {
         let mut lines: Vec<Line> =
             moves.iter().map(|&first| Line { score: Score::DRAW, moves: vec![first] }).collect();
         let (budget, count) = (self.shared.budget, count.clamp(1, moves.len()));
@@ -35,7 +35,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
                 break;
             }
         }
-        Findings { lines: finished, depth: finished_depth, effort: self.effort }
+        SearchResult { lines: finished, depth: finished_depth, stats: self.stats }
     }
 
     /// Brings the best of `lines` to the front, first trying a narrow window around its last score.

@@ -17,26 +17,26 @@ const LOG: [i32; 64] = {
 };
 
 /// Up to this depth a quiet node is first judged by the evaluator alone.
-pub(super) const GUESSING_DEPTH: i32 = 6;
+pub(super) const STATIC_PRUNING_DEPTH: i32 = 6;
 
 /// From this depth a node is first searched less deeply, against a higher bar.
-pub(super) const TRIAL_DEPTH: i32 = 3;
+pub(super) const PROBCUT_DEPTH: i32 = 3;
 
 /// Whether a guess is so far above `beta` that no search is needed: reverse futility pruning.
 #[inline]
-pub(super) fn is_far_ahead(guess: Score, beta: Score, depth: i32) -> bool {
-    guess >= beta.plus((10 + 7 * depth) * CENT)
+pub(super) fn is_far_ahead(static_eval: Score, beta: Score, depth: i32) -> bool {
+    static_eval >= beta.plus((10 + 7 * depth) * CENT)
 }
 
 /// Whether a guess is so far below `alpha` that a ply less will do: razoring.
 #[inline]
-pub(super) fn is_far_behind(guess: Score, alpha: Score, depth: i32) -> bool {
-    depth <= 4 && guess < alpha.plus(-(30 + 15 * depth) * CENT)
+pub(super) fn is_far_behind(static_eval: Score, alpha: Score, depth: i32) -> bool {
+    depth <= 4 && static_eval < alpha.plus(-(30 + 15 * depth) * CENT)
 }
 
 /// The depth of a trial search, and the margin by which it must beat beta to stand for the real one: ProbCut.
 #[inline]
-pub(super) fn trial(depth: i32) -> (i32, i32) {
+pub(super) fn probcut(depth: i32) -> (i32, i32) {
     (depth * 2 / 5, (10 + depth) * CENT)
 }
 

@@ -15,7 +15,7 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct TableEntry {
     pub score: Score,
     pub bound: Bound,
     pub depth: u8,
@@ -23,7 +23,7 @@ pub(super) struct Entry {
     pub best: u8,
 }
 
-impl Entry {
+impl TableEntry {
     /// Whether it answers the question of reaching `beta`.
     #[inline]
     pub fn settles(&self, beta: Score) -> bool {
@@ -36,14 +36,14 @@ impl Entry {
 struct Bucket([[AtomicU64; 2]; WAYS]);
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     /// A power of two of them.
     buckets: Vec<Bucket>,
     /// Counts searches, so that what earlier ones left gives way.
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Starts a search with room for `entries`, a power of two. Growing forgets everything.
     pub fn prepare(&mut self, entries: usize) {
         if self.buckets.len() * WAYS < entries {
@@ -58,15 +58,15 @@ impl Table {
     }
 
     #[inline]
-    pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub fn get(&self, key: u64, ply: usize) -> Option<TableEntry> {
         let (_, data) = self.bucket(key).iter().map(load).find(|&(stored, _)| stored == key)?;
         let [depth, bound, best, _] = (data as u32).to_le_bytes();
         let bound = [Bound::Upper, Bound::Lower, Bound::Exact][usize::from(bound) % 3];
-        Some(Entry { score: nearer(Score((data >> 32) as i32), -(ply as i32)), bound, depth, best })
+        Some(TableEntry { score: nearer(Score((data >> 32) as i32), -(ply as i32)), bound, depth, best })
     }
 
     #[inline]
-    pub fn put(&self, key: u64, ply: usize, entry: Entry) {
+    pub fn put(&self, key: u64, ply: usize, entry: TableEntry) {
         let worth = |slot: &&[AtomicU64; 2]| {
             let (stored, data) = load(slot);
             let [depth, _, _, age] = (data as u32).to_le_bytes();
@@ -102,11 +102,11 @@ mod tests {
 
     #[test]
     fn a_proof_is_rebased_and_the_shallowest_entry_gives_way() {
-        let mut table = Table::default();
+        let mut table = TranspositionTable::default();
         table.prepare(WAYS);
-        let entry = |depth| Entry { score: Score::loss_at(9), bound: Bound::Lower, depth, best: 150 };
+        let entry = |depth| TableEntry { score: Score::loss_at(9), bound: Bound::Lower, depth, best: 150 };
         (1..).zip([7, 2, 5, 6, 1]).for_each(|(key, depth)| table.put(key, 4, entry(depth)));
-        assert_eq!(table.get(1, 2), Some(Entry { score: Score::loss_at(7), ..entry(7) }));
+        assert_eq!(table.get(1, 2), Some(TableEntry { score: Score::loss_at(7), ..entry(7) }));
         assert_eq!([2, 3, 4, 5].map(|key| table.get(key, 0).is_some()), [false, true, true, true]);
     }
 }

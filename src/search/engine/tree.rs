@@ -5,12 +5,12 @@
 use arrayvec::ArrayVec;
 
 use super::order::Label;
-use super::selectivity::{self, GUESSING_DEPTH, LateMove, TRIAL_DEPTH};
-use super::table::{Bound, Entry};
+use super::selectivity::{self, LateMove, PROBCUT_DEPTH, STATIC_PRUNING_DEPTH};
+use super::table::{Bound, TableEntry};
 use super::{Shared, Worker};
 use crate::checkers::{Checkers, Move, MoveList, Position, QUIET_PLY_LIMIT};
 use crate::search::exact::LONGEST_LINE;
-use crate::search::{Effort, Evaluator, Score};
+use crate::search::{Evaluator, Score, SearchStats};
 
 /// The clock and the stop flag are read once in this many nodes.
 const NODES_PER_CHECK: i32 = 256;
@@ -59,7 +59,7 @@ pub(super) struct Tree<'a, E> {
     path: Vec<Position>,
     /// For each ply, the best line from there on, last move first.
     pub lines: Vec<Vec<Move>>,
-    pub effort: Effort,
+    pub stats: SearchStats,
     most_nodes: u64,
     until_check: i32,
 }
@@ -79,7 +79,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             shared,
             path,
             lines,
-            effort: Effort::default(),
+            stats: SearchStats::default(),
             most_nodes,
             until_check: NODES_PER_CHECK,
         }
@@ -129,7 +129,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         }
         if node.depth <= 0 || node.ply >= DEEPEST_PLY {
             return match capturing {
-                true => self.settle(position, node, alpha, beta),
+                true => self.quiescence(position, node, alpha, beta),
                 false => Some(self.evaluate(position, position.key())),
             };
         }
@@ -144,7 +144,13 @@ impl<'a, E: Evaluator> Tree<'a, E> {
     }
 
     /// Plays out the captures at the end of a line.
-    fn settle(&mut self, position: &Position, node: Node<'a>, alpha: Score, beta: Score) -> Option<Score> {
+    fn quiescence(
+        &mut self,
+        position: &Position,
+        node: Node<'a>,
+        alpha: Score,
+        beta: Score,
+    ) -> Option<Score> {
         let (mut captures, mut best) = (MoveList::new(), -Score::INFINITE);
         position.generate(&mut captures);
         let below = Node { depth: 0, ply: node.ply + 1, quiet_plies: 0, script: &[], ..node };
@@ -180,18 +186,18 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         {
             return Some(entry.score);
         }
-        if prunable && !beta.is_proof() && node.depth <= GUESSING_DEPTH && !position.must_capture() {
-            let guess = self.evaluate(position, key);
-            if selectivity::is_far_ahead(guess, beta, node.depth) {
-                return Some(Score(beta.0.midpoint(guess.0)));
+        if prunable && !beta.is_proof() && node.depth <= STATIC_PRUNING_DEPTH && !position.must_capture() {
+            let static_eval = self.evaluate(position, key);
+            if selectivity::is_far_ahead(static_eval, beta, node.depth) {
+                return Some(Score(beta.0.midpoint(static_eval.0)));
             }
-            node.depth -= i32::from(selectivity::is_far_behind(guess, alpha, node.depth));
+            node.depth -= i32::from(selectivity::is_far_behind(static_eval, alpha, node.depth));
             if node.depth == 0 {
-                return Some(guess);
+                return Some(static_eval);
             }
         }
-        if prunable && !beta.is_proof() && node.depth >= TRIAL_DEPTH {
-            let (depth, margin) = selectivity::trial(node.depth);
+        if prunable && !beta.is_proof() && node.depth >= PROBCUT_DEPTH {
+            let (depth, margin) = selectivity::probcut(node.depth);
             let bar = beta.plus(margin);
             if known_to(depth).is_none_or(|entry| entry.bound == Bound::Lower || entry.score >= bar) {
                 let (score, _) =
@@ -211,7 +217,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         self.shared.table.put(
             key,
             node.ply,
-            Entry { score, bound, depth: node.depth as u8, best: best as u8 },
+            TableEntry { score, bound, depth: node.depth as u8, best: best as u8 },
         );
         Some(score)
     }
@@ -266,10 +272,10 @@ impl<'a, E: Evaluator> Tree<'a, E> {
 
     #[inline]
     fn evaluate(&mut self, position: &Position, key: u64) -> Score {
-        let slots = self.worker.guesses.len();
-        let (check, slot) = ((key >> 32) as u32 | 1, &mut self.worker.guesses[key as usize & (slots - 1)]);
+        let slots = self.worker.eval_cache.len();
+        let (check, slot) = ((key >> 32) as u32 | 1, &mut self.worker.eval_cache[key as usize & (slots - 1)]);
         if slot.0 != check {
-            self.effort.leaves += 1;
+            self.stats.leaves += 1;
             *slot = (check, self.evaluator.evaluate(position));
         }
         slot.1
@@ -292,6 +298,6 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             }
             self.until_check = NODES_PER_CHECK;
         }
-        (self.effort.nodes < self.most_nodes).then(|| self.effort.nodes += 1)
+        (self.stats.nodes < self.most_nodes).then(|| self.stats.nodes += 1)
     }
 }

@@ -19,10 +19,7 @@ impl TrapBook {
     /// The line of a trap that `played` may walk into, from that move on. Of several, the one with most pieces.
     pub fn line(&self, position: &Position, played: Move) -> Option<&[Move]> {
         let fits = |pattern: &&Pattern| {
-            let known = &pattern.position;
-            let changed =
-                position.mover ^ known.mover | position.waiter ^ known.waiter | position.kings ^ known.kings;
-            changed & (known.mover | known.waiter | pattern.empty) == 0
+            position.differences(&pattern.position) & (pattern.position.occupied() | pattern.empty) == 0
                 && Pattern::new(*position, &pattern.line).is_some()
         };
         let matches = self.0.get(&(position.turn(), played))?.iter().filter(fits);

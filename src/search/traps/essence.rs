@@ -24,13 +24,10 @@ pub(super) fn distil(position: Position, line: &[Move]) -> Option<Trap> {
     };
     loop {
         let before = pattern.position;
-        let mut squares: Vec<Square> = Square::each(before.mover | before.waiter).collect();
+        let mut squares: Vec<Square> = Square::each(before.occupied()).collect();
         squares.sort_by_key(distance);
         for square in squares.into_iter().rev() {
-            let Position { mover, waiter, kings, .. } = pattern.position;
-            let [mover, waiter, kings] = [mover, waiter, kings].map(|set| set & !square.mask());
-            let without =
-                Pattern::new(Position::of_sets(mover, waiter, kings, position.turn()), &pattern.line);
+            let without = Pattern::new(pattern.position.without(square), &pattern.line);
             pattern = without.filter(works).unwrap_or(pattern);
         }
         if pattern.position == before {
@@ -47,8 +44,8 @@ fn works(pattern: &Pattern) -> bool {
     let (bar, positions) = (Material::balance(&pattern.position).plus(-REAL_LOSS), pattern.positions());
     let mut searcher = Searcher::new(Material, CONFIRMATION);
     let mut best_of = |position: Position, moves: &[Move]| {
-        let findings = searcher.best_lines(&Checkers::new(position), moves, 1);
-        findings.map_or(Score::loss_at(0), |findings| findings.lines[0].score)
+        let result = searcher.best_lines(&Checkers::new(position), moves, 1);
+        result.map_or(Score::loss_at(0), |result| result.lines[0].score)
     };
     let end = positions[pattern.line.len()];
     let for_victim = |score: Score| if end.turn() == pattern.position.turn() { score } else { -score };

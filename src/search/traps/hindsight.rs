@@ -32,7 +32,7 @@ pub(crate) struct Lesson {
 pub(crate) fn learn<E: Evaluator>(judge: &mut Searcher<E>, game: &Checkers, loser: Color) -> Option<Lesson> {
     let mut search = |game: &Checkers, moves: &[Move], limit| {
         judge.set_limit(limit);
-        judge.best_lines(game, moves, 1).map(|mut findings| findings.lines.swap_remove(0))
+        judge.best_lines(game, moves, 1).map(|mut result| result.lines.swap_remove(0))
     };
     // What the rest of the game has shown the loser's prospects to be. A resignation shows nothing.
     let beaten = game.position().turn() == loser && game.legal_moves().is_empty();

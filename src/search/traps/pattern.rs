@@ -1,6 +1,6 @@
 //! A trap, and its images elsewhere on the board.
 
-use crate::checkers::{CROWNING_ROW, Move, Position, Square};
+use crate::checkers::{Move, Position, Square};
 
 /// One trap in one place, for one colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl Pattern {
             landings = now.routes(played)[0].iter().fold(landings, |set, square| set | square.mask());
             now = now.after(played);
         }
-        Some(Pattern { position, empty: landings & !(position.mover | position.waiter), line: line.to_vec() })
+        Some(Pattern { position, empty: landings & !position.occupied(), line: line.to_vec() })
     }
 
     /// The position before each move of the line, and after the last.
@@ -68,8 +68,7 @@ impl Pattern {
     /// `None` if it would leave the board, or its line would not be legal.
     pub(super) fn shifted(&self, shift: Shift) -> Option<Pattern> {
         let moved = self.mapped(|square| shift.of(square), false)?;
-        let Position { mover, waiter, kings, .. } = moved.position.with_black_to_move();
-        ((mover & CROWNING_ROW[0] | waiter & CROWNING_ROW[1]) & !kings == 0).then_some(moved)
+        (!moved.position.has_uncrowned_man()).then_some(moved)
     }
 
     /// The same trap for the other colour.
@@ -80,9 +79,8 @@ impl Pattern {
 
     fn mapped(&self, map: impl Fn(Square) -> Option<Square>, swap_colors: bool) -> Option<Pattern> {
         let set = |set: u32| Square::each(set).try_fold(0, |set, square| Some(set | map(square)?.mask()));
-        let Position { mover, waiter, kings, .. } = self.position;
         let turn = if swap_colors { !self.position.turn() } else { self.position.turn() };
-        let position = Position::of_sets(set(mover)?, set(waiter)?, set(kings)?, turn);
+        let position = self.position.mapped(set, turn)?;
         let (mut now, mut line) = (position, Vec::new());
         for played in &self.line {
             let image = (map(played.from())?, map(played.to())?, set(played.taken())?);

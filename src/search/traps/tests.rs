@@ -61,7 +61,7 @@ fn a_match_is_never_taken_as_proof() {
 
 /// The same position with one piece that the trap does not need on a square that it does not watch.
 fn with_a_bystander_moved(position: Position, pattern: &Pattern) -> impl Iterator<Item = Position> {
-    let watched = pattern.position.mover | pattern.position.waiter | pattern.empty;
+    let watched = pattern.position.occupied() | pattern.empty;
     let steps = [position, position.passed()].into_iter().flat_map(move |side| {
         let steps = side.steps().of(!watched).filter(move |step| step.to().mask() & watched == 0);
         steps.map(move |step| side.after(step))

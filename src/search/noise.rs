@@ -5,32 +5,32 @@ use crate::search::{Evaluator, Material, NetworkEvaluator, Score};
 use crate::seed::{Seed, mix};
 
 #[derive(Clone)]
-pub(crate) struct Judge {
+pub(crate) struct NoisyEvaluator {
     /// Without one it counts pieces.
-    pub(super) network: Option<NetworkEvaluator>,
-    pub(super) haze: Option<Haze>,
+    pub(crate) network: Option<NetworkEvaluator>,
+    pub(crate) noise: Option<EvalNoise>,
 }
 
 /// A misjudgement of each position that holds for a whole game, as a person's wrong idea would.
 #[derive(Clone, Copy)]
-pub(super) struct Haze {
+pub(crate) struct EvalNoise {
     /// The standard deviation, in men.
     pub men: f32,
     pub seed: Seed,
 }
 
-impl Evaluator for Judge {
+impl Evaluator for NoisyEvaluator {
     #[inline(always)]
     fn evaluate(&mut self, position: &Position) -> Score {
         let score = match &mut self.network {
             Some(network) => network.evaluate(position),
             None => Material.evaluate(position),
         };
-        self.haze.map_or(score, |haze| Score::from_men(score.men() + haze.error(position)))
+        self.noise.map_or(score, |noise| Score::from_men(score.men() + noise.error(position)))
     }
 }
 
-impl Haze {
+impl EvalNoise {
     fn error(self, position: &Position) -> f32 {
         // The count of 64 random bits is close to normal, with a deviation of 4.
         (mix(position.key() ^ self.seed.0).count_ones() as f32 - 32.0) / 4.0 * self.men

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use crate::arena::balanced_openings;
-use crate::checkers::{CROWNING_ROW, Color, Position, Square};
+use crate::checkers::{CROWNING_ROW, Position, Square};
 use crate::game::Referee;
 use crate::network::Network;
 use crate::search::{Evaluator, Limit, Material, NetworkEvaluator, Searcher};
@@ -24,8 +24,7 @@ static SAMPLE: LazyLock<Vec<Position>> = LazyLock::new(|| {
         .map(|opening| Referee::new().play(opening, &mut player(), &mut player()).game);
     let positions =
         games.flat_map(|game| game.positions().iter().step_by(PLIES_APART).copied().collect::<Vec<_>>());
-    let is_level =
-        |position: &Position| position.mover.count_ones().abs_diff(position.waiter.count_ones()) <= 1;
+    let is_level = |position: &Position| position.piece_lead().abs() <= 1;
     positions
         .filter(|position| {
             PIECES.contains(&position.piece_count()) && is_level(position) && is_quiet(position)
@@ -50,14 +49,9 @@ fn values_by(mut evaluator: impl Evaluator, king: bool) -> Vec<Option<f32>> {
     let without: Vec<f32> = SAMPLE.iter().map(&mut for_black).collect();
     let value = |square: Square| {
         let (piece, mut gain, mut count) = (square.mask(), 0.0, 0);
-        for (Position { mover, waiter, kings, .. }, without) in SAMPLE.iter().zip(&without) {
-            if (mover | waiter) & piece == 0 {
-                let with = Position::of_sets(
-                    mover | piece,
-                    *waiter,
-                    kings | (piece * u32::from(king)),
-                    Color::Black,
-                );
+        for (position, without) in SAMPLE.iter().zip(&without) {
+            if position.occupied() & piece == 0 {
+                let with = position.with_own_piece(square, king);
                 // Networks are asked only about positions in which no piece hangs.
                 if is_quiet(&with) {
                     (gain, count) = (gain + for_black(&with) - without, count + 1);

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::elo::score_of;
-use super::{Elo, Fixture, Tally};
+use super::Pairing;
+use crate::arena::{Elo, Tally, score_of};
 use crate::game::{Outcome, Side};
 
 /// Each entrant is taken to have drawn this many more games, spread over its opponents. Ratings then stay
@@ -20,7 +20,7 @@ pub(crate) struct Standings {
     /// Each entrant's results against each other, over whole pairs.
     table: Vec<Vec<Tally>>,
     /// Games whose twin with the colours swapped is still to come.
-    singles: HashMap<Fixture, Outcome>,
+    singles: HashMap<Pairing, Outcome>,
 }
 
 impl Standings {
@@ -28,10 +28,10 @@ impl Standings {
         Standings { table: vec![vec![Tally::default(); entrants]; entrants], singles: HashMap::new() }
     }
 
-    pub fn add(&mut self, fixture: Fixture, outcome: Outcome) {
-        let Fixture { round, black, white } = fixture;
-        match self.singles.remove(&Fixture { round, black: white, white: black }) {
-            None => drop(self.singles.insert(fixture, outcome)),
+    pub fn add(&mut self, pairing: Pairing, outcome: Outcome) {
+        let Pairing { round, black, white } = pairing;
+        match self.singles.remove(&Pairing { round, black: white, white: black }) {
+            None => drop(self.singles.insert(pairing, outcome)),
             Some(twin) => {
                 self.table[black][white]
                     .add_pair([outcome.half_points(Side::First), twin.half_points(Side::Second)]);
@@ -112,11 +112,11 @@ mod tests {
     use super::*;
     use crate::seed::{Purpose, Seed};
 
-    fn tournament(entrants: usize, rounds: usize, mut black_wins: impl FnMut(Fixture) -> bool) -> Vec<Elo> {
+    fn tournament(entrants: usize, rounds: usize, mut black_wins: impl FnMut(Pairing) -> bool) -> Vec<Elo> {
         let mut standings = Standings::new(entrants);
-        for fixture in Fixture::round_robin(entrants, rounds) {
+        for pairing in Pairing::round_robin(entrants, rounds) {
             standings
-                .add(fixture, Outcome::Win(if black_wins(fixture) { Side::First } else { Side::Second }));
+                .add(pairing, Outcome::Win(if black_wins(pairing) { Side::First } else { Side::Second }));
         }
         assert_eq!(standings.total(0).games() as usize, 2 * rounds * (entrants - 1));
         standings.ratings()

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::dispatch::Loan;
-use super::letter::{Batch, Letter, Subject};
+use super::dispatch::Assignment;
+use super::message::{Batch, Message, Subject};
 use super::{Wire, Workload};
-use crate::arena::locked;
+use crate::sync::locked;
 
 /// How many sequences of batches can run at once.
 pub(crate) const LANES: usize = 64;
@@ -25,26 +25,26 @@ pub(super) enum Event {
     },
     /// A job of rank 0's own, whose result is in its place already.
     Done {
-        loan: Loan,
+        assignment: Assignment,
         took: Duration,
     },
     /// Rank 0 has no job of this batch left running.
     Passed(Batch),
     Send {
         rank: usize,
-        letter: Letter,
+        message: Message,
     },
-    Verdict(Letter),
+    Verdict(Message),
     Ended,
 }
 
 /// From the pump to a lane. All of one batch's mail comes before any of the next's.
 pub(super) enum Mail {
-    Lend(Loan),
+    Lend(Assignment),
     /// The first result of a job. Rank 0's own come without a letter.
-    Result(usize, Option<Letter>),
-    Job(usize, Letter),
-    Verdict(Letter),
+    Result(usize, Option<Message>),
+    Job(usize, Message),
+    Verdict(Message),
 }
 
 struct Lane {
@@ -52,7 +52,7 @@ struct Lane {
     batches: u64,
 }
 
-pub(super) struct Link {
+pub(super) struct Endpoint {
     pub rank: usize,
     /// Jobs that this rank's threads have been given and not finished.
     pub jobs_in_hand: AtomicUsize,
@@ -61,13 +61,13 @@ pub(super) struct Link {
     lanes: Vec<Mutex<Lane>>,
 }
 
-impl Link {
-    pub fn new(rank: usize, workload: Workload) -> (Link, Receiver<Event>, Vec<Sender<Mail>>) {
+impl Endpoint {
+    pub fn new(rank: usize, workload: Workload) -> (Endpoint, Receiver<Event>, Vec<Sender<Mail>>) {
         let (events, inbox) = mpsc::channel();
         let (senders, receivers): (Vec<_>, Vec<_>) = (0..LANES).map(|_| mpsc::channel()).unzip();
         let lanes = receivers.into_iter().map(|mail| Mutex::new(Lane { mail, batches: 0 })).collect();
         let (jobs_in_hand, workload) = (AtomicUsize::new(0), Mutex::new(workload));
-        (Link { rank, jobs_in_hand, workload, events, lanes }, inbox, senders)
+        (Endpoint { rank, jobs_in_hand, workload, events, lanes }, inbox, senders)
     }
 
     pub fn workload(&self) -> Workload {
@@ -91,24 +91,26 @@ impl Link {
         let batch = inbox.next_batch(lane);
         let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
         let closed = AtomicBool::new(false);
-        let run = |loan: Loan| {
+        let run = |assignment: Assignment| {
             let started = Instant::now();
-            let result = job(loan.index, brief(loan.index));
-            *locked(&results[loan.index]) = Some(result);
-            Event::Done { loan, took: started.elapsed() }
+            let result = job(assignment.index, brief(assignment.index));
+            *locked(&results[assignment.index]) = Some(result);
+            Event::Done { assignment, took: started.elapsed() }
         };
         self.tell(Event::Opened { batch, count, briefed: size_of::<B>() > 0 });
         let verdict = rayon::in_place_scope(|scope| {
             let mut missing = count;
             while missing > 0 {
                 match inbox.wait() {
-                    Mail::Lend(loan @ Loan { rank: 0, .. }) => self.start(scope, &closed, move || run(loan)),
-                    Mail::Lend(Loan { rank, index, .. }) => {
-                        let letter = Letter::new(Subject::Job { lane, index }, &brief(index));
-                        self.tell(Event::Send { rank, letter });
+                    Mail::Lend(assignment @ Assignment { rank: 0, .. }) => {
+                        self.start(scope, &closed, move || run(assignment))
                     }
-                    Mail::Result(index, letter) => {
-                        letter.inspect(|letter| *locked(&results[index]) = Some(letter.body()));
+                    Mail::Lend(Assignment { rank, index, .. }) => {
+                        let message = Message::new(Subject::Job { lane, index }, &brief(index));
+                        self.tell(Event::Send { rank, message });
+                    }
+                    Mail::Result(index, message) => {
+                        message.inspect(|message| *locked(&results[index]) = Some(message.body()));
                         missing -= 1;
                     }
                     Mail::Job(..) | Mail::Verdict(_) => unreachable!("rank 0 takes no orders"),
@@ -117,7 +119,7 @@ impl Link {
             closed.store(true, Relaxed);
             let verdict =
                 combine(results.iter().map(|result| locked(result).take().expect("it is done")).collect());
-            self.tell(Event::Verdict(Letter::new(Subject::Verdict { lane }, &verdict)));
+            self.tell(Event::Verdict(Message::new(Subject::Verdict { lane }, &verdict)));
             verdict
         });
         self.tell(Event::Passed(batch));
@@ -128,34 +130,34 @@ impl Link {
         let mut inbox = locked(&self.lanes[lane]);
         let batch = inbox.next_batch(lane);
         let closed = AtomicBool::new(false);
-        let run = |index: usize, letter: Letter| {
+        let run = |index: usize, message: Message| {
             let started = Instant::now();
-            let result = job(index, letter.body());
-            let letter = Letter::new(Subject::Done { batch, index, took: started.elapsed() }, &result);
-            Event::Send { rank: 0, letter }
+            let result = job(index, message.body());
+            let message = Message::new(Subject::Done { batch, index, took: started.elapsed() }, &result);
+            Event::Send { rank: 0, message }
         };
         let verdict = rayon::in_place_scope(|scope| {
             let mut unstarted = Vec::new();
             loop {
                 // A rank that is catching up finds the verdict behind its jobs, and so starts none of them.
                 let mail = inbox.mail.try_recv().unwrap_or_else(|_| {
-                    for (index, letter) in unstarted.drain(..) {
-                        self.start(scope, &closed, move || run(index, letter));
+                    for (index, message) in unstarted.drain(..) {
+                        self.start(scope, &closed, move || run(index, message));
                     }
                     inbox.wait()
                 });
                 match mail {
-                    Mail::Job(index, letter) => unstarted.push((index, letter)),
-                    Mail::Verdict(letter) => {
+                    Mail::Job(index, message) => unstarted.push((index, message)),
+                    Mail::Verdict(message) => {
                         closed.store(true, Relaxed);
-                        return letter;
+                        return message;
                     }
                     Mail::Lend(_) | Mail::Result(..) => unreachable!("only rank 0 lends"),
                 }
             }
         });
         let passed = Subject::Passed { batch, bytes: verdict.size(), cpu: ProcessTime::now().as_duration() };
-        self.tell(Event::Send { rank: 0, letter: Letter::new(passed, &()) });
+        self.tell(Event::Send { rank: 0, message: Message::new(passed, &()) });
         verdict.body()
     }
 

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use rand::Rng;
 
-use super::judge::{Haze, Judge};
+use super::noise::{EvalNoise, NoisyEvaluator};
 use crate::checkers::{Checkers, Move};
 use crate::game::{Forfeit, Game};
-use crate::search::{Analysis, Evaluator, Limit, Score, Searcher, Terms, Thinker};
+use crate::search::{Analysis, Engine, Evaluator, Limit, Score, SearchRequest, Searcher};
 use crate::seed::{Purpose, Seed};
 use crate::text::excerpt;
 
@@ -44,7 +44,7 @@ impl Level {
         self.0
     }
 
-    pub(super) fn limit(self) -> Limit {
+    pub(crate) fn limit(self) -> Limit {
         LEVELS[self.0 - 1].0
     }
 
@@ -53,8 +53,8 @@ impl Level {
         self.0 >= 9
     }
 
-    pub(super) fn haze(self, seed: Seed) -> Option<Haze> {
-        Some(Haze { men: LEVELS[self.0 - 1].1, seed }).filter(|haze| haze.men > 0.0)
+    pub(crate) fn noise(self, seed: Seed) -> Option<EvalNoise> {
+        Some(EvalNoise { men: LEVELS[self.0 - 1].1, seed }).filter(|noise| noise.men > 0.0)
     }
 }
 
@@ -75,21 +75,25 @@ impl fmt::Display for Level {
     }
 }
 
-pub(super) struct Levelled {
+pub(crate) struct Levelled {
     level: Level,
-    searcher: Searcher<Judge>,
+    searcher: Searcher<NoisyEvaluator>,
     seed: Seed,
 }
 
 impl Levelled {
-    pub fn new(level: Level, mut searcher: Searcher<Judge>, seed: Seed) -> Levelled {
+    pub fn new(level: Level, mut searcher: Searcher<NoisyEvaluator>, seed: Seed) -> Levelled {
         searcher.endgame.take_if(|_| !level.uses_database());
         Levelled { level, searcher, seed }
     }
 }
 
-impl Thinker for Levelled {
-    fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<(Move, Option<Analysis>), Forfeit> {
+impl Engine for Levelled {
+    fn think(
+        &mut self,
+        game: &Checkers,
+        request: &SearchRequest,
+    ) -> Result<(Move, Option<Analysis>), Forfeit> {
         let (position, moves, (limit, _, carelessness)) =
             (game.position(), game.legal_moves(), LEVELS[self.level.0 - 1]);
         let mut stream = self.seed.stream(Purpose::Play, game.moves().len());
@@ -101,12 +105,12 @@ impl Thinker for Levelled {
         let opening = game.moves().len() < OPENING_PLIES && position.piece_count() >= OPENING_PIECES;
         let count = if opening { OPENING_CHOICES } else { 1 };
         self.searcher.set_limit(limit);
-        self.searcher.set_stop(terms.stop.clone());
-        let mut findings =
-            self.searcher.selective_lines(game, terms.clock, count).ok_or(Forfeit::Resigned)?;
-        findings.lines.sort_by_cached_key(|line| {
+        self.searcher.set_stop(request.stop.clone());
+        let mut result =
+            self.searcher.selective_lines(game, request.clock, count).ok_or(Forfeit::Resigned)?;
+        result.lines.sort_by_cached_key(|line| {
             -Score::from_men(line.score.men() + WHIM_IN_MEN * stream.random::<f32>())
         });
-        Ok((findings.analysis().best_move, Some(findings.analysis())))
+        Ok((result.analysis().best_move, Some(result.analysis())))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::LANES;
-use super::letter::Batch;
+use super::message::Batch;
 
 /// The most jobs that wait behind each running one, to hide the time that letters take.
 const MOST_AHEAD: usize = 4;
@@ -43,7 +43,7 @@ pub(crate) struct Workload {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Loan {
+pub(super) struct Assignment {
     pub rank: usize,
     pub batch: Batch,
     pub index: usize,
@@ -51,7 +51,7 @@ pub(super) struct Loan {
 
 struct Rank {
     threads: usize,
-    loans: Vec<(Batch, usize)>,
+    assignments: Vec<(Batch, usize)>,
     /// How many batches it has left behind in each lane.
     passed: [u64; LANES],
     backlog: usize,
@@ -80,7 +80,7 @@ impl Dispatcher {
     pub fn new(threads: &[usize]) -> Dispatcher {
         let rank = |&threads| Rank {
             threads,
-            loans: Vec::new(),
+            assignments: Vec::new(),
             passed: [0; LANES],
             backlog: 0,
             cpu: Duration::ZERO,
@@ -103,8 +103,13 @@ impl Dispatcher {
     }
 
     /// Whether this is the job's first result.
-    pub fn done(&mut self, Loan { rank, batch, index }: Loan, took: Duration, now: Instant) -> bool {
-        self.ranks[rank].loans.retain(|&loan| loan != (batch, index));
+    pub fn done(
+        &mut self,
+        Assignment { rank, batch, index }: Assignment,
+        took: Duration,
+        now: Instant,
+    ) -> bool {
+        self.ranks[rank].assignments.retain(|&assignment| assignment != (batch, index));
         let Some(progress) = self.open.get_mut(&batch) else { return false };
         if progress.out.remove(&index).is_none() {
             return false;
@@ -131,7 +136,7 @@ impl Dispatcher {
 
     pub fn passed(&mut self, rank: usize, batch: Batch, bytes: usize, cpu: Duration) {
         let rank = &mut self.ranks[rank];
-        rank.loans.retain(|loan| loan.0 != batch);
+        rank.assignments.retain(|assignment| assignment.0 != batch);
         rank.passed[batch.lane] = batch.number + 1;
         rank.backlog -= bytes;
         self.workload.others_cpu += cpu.saturating_sub(rank.cpu);
@@ -139,27 +144,27 @@ impl Dispatcher {
     }
 
     /// Deals round the ranks, one job at a time, until none has room or there are no more.
-    pub fn lend(&mut self, now: Instant) -> Vec<Loan> {
-        let mut loans = Vec::new();
+    pub fn lend(&mut self, now: Instant) -> Vec<Assignment> {
+        let mut assignments = Vec::new();
         if self.ranks.iter().any(|rank| rank.backlog > LARGEST_BACKLOG) {
-            return loans;
+            return assignments;
         }
         loop {
-            let before = loans.len();
-            loans.extend((0..self.ranks.len()).filter_map(|rank| self.lend_to(rank, now)));
-            if loans.len() == before {
-                return loans;
+            let before = assignments.len();
+            assignments.extend((0..self.ranks.len()).filter_map(|rank| self.lend_to(rank, now)));
+            if assignments.len() == before {
+                return assignments;
             }
         }
     }
 
-    fn lend_to(&mut self, rank: usize, now: Instant) -> Option<Loan> {
-        let Rank { threads, loans, passed, .. } = &mut self.ranks[rank];
+    fn lend_to(&mut self, rank: usize, now: Instant) -> Option<Assignment> {
+        let Rank { threads, assignments, passed, .. } = &mut self.ranks[rank];
         let waiting: usize = self.open.values().map(|progress| progress.count - progress.next).sum();
         // Queues shorten to nothing towards the end, so that all ranks finish together. Rank 0's does so first,
         // as it waits for no letters.
         let ahead = (waiting / self.workload.threads / if rank == 0 { 2 } else { 1 }).min(MOST_AHEAD);
-        if loans.len() >= *threads * (1 + ahead) {
+        if assignments.len() >= *threads * (1 + ahead) {
             return None;
         }
         let mut within_reach =
@@ -172,7 +177,7 @@ impl Dispatcher {
                 let patience =
                     (PATIENCE * progress.longest[rank].unwrap_or(self.longest_ever)).max(LEAST_PATIENCE);
                 let late = |&(&index, &lent): &(&usize, &Instant)| {
-                    now - lent > patience && !loans.contains(&(batch, index))
+                    now - lent > patience && !assignments.contains(&(batch, index))
                 };
                 let measured = waiting == 0 && !self.longest_ever.is_zero();
                 let (&index, _) = progress.out.iter().filter(|_| measured).rfind(late)?;
@@ -182,8 +187,8 @@ impl Dispatcher {
             progress.out.insert(index, now);
             Some((batch, index))
         })?;
-        loans.push((batch, index));
-        Some(Loan { rank, batch, index })
+        assignments.push((batch, index));
+        Some(Assignment { rank, batch, index })
     }
 }
 
@@ -215,7 +220,7 @@ mod tests {
                 assert_eq!(dispatcher.workload.jobs, count as u64);
                 return time;
             }
-            dispatcher.lend(now).into_iter().for_each(|loan| queues[loan.rank].push(loan));
+            dispatcher.lend(now).into_iter().for_each(|assignment| queues[assignment.rank].push(assignment));
         }
         unreachable!()
     }
@@ -232,7 +237,9 @@ mod tests {
     #[test]
     fn a_rank_that_lags_gets_no_jobs_and_its_backlog_is_bounded() {
         let (mut dispatcher, now) = (Dispatcher::new(&[1, 1]), Instant::now());
-        let ranks = |loans: Vec<Loan>| loans.iter().map(|loan| loan.rank).collect::<Vec<_>>();
+        let ranks = |assignments: Vec<Assignment>| {
+            assignments.iter().map(|assignment| assignment.rank).collect::<Vec<_>>()
+        };
         dispatcher.passed(0, batch(1), 0, Duration::ZERO);
         dispatcher.verdict_sent(LARGEST_BACKLOG + 1);
         dispatcher.open(batch(3), 2, now);

@@ -49,7 +49,7 @@ pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> S
 }
 
 /// What the standings need of a finished game.
-pub(crate) struct Entry {
+pub(crate) struct LoggedGame {
     pub round: usize,
     /// Black's, then White's.
     pub names: [String; 2],
@@ -59,14 +59,20 @@ pub(crate) struct Entry {
     pub fingerprint: u64,
 }
 
-impl Entry {
-    pub fn new(round: usize, names: [&str; 2], record: &Record<Checkers>) -> Entry {
+impl LoggedGame {
+    pub fn new(round: usize, names: [&str; 2], record: &Record<Checkers>) -> LoggedGame {
         let (names, forfeited) = (names.map(str::to_owned), record.ending != Ending::Rules);
-        Entry { round, names, outcome: record.outcome, forfeited, fingerprint: fingerprint(&record.game) }
+        LoggedGame {
+            round,
+            names,
+            outcome: record.outcome,
+            forfeited,
+            fingerprint: fingerprint(&record.game),
+        }
     }
 
-    pub(super) fn of(game: &PdnGame) -> Option<Entry> {
-        Some(Entry {
+    pub(super) fn of(game: &PdnGame) -> Option<LoggedGame> {
+        Some(LoggedGame {
             round: game.tag("Round")?.parse::<usize>().ok()?.checked_sub(1)?,
             names: [game.tag("Black")?.to_owned(), game.tag("White")?.to_owned()],
             outcome: game.outcome()?,
@@ -80,16 +86,20 @@ pub(crate) fn fingerprint(game: &Checkers) -> u64 {
     game.positions().iter().fold(0, |hash, position| crate::seed::mix(hash ^ position.key()))
 }
 
-pub(crate) struct Ledger {
+pub(crate) struct MatchLog {
     file: File,
     event: &'static str,
     conditions: String,
 }
 
-impl Ledger {
+impl MatchLog {
     /// Opens or creates the file, and returns the games that it holds. They must all have been played under
     /// `conditions`, which is one line that names whatever could change a result.
-    pub fn open(path: &Path, event: &'static str, conditions: String) -> io::Result<(Ledger, Vec<Entry>)> {
+    pub fn open(
+        path: &Path,
+        event: &'static str,
+        conditions: String,
+    ) -> io::Result<(MatchLog, Vec<LoggedGame>)> {
         let mut file = open_alone(path)?;
         let mut entries = Vec::new();
         if file.metadata()?.is_file() {
@@ -104,7 +114,7 @@ impl Ledger {
                 file.seek(SeekFrom::End(0))?;
             }
         }
-        Ok((Ledger { file, event, conditions }, entries))
+        Ok((MatchLog { file, event, conditions }, entries))
     }
 
     pub fn add(&mut self, round: usize, names: [&str; 2], record: Record<Checkers>) -> io::Result<()> {
@@ -161,10 +171,10 @@ pub(crate) fn append(file: &mut File, game: &PdnGame) -> io::Result<()> {
     file.write_all(text.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
 }
 
-fn read_entries(source: impl Read, conditions: &str) -> io::Result<Vec<Entry>> {
+fn read_entries(source: impl Read, conditions: &str) -> io::Result<Vec<LoggedGame>> {
     let entry = |game: Result<PdnGame, PdnError>| {
         let game = game.map_err(io::Error::other)?;
-        match (game.tag("Conditions"), Entry::of(&game)) {
+        match (game.tag("Conditions"), LoggedGame::of(&game)) {
             (Some(found), Some(entry)) if found == conditions => Ok(entry),
             (Some(found), Some(_)) => Err(io::Error::other(format!(
                 "its games were played under other conditions ({}); give the same ones, or choose another file",

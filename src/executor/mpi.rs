@@ -8,8 +8,8 @@ use mpi::request::{Request, StaticScope};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Equivalence, Source};
 
-use super::letter::Letter;
-use super::pump::Post;
+use super::event_loop::Transport;
+use super::message::Message;
 
 /// A transfer, and the bytes that MPI uses until it is complete.
 struct Transfer<B> {
@@ -41,7 +41,7 @@ impl<B> Transfers<B> {
 
 /// Dropping it waits for all ranks, so on a fault call [`World::abort`].
 pub(crate) struct World {
-    outgoing: Transfers<Letter>,
+    outgoing: Transfers<Message>,
     incoming: Transfers<Vec<u8>>,
     ranks: SimpleCommunicator,
     _universe: Universe,
@@ -85,20 +85,20 @@ impl World {
     }
 }
 
-impl Post for World {
-    fn send(&mut self, rank: usize, letter: Letter) {
+impl Transport for World {
+    fn send(&mut self, rank: usize, message: Message) {
         assert!(
-            i32::try_from(letter.size()).is_ok(),
+            i32::try_from(message.size()).is_ok(),
             "a job needs more than MPI's limit of 2 GB; play fewer games"
         );
         // SAFETY: the transfer keeps the letter, whose bytes never move or change, until its request is
         // complete. A request that is dropped before that panics, which ends the job.
-        let bytes = unsafe { std::slice::from_raw_parts(letter.0.as_ptr(), letter.size()) };
+        let bytes = unsafe { std::slice::from_raw_parts(message.0.as_ptr(), message.size()) };
         let request = self.ranks.process_at_rank(rank as i32).immediate_send(StaticScope, bytes);
-        self.outgoing.0[rank].push_back(Transfer { request, bytes: letter });
+        self.outgoing.0[rank].push_back(Transfer { request, bytes: message });
     }
 
-    fn receive(&mut self) -> Option<(usize, Letter)> {
+    fn receive(&mut self) -> Option<(usize, Message)> {
         let probe = || self.ranks.any_process().immediate_matched_probe();
         // Open MPI takes in new letters only after a probe has found none.
         while let Some((message, status)) = probe().or_else(probe) {
@@ -108,7 +108,7 @@ impl Post for World {
             let request = message.immediate_matched_receive_into(StaticScope, buffer);
             self.incoming.0[status.source_rank() as usize].push_back(Transfer { request, bytes });
         }
-        self.incoming.take_complete().map(|(rank, bytes)| (rank, Letter(bytes.into())))
+        self.incoming.take_complete().map(|(rank, bytes)| (rank, Message(bytes.into())))
     }
 
     fn is_busy(&mut self) -> bool {

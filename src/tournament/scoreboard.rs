@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
-use super::ledger::{Entry, ends_a_game};
-use super::{Fixture, MOST_ENGINES, Standings};
+use super::log::{LoggedGame, ends_a_game};
+use super::{MOST_ENGINES, Pairing, Standings};
 use crate::game::Outcome;
 use crate::notation::PdnReader;
 use crate::tail::Tail;
@@ -20,7 +20,7 @@ const MOST_ENTRANTS: usize = 2 * MOST_ENGINES;
 const HEAD_BYTES: u64 = 1024;
 
 pub(crate) struct Played {
-    pub fixture: Fixture,
+    pub pairing: Pairing,
     pub outcome: Outcome,
     pub forfeited: bool,
     bytes: Range<u64>,
@@ -64,14 +64,14 @@ impl Scoreboard {
     }
 
     fn add(&mut self, text: &[u8], start: u64) -> io::Result<()> {
-        let entry = PdnReader::new(text).next().and_then(|game| Entry::of(&game.ok()?));
+        let entry = PdnReader::new(text).next().and_then(|game| LoggedGame::of(&game.ok()?));
         let Some(entry) = entry.filter(|entry| entry.names[0] != entry.names[1]) else {
             self.skipped += 1;
             return Ok(());
         };
         let (black, white) = (self.place(&entry.names[0])?, self.place(&entry.names[1])?);
         self.games.push(Played {
-            fixture: Fixture { round: entry.round, black, white },
+            pairing: Pairing { round: entry.round, black, white },
             outcome: entry.outcome,
             forfeited: entry.forfeited,
             bytes: start..start + text.len() as u64,
@@ -92,7 +92,7 @@ impl Scoreboard {
 
     pub fn standings(&self) -> Standings {
         let mut standings = Standings::new(self.names.len());
-        self.games.iter().for_each(|game| standings.add(game.fixture, game.outcome));
+        self.games.iter().for_each(|game| standings.add(game.pairing, game.outcome));
         standings
     }
 }

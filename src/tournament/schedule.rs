@@ -43,20 +43,20 @@ pub(crate) enum Presence {
 
 /// One game to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Fixture {
+pub(crate) struct Pairing {
     /// Picks the opening. Each two entrants play it twice, once with each colour.
     pub round: usize,
     pub black: usize,
     pub white: usize,
 }
 
-impl Fixture {
+impl Pairing {
     /// Every game of a round robin, round by round, with the two games of a pair side by side.
-    pub fn round_robin(entrants: usize, rounds: usize) -> impl Iterator<Item = Fixture> {
+    pub fn round_robin(entrants: usize, rounds: usize) -> impl Iterator<Item = Pairing> {
         let pairs = move || (1..entrants).flat_map(move |gap| (gap..entrants).map(move |b| (b - gap, b)));
         (0..rounds).flat_map(move |round| {
             pairs().flat_map(move |(a, b)| {
-                [(a, b), (b, a)].map(|(black, white)| Fixture { round, black, white })
+                [(a, b), (b, a)].map(|(black, white)| Pairing { round, black, white })
             })
         })
     }
@@ -83,27 +83,27 @@ impl Schedule {
         &self.openings[round % self.openings.len()]
     }
 
-    /// Plays `fixtures` until `watch` breaks. It is called with each result, and with `None` on each tick.
+    /// Plays `pairings` until `watch` breaks. It is called with each result, and with `None` on each tick.
     ///
     /// Games under way at a break are not waited for. The caller must not be one of `rayon`'s threads.
     pub fn play<B>(
         self: &Arc<Schedule>,
-        fixtures: impl Iterator<Item = Fixture>,
-        mut watch: impl FnMut(Option<(Fixture, Record<Checkers>)>) -> ControlFlow<B>,
+        pairings: impl Iterator<Item = Pairing>,
+        mut watch: impl FnMut(Option<(Pairing, Record<Checkers>)>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut queue = Queue::new(self, fixtures);
+        let mut queue = Queue::new(self, pairings);
         let (sender, results) = mpsc::channel();
         let (mut held, mut due) = (BTreeMap::new(), 0);
         while !queue.is_done() {
             while let Some(start) = queue.start() {
                 let (schedule, sender) = (Arc::clone(self), sender.clone());
-                let game = move || drop(sender.send((start, schedule.play_one(start.fixture))));
+                let game = move || drop(sender.send((start, schedule.play_one(start.pairing))));
                 if start.local { rayon::spawn_fifo(game) } else { drop(std::thread::spawn(game)) }
             }
             match results.recv_timeout(TICK) {
                 Ok((start, record)) => {
                     queue.finish(start);
-                    held.insert(if self.ordered { start.place } else { due }, (start.fixture, record));
+                    held.insert(if self.ordered { start.place } else { due }, (start.pairing, record));
                     while let Some(result) = held.remove(&due) {
                         watch(Some(result))?;
                         due += 1;
@@ -115,13 +115,13 @@ impl Schedule {
         ControlFlow::Continue(())
     }
 
-    fn play_one(&self, fixture: Fixture) -> Record<Checkers> {
-        let seed = self.seed.part(fixture.round as u64).part(fixture.black as u64).part(fixture.white as u64);
+    fn play_one(&self, pairing: Pairing) -> Record<Checkers> {
+        let seed = self.seed.part(pairing.round as u64).part(pairing.black as u64).part(pairing.white as u64);
         let [mut black, mut white] =
-            fixture.entrants().map(|at| self.entrants[at].player(seed.part(at as u64)));
-        let record = self.referee.play(self.opening(fixture.round).clone(), &mut *black, &mut *white);
-        self.entrants[fixture.black].reflect(&record, Color::Black);
-        self.entrants[fixture.white].reflect(&record, Color::White);
+            pairing.entrants().map(|at| self.entrants[at].player(seed.part(at as u64)));
+        let record = self.referee.play(self.opening(pairing.round).clone(), &mut *black, &mut *white);
+        self.entrants[pairing.black].reflect(&record, Color::Black);
+        self.entrants[pairing.white].reflect(&record, Color::White);
         record
     }
 }
@@ -129,7 +129,7 @@ impl Schedule {
 #[derive(Clone, Copy)]
 struct Start {
     place: usize,
-    fixture: Fixture,
+    pairing: Pairing,
     /// Whether the game needs one of this machine's cores.
     local: bool,
 }
@@ -137,7 +137,7 @@ struct Start {
 /// Decides which game can start next.
 struct Queue<'a> {
     schedule: &'a Schedule,
-    waiting: VecDeque<(usize, Fixture)>,
+    waiting: VecDeque<(usize, Pairing)>,
     /// For each entrant, its games under way.
     playing: Vec<usize>,
     /// For each entrant, whether it has been waited for long enough.
@@ -147,11 +147,11 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    fn new(schedule: &Schedule, fixtures: impl Iterator<Item = Fixture>) -> Queue<'_> {
+    fn new(schedule: &Schedule, pairings: impl Iterator<Item = Pairing>) -> Queue<'_> {
         let count = schedule.entrants.len();
         Queue {
             schedule,
-            waiting: fixtures.enumerate().collect(),
+            waiting: pairings.enumerate().collect(),
             playing: vec![0; count],
             given_up: vec![false; count],
             local_games: 0,
@@ -184,22 +184,22 @@ impl Queue<'_> {
             Presence::Connected { .. } => self.playing[at] == 0,
             Presence::Away => self.playing[at] == 0 && self.given_up[at],
         };
-        let is_local = |fixture: Fixture| {
-            fixture.entrants().iter().any(|&at| presences[at] != Presence::Connected { nearby: false })
+        let is_local = |pairing: Pairing| {
+            pairing.entrants().iter().any(|&at| presences[at] != Presence::Connected { nearby: false })
         };
-        let can_start = |fixture: Fixture| {
-            fixture.entrants().into_iter().all(is_free) && (core_free || !is_local(fixture))
+        let can_start = |pairing: Pairing| {
+            pairing.entrants().into_iter().all(is_free) && (core_free || !is_local(pairing))
         };
-        let next = self.waiting.iter().position(|&(_, fixture)| can_start(fixture))?;
-        let (place, fixture) = self.waiting.remove(next)?;
-        let local = is_local(fixture);
-        fixture.entrants().into_iter().for_each(|at| self.playing[at] += 1);
+        let next = self.waiting.iter().position(|&(_, pairing)| can_start(pairing))?;
+        let (place, pairing) = self.waiting.remove(next)?;
+        let local = is_local(pairing);
+        pairing.entrants().into_iter().for_each(|at| self.playing[at] += 1);
         self.local_games += usize::from(local);
-        Some(Start { place, fixture, local })
+        Some(Start { place, pairing, local })
     }
 
     fn finish(&mut self, start: Start) {
-        start.fixture.entrants().into_iter().for_each(|at| self.playing[at] -= 1);
+        start.pairing.entrants().into_iter().for_each(|at| self.playing[at] -= 1);
         self.local_games -= usize::from(start.local);
         self.last_activity = Instant::now();
     }

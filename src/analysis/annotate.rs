@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::judge::Judge;
 use crate::checkers::{Checkers, Move};
 use crate::game::Game;
 use crate::network::expected_result;
-use crate::search::{Limit, Line, Score, Searcher};
+use crate::search::{Limit, Line, NoisyEvaluator, Score, Searcher};
 
 /// For each move, unless another limit is asked for.
 pub(crate) const NOTE_LIMIT: Limit = Limit::Nodes(100_000);
@@ -40,12 +39,15 @@ pub(crate) struct Note {
 }
 
 /// A note on each move. Each gets a fresh searcher, so the number of threads changes nothing.
-pub(crate) fn annotate(game: &Checkers, searcher: &(impl Fn() -> Searcher<Judge> + Sync)) -> Vec<Note> {
+pub(crate) fn annotate(
+    game: &Checkers,
+    searcher: &(impl Fn() -> Searcher<NoisyEvaluator> + Sync),
+) -> Vec<Note> {
     let judge = |(ply, &played): (usize, &Move)| judge_move(&mut searcher(), &game.up_to(ply), played);
     game.moves().par_iter().enumerate().with_max_len(1).map(judge).collect()
 }
 
-pub(crate) fn judge_move(searcher: &mut Searcher<Judge>, before: &Checkers, played: Move) -> Note {
+pub(crate) fn judge_move(searcher: &mut Searcher<NoisyEvaluator>, before: &Checkers, played: Move) -> Note {
     let mut search = |moves: &[Move]| {
         searcher.best_lines(before, moves, 1).expect("a move was played here").lines.swap_remove(0)
     };

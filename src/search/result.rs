@@ -1,6 +1,6 @@
 //! What a search found.
 
-use super::{Effort, Score};
+use super::{Score, SearchStats};
 use crate::checkers::Move;
 
 /// What a search found.
@@ -26,16 +26,16 @@ pub(crate) struct Line {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Findings {
+pub(crate) struct SearchResult {
     /// The best first. Never empty.
     pub lines: Vec<Line>,
     pub depth: u32,
-    pub effort: Effort,
+    pub stats: SearchStats,
 }
 
-impl Findings {
+impl SearchResult {
     pub fn analysis(&self) -> Analysis {
         let Line { score, moves } = &self.lines[0];
-        Analysis { best_move: moves[0], score: *score, depth: self.depth, nodes: self.effort.nodes }
+        Analysis { best_move: moves[0], score: *score, depth: self.depth, nodes: self.stats.nodes }
     }
 }

@@ -27,18 +27,18 @@ pub(super) enum Subject {
     /// To rank 0: the sender has read a verdict of so many bytes, and dropped that batch's other jobs.
     Passed { batch: Batch, bytes: usize, cpu: Duration },
     /// The sender lives. `signal` is one that has asked it to stop, or 0.
-    Pulse { signal: usize },
+    Heartbeat { signal: usize },
     /// The sender's last letter.
     Farewell,
 }
 
 /// Clones share their bytes.
 #[derive(Clone)]
-pub(crate) struct Letter(pub Arc<Vec<u8>>);
+pub(crate) struct Message(pub Arc<Vec<u8>>);
 
-impl Letter {
-    pub(super) fn new(subject: Subject, body: &impl Serialize) -> Letter {
-        Letter(Arc::new(storage::to_wire(&(subject, body))))
+impl Message {
+    pub(super) fn new(subject: Subject, body: &impl Serialize) -> Message {
+        Message(Arc::new(storage::to_wire(&(subject, body))))
     }
 
     pub(super) fn subject(&self) -> Subject {

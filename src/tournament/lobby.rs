@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::remote::{Seat, locked};
-use crate::protocol::hub::{Engine, Introduction, Link, Log, Preferences};
+use super::remote::Seat;
+use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
+use crate::sync::locked;
 
 pub(crate) const MOST_ENGINES: usize = 200;
 
@@ -130,7 +131,7 @@ impl Hall {
             Ok(introduction) => introduction,
             Err(reason) => return Err(link.refuse(reason)),
         };
-        let engine = Engine::start(link, &introduction, Preferences::default(), *patience);
+        let engine = HubEngine::start(link, &introduction, Preferences::default(), *patience);
         let engine = engine.map_err(|reason| format!("it {reason}"))?;
 
         let (name, deadline) =

@@ -6,12 +6,12 @@
 #![cfg_attr(not(feature = "mpi"), allow(dead_code))]
 
 mod dispatch;
-mod letter;
-mod link;
+mod endpoint;
+pub(crate) mod event_loop;
+mod message;
 #[cfg(feature = "mpi")]
 #[allow(unsafe_code)]
 pub(crate) mod mpi;
-pub(crate) mod pump;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +20,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use dispatch::Workload;
-pub(crate) use link::LANES;
-use link::Link;
+use endpoint::Endpoint;
+pub(crate) use endpoint::LANES;
 
 /// What can pass between ranks.
 pub(crate) trait Wire: Serialize + DeserializeOwned + Send {}
@@ -30,8 +30,8 @@ impl<T: Serialize + DeserializeOwned + Send> Wire for T {}
 
 /// Whoever shares the work. All ranks must make the same calls on it, in the same order.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew {
-    link: Option<&'static Link>,
+pub(crate) struct Executor {
+    endpoint: Option<&'static Endpoint>,
     lane: usize,
 }
 
@@ -40,45 +40,49 @@ pub(crate) fn jobs<T: Send>(count: usize, job: impl Fn(usize) -> T + Send + Sync
     (0..count).into_par_iter().with_max_len(1).map(job).collect()
 }
 
-impl Crew {
+impl Executor {
     /// The threads of this process.
-    pub const ALONE: Crew = Crew { link: None, lane: 0 };
+    pub const ALONE: Executor = Executor { endpoint: None, lane: 0 };
 
     /// Runs `count` jobs. Only rank 0 calls `combine`, and every rank gets what it returns.
     ///
     /// A job may run twice, or not on this rank, so it must do nothing but return its result.
-    pub fn share<T: Wire, V: Wire>(
+    pub fn map_reduce<T: Wire, V: Wire>(
         self,
         count: usize,
         job: impl Fn(usize) -> T + Sync,
         combine: impl FnOnce(Vec<T>) -> V,
     ) -> V {
-        self.share_briefed(count, |_| (), |index, ()| job(index), combine)
+        self.map_reduce_with(count, |_| (), |index, ()| job(index), combine)
     }
 
-    /// [`Crew::share`] for jobs that need something that only rank 0 has, which `brief` supplies there.
-    pub fn share_briefed<B: Wire, T: Wire, V: Wire>(
+    /// [`Executor::map_reduce`] for jobs that need something that only rank 0 has, which `brief` supplies there.
+    pub fn map_reduce_with<B: Wire, T: Wire, V: Wire>(
         self,
         count: usize,
         brief: impl Fn(usize) -> B + Sync,
         job: impl Fn(usize, B) -> T + Sync,
         combine: impl FnOnce(Vec<T>) -> V,
     ) -> V {
-        match self.link {
+        match self.endpoint {
             None => combine(jobs(count, |index| job(index, brief(index)))),
-            Some(link) if link.rank == 0 => link.lead(self.lane, count, brief, job, combine),
-            Some(link) => link.follow(self.lane, job),
+            Some(endpoint) if endpoint.rank == 0 => endpoint.lead(self.lane, count, brief, job, combine),
+            Some(endpoint) => endpoint.follow(self.lane, job),
         }
     }
 
     /// Rank 0's `value`.
     pub fn announce<V: Wire>(self, value: impl FnOnce() -> V) -> V {
-        self.share(0, |_| (), |_| value())
+        self.map_reduce(0, |_| (), |_| value())
     }
 
     /// Runs up to [`LANES`] tasks at once, each with batches of its own. The tasks cannot nest further.
-    pub fn abreast<T: Send>(self, count: usize, task: impl Fn(usize, Crew) -> T + Send + Sync) -> Vec<T> {
-        if self.link.is_none() {
+    pub fn in_parallel<T: Send>(
+        self,
+        count: usize,
+        task: impl Fn(usize, Executor) -> T + Send + Sync,
+    ) -> Vec<T> {
+        if self.endpoint.is_none() {
             return jobs(count, |lane| task(lane, self));
         }
         if count == 1 {
@@ -88,13 +92,13 @@ impl Crew {
         std::thread::scope(|scope| {
             let task = &task;
             let lanes: Vec<_> =
-                (0..count).map(|lane| scope.spawn(move || task(lane, Crew { lane, ..self }))).collect();
+                (0..count).map(|lane| scope.spawn(move || task(lane, Executor { lane, ..self }))).collect();
             lanes.into_iter().map(|lane| lane.join().expect("a lane has panicked")).collect()
         })
     }
 
     /// On rank 0 of several, what has been done and sent so far.
     pub fn workload(self) -> Option<Workload> {
-        self.link.map(Link::workload)
+        self.endpoint.map(Endpoint::workload)
     }
 }

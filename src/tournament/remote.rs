@@ -1,18 +1,14 @@
 //! A remote engine's place in a tournament, which outlasts any one connection.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Entrant, Presence};
 use crate::checkers::{Checkers, Move};
 use crate::game::{Forfeit, Player};
-use crate::protocol::hub::Engine;
-use crate::search::{Analysis, Limit, Limited, Terms, Thinker};
+use crate::protocol::hub::HubEngine;
+use crate::search::{Analysis, Engine, Limit, Limited, SearchRequest};
 use crate::seed::Seed;
-
-/// A panic elsewhere leaves these plain values usable.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::sync::locked;
 
 pub(crate) struct Seat {
     pub name: String,
@@ -22,7 +18,7 @@ pub(crate) struct Seat {
 #[derive(Clone)]
 struct Occupant {
     /// Locked for as long as it is thinking.
-    engine: Arc<Mutex<Engine>>,
+    engine: Arc<Mutex<HubEngine>>,
     nearby: bool,
 }
 
@@ -32,7 +28,7 @@ impl Seat {
     }
 
     /// A game under way stays with the old connection.
-    pub(super) fn take(&self, engine: Engine, nearby: bool) {
+    pub(super) fn take(&self, engine: HubEngine, nearby: bool) {
         *locked(&self.occupant) = Some(Occupant { engine: Arc::new(Mutex::new(engine)), nearby });
     }
 
@@ -41,15 +37,15 @@ impl Seat {
     }
 
     pub(super) fn is_vacant(&self) -> bool {
-        !self.passes(Engine::is_alive)
+        !self.passes(HubEngine::is_alive)
     }
 
     pub(super) fn is_stalled(&self) -> bool {
-        !self.passes(Engine::is_settled)
+        !self.passes(HubEngine::is_settled)
     }
 
     /// An engine that is thinking passes.
-    fn passes(&self, test: fn(&mut Engine) -> bool) -> bool {
+    fn passes(&self, test: fn(&mut HubEngine) -> bool) -> bool {
         let occupant = locked(&self.occupant);
         occupant
             .as_ref()
@@ -78,11 +74,15 @@ impl Entrant for Remote {
 }
 
 /// One game on one connection.
-struct Sitting(Option<Arc<Mutex<Engine>>>);
+struct Sitting(Option<Arc<Mutex<HubEngine>>>);
 
-impl Thinker for Sitting {
-    fn think(&mut self, game: &Checkers, terms: &Terms) -> Result<(Move, Option<Analysis>), Forfeit> {
+impl Engine for Sitting {
+    fn think(
+        &mut self,
+        game: &Checkers,
+        request: &SearchRequest,
+    ) -> Result<(Move, Option<Analysis>), Forfeit> {
         let engine = self.0.as_ref().ok_or_else(|| Forfeit::Failed("is not connected".to_owned()))?;
-        Ok((locked(engine).think(game, terms)?, None))
+        Ok((locked(engine).think(game, request)?, None))
     }
 }

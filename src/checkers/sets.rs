@@ -1,0 +1,86 @@
+//! What other modules may ask about a position's pieces. "Us" is the side to move, and "them" the other.
+
+use super::{CROWNING_ROW, Color, Position, Square};
+
+impl Position {
+    /// Our pieces, theirs and the kings, for code that indexes by squares: features, caches and tables.
+    #[inline]
+    pub(crate) fn sets(&self) -> [u32; 3] {
+        [self.us, self.them, self.kings]
+    }
+
+    #[inline]
+    pub(crate) fn occupied(&self) -> u32 {
+        self.us | self.them
+    }
+
+    /// The kings of both sides.
+    #[inline]
+    pub(crate) fn kings(&self) -> u32 {
+        self.kings
+    }
+
+    /// Our men and theirs.
+    #[inline]
+    pub(crate) fn men_of_each(&self) -> [u32; 2] {
+        [self.us & !self.kings, self.them & !self.kings]
+    }
+
+    /// Our kings and theirs.
+    #[inline]
+    pub(crate) fn kings_of_each(&self) -> [u32; 2] {
+        [self.us & self.kings, self.them & self.kings]
+    }
+
+    #[inline]
+    pub(crate) fn we_have_pieces(&self) -> bool {
+        self.us != 0
+    }
+
+    #[inline]
+    pub(crate) fn they_have_pieces(&self) -> bool {
+        self.them != 0
+    }
+
+    /// How many more pieces we have than they do, counting men and kings alike.
+    #[inline]
+    pub(crate) fn piece_lead(&self) -> i32 {
+        self.us.count_ones() as i32 - self.them.count_ones() as i32
+    }
+
+    /// How many more kings we have than they do.
+    #[inline]
+    pub(crate) fn king_lead(&self) -> i32 {
+        let [ours, theirs] = self.kings_of_each().map(u32::count_ones);
+        ours as i32 - theirs as i32
+    }
+
+    /// Whether a man stands on his crowning row, which no game leads to.
+    #[inline]
+    pub(crate) fn has_uncrowned_man(&self) -> bool {
+        let [ours, theirs] = self.men_of_each();
+        ours & CROWNING_ROW[self.turn() as usize] | theirs & CROWNING_ROW[!self.turn() as usize] != 0
+    }
+
+    /// The squares on which `other`, with the same side to move, has something else.
+    #[inline]
+    pub(crate) fn differences(&self, other: &Position) -> u32 {
+        self.us ^ other.us | self.them ^ other.them | self.kings ^ other.kings
+    }
+
+    /// The position with one more piece of ours, on an empty square.
+    pub(crate) fn with_own_piece(&self, square: Square, king: bool) -> Position {
+        let crown = if king { square.mask() } else { 0 };
+        Position::of_sets(self.us | square.mask(), self.them, self.kings | crown, self.turn())
+    }
+
+    pub(crate) fn without(&self, square: Square) -> Position {
+        let [us, them, kings] = self.sets().map(|set| set & !square.mask());
+        Position::of_sets(us, them, kings, self.turn())
+    }
+
+    /// The pieces moved by `map`, a one-to-one map of squares, with ours now those of `turn`.
+    pub(crate) fn mapped(&self, map: impl Fn(u32) -> Option<u32>, turn: Color) -> Option<Position> {
+        Some(Position::of_sets(map(self.us)?, map(self.them)?, map(self.kings)?, turn))
+    }
+}
