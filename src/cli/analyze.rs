@@ -58,10 +58,10 @@ pub(super) struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let player = PlayerConfig::new(&self.player, self.knowledge.wishes(), None, &mut output::warn)?;
+        let player = PlayerConfig::new(&self.player, self.knowledge.options(), None, &mut output::warn)?;
         player.check_searches()?;
         let (limit, threads) =
-            (player.limit.or(self.limit.given()), player.aids.wishes.threads.or(self.threads));
+            (player.limit.or(self.limit.given()), player.resources.options.threads.or(self.threads));
         match &self.pdn {
             Some(path) => {
                 Threads::start_with(threads.unwrap_or(0))?;

@@ -5,9 +5,9 @@ use clap::Args;
 use console::style;
 use serde_json::json;
 
-use super::options::{Engines, warn_if_cut_short};
+use super::options::{HubArgs, warn_if_cut_short};
 use super::output;
-use crate::players::program;
+use crate::players::hub_program;
 use crate::protocol::hub::{Verdict, examine};
 use crate::text::printable;
 
@@ -17,7 +17,7 @@ pub(super) struct CheckEngine {
     #[arg(required = true)]
     command: Vec<String>,
     #[command(flatten)]
-    engines: Engines,
+    engines: HubArgs,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -25,28 +25,33 @@ pub(super) struct CheckEngine {
 
 impl CheckEngine {
     pub fn run(self) -> Result<()> {
-        let hosting = self.engines.hosting()?;
+        let hub = self.engines.settings()?;
         let command = match &self.command[..] {
             [whole] => whole.clone(),
             words => shlex::try_join(words.iter().map(String::as_str))?,
         };
-        let program = program(&command, &hosting)?;
+        let program = hub_program(&command, &hub)?;
         let (mut checks, mut failures, mut printed) = (Vec::new(), 0, Ok(()));
-        examine(&|| program.spawn(), program.preferences, hosting.patience, &mut |name, verdict| {
-            failures += usize::from(matches!(verdict, Verdict::Failed(_)));
-            let (result, mark, detail) = match verdict {
-                Verdict::Passed => ("passed", style("ok    ").green(), None),
-                Verdict::Advice(detail) => ("advice", style("advice").yellow(), Some(detail)),
-                Verdict::Failed(detail) => ("failed", style("FAILED").red().bold(), Some(detail)),
-            };
-            if !self.json && printed.is_ok() {
-                let detail = detail.as_ref().map(|detail| format!("\n        {}", printable(detail)));
-                printed = say!("{mark}  {name}{}", detail.unwrap_or_default());
-            }
-            checks.push(json!({ "name": name, "result": result, "detail": detail }));
-        });
+        examine(
+            &|| program.spawn().map_err(|error| error.to_string()),
+            program.preferences,
+            hub.timeout,
+            &mut |name, verdict| {
+                failures += usize::from(matches!(verdict, Verdict::Failed(_)));
+                let (result, mark, detail) = match verdict {
+                    Verdict::Passed => ("passed", style("ok    ").green(), None),
+                    Verdict::Advice(detail) => ("advice", style("advice").yellow(), Some(detail)),
+                    Verdict::Failed(detail) => ("failed", style("FAILED").red().bold(), Some(detail)),
+                };
+                if !self.json && printed.is_ok() {
+                    let detail = detail.as_ref().map(|detail| format!("\n        {}", printable(detail)));
+                    printed = say!("{mark}  {name}{}", detail.unwrap_or_default());
+                }
+                checks.push(json!({ "name": name, "result": result, "detail": detail }));
+            },
+        );
         printed?;
-        warn_if_cut_short(&hosting.log);
+        warn_if_cut_short(&hub.log);
         if self.json {
             output::json(&json!({ "passed": failures == 0, "checks": checks }))?;
         }

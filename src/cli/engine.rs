@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::options::{
-    Engines, Knowledge, PLAYER_HELP, fresh_seed, hosted, parse_token, socket_address, warn_if_cut_short,
+    HubArgs, Knowledge, PLAYER_HELP, any_player, fresh_seed, parse_token, socket_address, warn_if_cut_short,
     warn_of_faults,
 };
 use super::output;
@@ -52,16 +52,16 @@ pub(super) struct EngineCommand {
     #[command(flatten)]
     knowledge: Knowledge,
     #[command(flatten)]
-    engines: Engines,
+    engines: HubArgs,
 }
 
 impl EngineCommand {
     pub fn run(self) -> Result<()> {
-        let hosting = self.engines.hosting()?;
-        let player = hosted(
+        let hub = self.engines.settings()?;
+        let player = any_player(
             &self.player,
-            PlayerOptions { threads: self.threads, ..self.knowledge.wishes() },
-            &hosting,
+            PlayerOptions { threads: self.threads, ..self.knowledge.options() },
+            &hub,
         )?;
         let server = Server {
             name: &self.name.clone().unwrap_or_else(|| format!("Crownhead {}", player.name)),
@@ -71,13 +71,13 @@ impl EngineCommand {
             default_limit: DEFAULT_LIMIT,
             engine: &|| player.engine(Seed(fresh_seed())),
             after_search: &|| warn_of_faults(&player),
-            log: &hosting.log,
+            log: &hub.log,
         };
         match &self.connect {
             Some(address) => self.join(&server, address)?,
             None => drop(server.serve(io::stdin(), io::stdout())),
         }
-        warn_if_cut_short(&hosting.log);
+        warn_if_cut_short(&hub.log);
         Ok(())
     }
 

@@ -8,18 +8,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::options::{Engines, SearchLimit, Threads, hosted, warn_if_cut_short, warn_of_unused_traps};
+use super::options::{HubArgs, SearchLimit, Threads, any_player, warn_if_cut_short, warn_of_unused_traps};
 use super::output::{self, shown};
 use super::progress::Progress;
 use super::signals::Signals;
 use crate::arena::{balanced_openings, read_openings};
 use crate::checkers::{Checkers, Color};
 use crate::game::{Clock, Ending, Outcome, Referee};
-use crate::players::{Hosting, Local, PlayerConfig, PlayerOptions, parse_clock};
+use crate::players::{HubSettings, PlayerConfig, PlayerOptions, parse_clock};
 use crate::search::Limit;
 use crate::seed::{Seed, mix};
 use crate::text::shell_path;
-use crate::tournament::{Entrant, LoggedGame, MatchLog, Pairing, Schedule, Standings, fingerprint};
+use crate::tournament::{Entrant, Local, LoggedGame, MatchLog, Pairing, Schedule, Standings, fingerprint};
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
 const MOST_GAMES: usize = 2_000_000;
@@ -50,7 +50,7 @@ pub(super) struct MatchArgs {
     #[arg(long, value_name = "FILE")]
     pub pdn: Option<PathBuf>,
     #[command(flatten)]
-    engines: Engines,
+    engines: HubArgs,
     #[command(flatten)]
     threads: Threads,
     /// Print JSON
@@ -62,7 +62,7 @@ pub(super) struct MatchArgs {
 pub(super) struct Event<'a> {
     terms: &'a MatchArgs,
     pub limit: Limit,
-    pub hosting: Hosting,
+    pub hub: HubSettings,
     pub signals: Signals,
     pub locals: Vec<PlayerConfig>,
     /// Empty if they are to be drawn at random.
@@ -115,9 +115,9 @@ impl MatchArgs {
             .with_context(|| format!("cannot read openings from {}", path.display()))
         };
         let listed = self.openings.as_ref().map(read).transpose()?.unwrap_or_default();
-        let (hosting, mut locals) = (self.engines.hosting()?, Vec::<PlayerConfig>::new());
+        let (hub, mut locals) = (self.engines.settings()?, Vec::<PlayerConfig>::new());
         for player in players {
-            let mut contender = hosted(player, PlayerOptions::default(), &hosting)?;
+            let mut contender = any_player(player, PlayerOptions::default(), &hub)?;
             let typed: String = contender.name.chars().take(LONGEST_NAME).collect();
             let mut names =
                 [typed.clone()].into_iter().chain((2..).map(|number| format!("{typed} ({number})")));
@@ -129,7 +129,7 @@ impl MatchArgs {
             self.limit.given().unwrap_or(if self.clock.is_some() { Limit::Open } else { DEFAULT_LIMIT });
         locals.iter().for_each(|local| warn_of_unused_traps(local, limit));
         let signals = Signals::catch()?;
-        Ok(Event { terms: self, limit, hosting, signals, locals, listed, log: None, saved: Vec::new() })
+        Ok(Event { terms: self, limit, hub, signals, locals, listed, log: None, saved: Vec::new() })
     }
 }
 
@@ -167,7 +167,7 @@ impl Event<'_> {
             let weights = local.network().map_or(0, |network| network.genome().checksum());
             let limit = local.limit.map(|limit| limit.to_string()).unwrap_or_default();
             u64::from(weights) << 32
-                | u64::from(crc32fast::hash((limit + &local.name + &local.aids.summary()).as_bytes()))
+                | u64::from(crc32fast::hash((limit + &local.name + &local.resources.summary()).as_bytes()))
         };
         let players = digest(&mut self.locals.iter().map(identity));
         let conditions =
@@ -218,7 +218,7 @@ impl Event<'_> {
                 }
                 self.locals
                     .iter()
-                    .flat_map(|local| local.aids.new_faults())
+                    .flat_map(|local| local.resources.new_faults())
                     .for_each(|fault| progress.warn(fault));
                 if let Some((log, path)) = &mut self.log
                     && let Err(error) = log.add(pairing.round, names, record)
@@ -236,7 +236,7 @@ impl Event<'_> {
         });
         drop(progress);
         self.locals.iter().for_each(PlayerConfig::shut_down);
-        warn_if_cut_short(&self.hosting.log);
+        warn_if_cut_short(&self.hub.log);
         flow.break_value().unwrap_or(Ok(())).inspect_err(|_| self.say_how_to_go_on(results.games))?;
         if results.distinct_games() < results.games {
             output::warn(format!(
@@ -263,7 +263,7 @@ impl Event<'_> {
             },
             referee: clock.into_iter().fold(Referee::new(), Referee::with_clock),
             seed: Seed(seed),
-            patience: self.hosting.patience,
+            patience: self.hub.timeout,
         }
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
 
-use super::options::contender;
+use super::options::local_player;
 use super::output::{self, shown};
 use crate::text::printable;
 
@@ -25,7 +25,7 @@ pub(super) struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        let source = contender(&self.source)?;
+        let source = local_player(&self.source)?;
         let network = source.network()?;
         let extension = self.out.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let Some(bytes) = network.export(&extension) else {

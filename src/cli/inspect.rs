@@ -5,7 +5,7 @@ use clap::{Args, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::options::{PLAYER_HELP, Threads, contender};
+use super::options::{PLAYER_HELP, Threads, local_player};
 use super::output;
 use crate::checkers::{Counting, Position, perft};
 use crate::notation::write_move;
@@ -29,7 +29,7 @@ pub(super) struct Eval {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let player = contender(&self.player)?;
+        let player = local_player(&self.player)?;
         for position in &self.fen {
             let score = player.output(position)?;
             if self.json {
@@ -98,7 +98,7 @@ impl Preset {
         if let Some(text) = preset_meant_by(&self.name) {
             return output::write(text);
         }
-        let player = match contender(&self.name) {
+        let player = match local_player(&self.name) {
             Ok(player) => player,
             Err(error) => bail!("the presets are {}, and {error}", preset_names()),
         };

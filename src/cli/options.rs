@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, value_parser};
 
 use super::output;
-use crate::players::{Hosting, Pieces, PlayerConfig, PlayerOptions, Traps, parse_duration};
+use crate::players::{
+    EndgameOption, HubSettings, PlayerConfig, PlayerError, PlayerOptions, TrapsOption, parse_duration,
+};
 use crate::protocol::hub::Log;
 use crate::search::Limit;
 
@@ -18,19 +20,19 @@ It may carry its own limit and name: champion,depth=6 or DIR,nodes=5000 or mater
 One that searches may also have a level, a database, a trap memory and threads: champion,level=3 or \
 champion,endgame=4,traps=on,threads=2.";
 
-/// A player that starts no process.
-pub(super) fn contender(spec: &str) -> Result<PlayerConfig> {
+/// Any player but a Hub engine.
+pub(super) fn local_player(spec: &str) -> Result<PlayerConfig> {
     Ok(PlayerConfig::new(spec, PlayerOptions::default(), None, &mut output::warn)?)
 }
 
 /// `host:port` as it is. A bare port, or `:port`, is on loopback.
-pub(super) fn socket_address(text: &str) -> Result<String, String> {
+pub(super) fn socket_address(text: &str) -> Result<String, &'static str> {
     let (host, port) = text.trim().rsplit_once(':').unwrap_or(("", text.trim()));
-    let port: u16 = port.parse().map_err(|_| "give a port or HOST:PORT, as in 127.0.0.1:4100".to_owned())?;
+    let port: u16 = port.parse().map_err(|_| "give a port or HOST:PORT, as in 127.0.0.1:4100")?;
     Ok(format!("{}:{port}", if host.is_empty() { "127.0.0.1" } else { host }))
 }
 
-/// Hub could not carry any other.
+/// Accepts only what a Hub message can carry.
 pub(super) fn parse_token(text: &str) -> Result<String, &'static str> {
     let fits =
         (1..=200).contains(&text.len()) && !text.contains(|c: char| c.is_control() || "\"=".contains(c));
@@ -38,7 +40,7 @@ pub(super) fn parse_token(text: &str) -> Result<String, &'static str> {
 }
 
 #[derive(Args)]
-pub(super) struct Engines {
+pub(super) struct HubArgs {
     /// How long to wait for a Hub engine to start, to rejoin, or to make a move that has no time limit
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     timeout: Duration,
@@ -47,49 +49,52 @@ pub(super) struct Engines {
     log: Option<PathBuf>,
 }
 
-impl Engines {
-    pub fn hosting(&self) -> Result<Hosting> {
+impl HubArgs {
+    pub fn settings(&self) -> Result<HubSettings> {
         let open =
             |path: &PathBuf| Log::append_to(path).with_context(|| format!("cannot write {}", path.display()));
-        Ok(Hosting {
-            patience: self.timeout,
+        Ok(HubSettings {
+            timeout: self.timeout,
             log: self.log.as_ref().map(open).transpose()?.unwrap_or_default(),
         })
     }
 }
 
 /// Any player, a Hub engine included.
-pub(super) fn hosted(spec: &str, wishes: PlayerOptions, hosting: &Hosting) -> Result<PlayerConfig> {
-    Ok(PlayerConfig::new(spec, wishes, Some(hosting), &mut output::warn)?)
+pub(super) fn any_player(spec: &str, options: PlayerOptions, hub: &HubSettings) -> Result<PlayerConfig> {
+    PlayerConfig::new(spec, options, Some(hub), &mut output::warn).map_err(|error| match error {
+        PlayerError::DidNotStart { .. } => anyhow!("{error}. `crownhead check-engine` tests an engine"),
+        error => error.into(),
+    })
 }
 
 #[derive(Args)]
 pub(super) struct Knowledge {
     /// Use the endgame database of up to N pieces, or none
     #[arg(long, value_name = "N|off")]
-    endgame: Option<Pieces>,
+    endgame: Option<EndgameOption>,
     /// Use the trap memory, the traps in a file, or none
     #[arg(long, value_name = "on|FILE|off")]
-    traps: Option<Traps>,
+    traps: Option<TrapsOption>,
 }
 
 impl Knowledge {
-    pub fn wishes(&self) -> PlayerOptions {
+    pub fn options(&self) -> PlayerOptions {
         PlayerOptions { endgame: self.endgame, traps: self.traps.clone(), ..PlayerOptions::default() }
     }
 }
 
 pub(super) fn warn_of_unused_traps(player: &PlayerConfig, limit: Limit) {
     let exact =
-        matches!(player.limit.unwrap_or(limit), Limit::Depth(_)) && player.aids.wishes.level.is_none();
-    if exact && player.aids.memory.is_some() {
+        matches!(player.limit.unwrap_or(limit), Limit::Depth(_)) && player.resources.options.level.is_none();
+    if exact && player.resources.memory.is_some() {
         output::warn(format!("at a fixed depth {} heeds no traps; give it nodes or time", player.name));
     }
 }
 
-/// Names any table or memory that has failed a player, who has gone on without it.
+/// Warns of any endgame table or trap memory that has failed. The player has gone on without it.
 pub(super) fn warn_of_faults(player: &PlayerConfig) {
-    player.aids.new_faults().for_each(output::warn);
+    player.resources.new_faults().for_each(output::warn);
 }
 
 pub(super) fn warn_if_cut_short(log: &Log) {

@@ -50,8 +50,8 @@ impl Serve {
         let listener = TcpListener::bind(wanted)
             .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
         Threads::start_with(self.threads.map_or(0, usize::from))?;
-        let mut aids = Resources::open(self.knowledge.wishes(), &mut output::warn)?;
-        aids.add_usual(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
+        let mut aids = Resources::open(self.knowledge.options(), &mut output::warn)?;
+        aids.add_defaults(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
         signals::exit_after(|| ())?;
 
         let (host, port) = (self.host, listener.local_addr()?.port());

@@ -124,7 +124,7 @@ impl Tournament {
             (Some(_), _) => " --token TOKEN".to_owned(),
             _ => String::new(),
         };
-        let (patience, log) = (event.hosting.patience, event.hosting.log.clone());
+        let (patience, log) = (event.hub.timeout, event.hub.log.clone());
         let lobby = Lobby::open(listener, Door { token, patience, log, taken, expected })?;
         let address = lobby.address;
         let reachable = if address.ip().is_unspecified() {

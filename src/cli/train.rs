@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::cluster::{self, Seat};
-use super::options::{Threads, contender, fresh_seed};
+use super::options::{Threads, fresh_seed, local_player};
 use super::output::{self, short, shown, span};
 use super::progress::Progress;
 use crate::network::kernel::Kernel;
@@ -82,7 +82,7 @@ impl Train {
         if let Some(seed) = self.seed {
             overrides.set(&format!("seed={seed}"))?;
         }
-        let founder = self.from.as_deref().map(contender).transpose()?;
+        let founder = self.from.as_deref().map(local_player).transpose()?;
         let founder =
             founder.as_ref().map(|founder| founder.network()).transpose()?.map(|network| network.genome());
         if let Some(founder) = founder {

@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::options::{Threads, contender};
+use super::options::{Threads, local_player};
 use super::output::{self, shown};
 use super::{board, pdn_file};
 use crate::checkers::Color;
@@ -123,7 +123,7 @@ impl Traps {
     }
 
     fn learn(&self, file: &TrapFile, pdn: &Path, name: Option<&str>, judge: &str) -> Result<()> {
-        let judge = contender(judge)?;
+        let judge = local_player(judge)?;
         judge.check_searches()?;
         let (mut held, mut losses, mut found, mut added) = (file.load(&mut output::warn)?.len(), 0, 0, 0);
         pdn_file::in_batches(pdn, None, |batch, progress| {

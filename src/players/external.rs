@@ -1,8 +1,11 @@
 //! `hub:COMMAND`: another program as a player.
 
+use std::error::Error;
+use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::SpecError;
 use crate::checkers::{Checkers, Move};
 use crate::game::Forfeit;
 use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
@@ -10,72 +13,83 @@ use crate::search::{Analysis, Engine, SearchRequest};
 use crate::sync::locked;
 use crate::text::excerpt;
 
-/// How engines are dealt with.
+/// What all the Hub engines of one command share.
 #[derive(Clone, Debug)]
-pub(crate) struct Hosting {
+pub(crate) struct HubSettings {
     /// The wait for a handshake, or for a move that has no time limit.
-    pub patience: Duration,
+    pub timeout: Duration,
     pub log: Log,
 }
 
-/// A command, and the running copies of it that no game is using. Each game has a copy to itself.
-pub(crate) struct Program {
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    #[error("cannot run {program}: {cause}")]
+    Spawn { program: String, cause: io::Error },
+    #[error("it {0}")]
+    Handshake(Box<dyn Error + Send + Sync>),
+}
+
+/// An engine's command, with a pool of its idle processes. Each game has a process to itself.
+pub(crate) struct HubProgram {
     command: Vec<String>,
     pub preferences: Preferences,
-    hosting: Hosting,
+    settings: HubSettings,
     idle: Mutex<Vec<HubEngine>>,
 }
 
-impl Program {
+impl HubProgram {
     /// The command is split into words as a shell would, but no shell runs it.
-    pub fn new(command: &str, preferences: Preferences, hosting: &Hosting) -> Result<Program, String> {
-        // There a backslash separates folders.
+    pub fn new(
+        command: &str,
+        preferences: Preferences,
+        settings: &HubSettings,
+    ) -> Result<HubProgram, SpecError> {
+        // On Windows a backslash separates folders, and escapes nothing.
         let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.to_owned() };
         let words = shlex::split(&escaped).filter(|words| !words.is_empty());
-        let command = words.ok_or_else(|| {
-            format!("'{}' is not a command: it is empty or has an open quote", excerpt(command))
-        })?;
-        Ok(Program { command, preferences, hosting: hosting.clone(), idle: Mutex::default() })
+        let command = words.ok_or_else(|| SpecError::Command(excerpt(command)))?;
+        Ok(HubProgram { command, preferences, settings: settings.clone(), idle: Mutex::default() })
     }
 
-    pub fn spawn(&self) -> Result<Link, String> {
-        Link::spawn(&self.command, &self.hosting.log)
-            .map_err(|error| format!("cannot run {}: {error}", self.command[0]))
+    pub fn spawn(&self) -> Result<Link, StartError> {
+        Link::spawn(&self.command, &self.settings.log)
+            .map_err(|cause| StartError::Spawn { program: self.command[0].clone(), cause })
     }
 
-    /// Starts a first copy, so that an engine that cannot start is an error and not a run of forfeits.
-    pub(super) fn warm_up(&self) -> Result<(), String> {
+    /// Starts a first process, so that an engine that cannot start is one error and not many forfeits.
+    pub(super) fn warm_up(&self) -> Result<(), StartError> {
         self.start().map(|engine| locked(&self.idle).push(engine))
     }
 
-    /// Ends the idle copies.
+    /// Ends the idle processes.
     pub(super) fn shut_down(&self) {
         locked(&self.idle).clear();
     }
 
-    fn start(&self) -> Result<HubEngine, String> {
-        let (mut link, patience) = (self.spawn()?, self.hosting.patience);
-        let engine = Introduction::hear(&mut link, patience)
-            .and_then(|introduction| HubEngine::start(link, &introduction, self.preferences, patience));
-        engine.map_err(|reason| format!("it {reason}"))
+    fn start(&self) -> Result<HubEngine, StartError> {
+        let (mut link, timeout) = (self.spawn()?, self.settings.timeout);
+        let engine = Introduction::hear(&mut link, timeout)
+            .and_then(|introduction| HubEngine::start(link, &introduction, self.preferences, timeout));
+        engine.map_err(|cause| StartError::Handshake(cause.into()))
     }
 
-    pub(super) fn lease(self: &Arc<Program>) -> Lease {
+    /// Takes a process from the pool, or starts one.
+    pub(super) fn lease(self: &Arc<HubProgram>) -> Lease {
         let idle = std::iter::from_fn(|| locked(&self.idle).pop())
             .find_map(|mut engine| engine.is_alive().then_some(engine));
         let mut engine = idle.map_or_else(|| self.start(), Ok);
         engine.iter_mut().for_each(HubEngine::new_game);
         Lease {
             program: Arc::clone(self),
-            engine: engine.map_err(|reason| format!("could not be restarted: {reason}")),
+            engine: engine.map_err(|cause| Forfeit::Failed(format!("could not be restarted: {cause}"))),
         }
     }
 }
 
-/// One copy, for one game.
+/// One process, for one game. It goes back to the pool when dropped.
 pub(super) struct Lease {
-    program: Arc<Program>,
-    engine: Result<HubEngine, String>,
+    program: Arc<HubProgram>,
+    engine: Result<HubEngine, Forfeit>,
 }
 
 impl Engine for Lease {
@@ -84,11 +98,11 @@ impl Engine for Lease {
         game: &Checkers,
         request: &SearchRequest,
     ) -> Result<(Move, Option<Analysis>), Forfeit> {
-        let engine = self.engine.as_mut().map_err(|reason| Forfeit::Failed(reason.clone()))?;
+        let engine = self.engine.as_mut().map_err(|forfeit| forfeit.clone())?;
         let chosen = engine.think(game, request);
-        // A copy that has failed is ended, so nothing that it says later can reach another game.
+        // A process that has failed is ended, so nothing that it says later can reach another game.
         if let Err(forfeit) = &chosen {
-            self.engine = Err(forfeit.to_string());
+            self.engine = Err(forfeit.clone());
         }
         Ok((chosen?, None))
     }
@@ -96,6 +110,6 @@ impl Engine for Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        locked(&self.program.idle).extend(std::mem::replace(&mut self.engine, Err(String::new())));
+        locked(&self.program.idle).extend(std::mem::replace(&mut self.engine, Err(Forfeit::Resigned)));
     }
 }

@@ -1,4 +1,4 @@
-//! A trap file as the games of one process share it.
+//! A trap file, shared by the games of one process.
 
 use std::sync::{Arc, Mutex};
 
@@ -6,17 +6,17 @@ use crate::Warn;
 use crate::search::traps::{Trap, TrapBook, TrapFile, TrapFileError};
 use crate::sync::locked;
 
-pub(crate) struct Memory {
+pub(crate) struct TrapMemory {
     pub file: TrapFile,
     book: Mutex<Arc<TrapBook>>,
-    /// Why a trap could not be stored, until that has been told.
+    /// Why a trap could not be stored, until it has been reported.
     fault: Mutex<Option<String>>,
 }
 
-impl Memory {
-    pub fn open(file: TrapFile, warn: Warn) -> Result<Memory, TrapFileError> {
+impl TrapMemory {
+    pub fn open(file: TrapFile, warn: Warn) -> Result<TrapMemory, TrapFileError> {
         let book = Arc::new(TrapBook::new(&file.load(warn)?));
-        Ok(Memory { file, book: Mutex::new(book), fault: Mutex::default() })
+        Ok(TrapMemory { file, book: Mutex::new(book), fault: Mutex::default() })
     }
 
     pub(super) fn book(&self) -> Arc<TrapBook> {

@@ -1,158 +1,133 @@
 //! Turning a PLAYER, as people type it, into something that plays.
 
-mod aids;
+mod data_folder;
+mod error;
 mod external;
-mod home;
 mod memory;
+mod options;
+mod resources;
 mod searching;
 mod shipped;
 mod simple;
 mod spec;
+mod time;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use aids::{Pieces, PlayerOptions, Resources, Traps, parse_threads};
-pub(crate) use external::{Hosting, Program};
-pub(crate) use home::{QUICK_PIECES, endgame_folder, trap_file};
-pub(crate) use searching::Local;
+pub(crate) use data_folder::{endgame_folder, trap_file};
+pub(crate) use error::{PlayerError, SpecError};
+pub(crate) use external::{HubProgram, HubSettings};
+pub(crate) use options::{EndgameOption, PlayerOptions, TrapsOption, parse_threads};
+pub(crate) use resources::{QUICK_PIECES, Resources};
 pub(crate) use shipped::names as shipped_names;
 pub use shipped::shipped;
-pub(crate) use spec::{parse_clock, parse_duration};
+pub(crate) use time::{parse_clock, parse_duration};
 
 use crate::Warn;
 use crate::checkers::Position;
-use crate::endgame::EndgameError;
 use crate::network::Network;
-use crate::run::{Address, Folder, RunError};
-use crate::search::traps::TrapFileError;
+use crate::run::{Address, Folder};
 use crate::search::{Level, Limit, Material};
-use crate::storage::FileError;
 use crate::text::{excerpt, nearest, printable};
+use spec::Spec;
 
 pub(crate) const DEFAULT_PLAYER: &str = "champion";
 
-const BUILT_IN: [(&str, Brain); 3] =
-    [("material", Brain::Material), ("greedy", Brain::Greedy), ("random", Brain::Random)];
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum PlayerError {
-    #[error(
-        "'{name}' is not a player, a file or a run. Did you mean `{guess}`? The built-in players are {known}"
-    )]
-    Unknown { name: String, guess: String, known: String },
-    #[error("{0}")]
-    Spec(String),
-    #[error("{name} did not start: {reason}. `crownhead check-engine` tests an engine")]
-    HubEngine { name: String, reason: String },
-    #[error("{0} has no network; name a shipped network, a .crown file or a run")]
-    NoNetwork(String),
-    #[error("{0} does not search, so it cannot analyze, and takes no level, database, traps or threads")]
-    NoSearch(String),
-    #[error("cannot read {}: {cause}", path.display())]
-    File { path: PathBuf, cause: FileError },
-    #[error("this user has no data folder; set CROWNHEAD_HOME to one")]
-    Homeless,
-    #[error(transparent)]
-    Run(#[from] RunError),
-    #[error(transparent)]
-    Endgame(#[from] EndgameError),
-    #[error(transparent)]
-    Traps(#[from] TrapFileError),
-}
+const BUILT_IN: [(&str, Kind); 3] =
+    [("material", Kind::Material), ("greedy", Kind::Greedy), ("random", Kind::Random)];
 
 #[derive(Clone)]
-enum Brain {
+enum Kind {
     Network(Network),
     Material,
     Greedy,
     Random,
-    External(Arc<Program>),
+    External(Arc<HubProgram>),
 }
 
-/// A player's recipe, from which each game gets a fresh one.
+/// A parsed PLAYER, from which each game gets a fresh player.
 #[derive(Clone)]
 pub(crate) struct PlayerConfig {
     /// As it was typed, unless `name=` gives another.
     pub name: String,
-    brain: Brain,
-    /// Its own limit, which outranks the command's.
+    kind: Kind,
+    /// Its own limit, which overrides the command's.
     pub limit: Option<Limit>,
-    pub aids: Resources,
+    pub resources: Resources,
 }
 
 impl PlayerConfig {
-    /// Reads `NAME[,KEY=VALUE]...`. A run wins over a built-in player of its name, and that over a file.
+    /// Reads `NAME[,KEY=VALUE]...`. A name is tried as a run, then as a built-in player, then as a file.
     ///
-    /// A `hub:` command is started at once, and only where there is `hosting` for it. `wishes` are
-    /// the command's, and give way to the player's own.
+    /// The player's own options override `defaults`. A `hub:` command is started at once, or refused if `hub` is
+    /// `None`.
     pub fn new(
         text: &str,
-        wishes: PlayerOptions,
-        hosting: Option<&Hosting>,
+        defaults: PlayerOptions,
+        hub: Option<&HubSettings>,
         warn: Warn,
     ) -> Result<PlayerConfig, PlayerError> {
-        let spec = spec::split(text, hub_command(text).is_none()).map_err(PlayerError::Spec)?;
-        let (spec::Spec { name, alias, preferences, .. }, wishes) = (spec.clone(), spec.wishes.or(wishes));
-        if spec.limit.is_some() && wishes.level.is_some() {
-            return Err(PlayerError::Spec(format!(
-                "'{}' has a limit, and a level is one too",
-                excerpt(text)
-            )));
+        let Spec { name, limit, alias, preferences, options } =
+            Spec::parse(text, hub_command(text).is_some())?;
+        let options = options.or(defaults);
+        if limit.is_some() && options.level.is_some() {
+            return Err(SpecError::LimitAndLevel(excerpt(text)).into());
         }
         let built_in = BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let brain = match (hub_command(name), built_in, shipped(name)) {
+        let kind = match (hub_command(name), built_in, shipped(name)) {
             (Some(command), ..) => {
-                let hosting = hosting.ok_or_else(|| PlayerError::NoNetwork(excerpt(name)))?;
-                let program = Program::new(command, preferences, hosting).map_err(PlayerError::Spec)?;
-                program.warm_up().map_err(|reason| PlayerError::HubEngine { name: excerpt(name), reason })?;
-                Brain::External(Arc::new(program))
+                let hub = hub.ok_or_else(|| PlayerError::NoNetwork(excerpt(name)))?;
+                let program = HubProgram::new(command, preferences, hub)?;
+                program.warm_up().map_err(|cause| PlayerError::DidNotStart { name: excerpt(name), cause })?;
+                Kind::External(Arc::new(program))
             }
             (_, Some(_), _) | (.., Some(_)) if Folder::new(name).is_run().unwrap_or(false) => {
                 warn(format!("{name} means the run in this folder, not the built-in player"));
-                Brain::Network(saved_network(Path::new(name), warn)?)
+                Kind::Network(saved_network(Path::new(name), warn)?)
             }
-            (_, Some((_, brain)), _) => brain,
-            (.., Some(network)) => Brain::Network(network),
-            _ => Brain::Network(saved_network(Path::new(name), warn)?),
+            (_, Some((_, kind)), _) => kind,
+            (.., Some(network)) => Kind::Network(network),
+            _ => Kind::Network(saved_network(Path::new(name), warn)?),
         };
-        let (name, limit) = (printable(alias.unwrap_or(text)), spec.limit.or(wishes.level.map(Level::limit)));
-        let contender = PlayerConfig { name, brain, limit, aids: Resources::default() };
-        if wishes.asks_for_any() {
-            contender.check_searches()?;
+        let (name, limit) = (printable(alias.unwrap_or(text)), limit.or(options.level.map(Level::limit)));
+        let player = PlayerConfig { name, kind, limit, resources: Resources::default() };
+        if options.need_search() {
+            player.check_searches()?;
         }
-        Ok(PlayerConfig { aids: Resources::open(wishes, warn)?, ..contender })
+        Ok(PlayerConfig { resources: Resources::open(options, warn)?, ..player })
     }
 
-    pub fn of_network(name: &str, network: Network, aids: Resources) -> PlayerConfig {
-        PlayerConfig { name: name.to_owned(), brain: Brain::Network(network), limit: None, aids }
+    pub fn of_network(name: &str, network: Network, resources: Resources) -> PlayerConfig {
+        PlayerConfig { name: name.to_owned(), kind: Kind::Network(network), limit: None, resources }
     }
 
     pub fn network(&self) -> Result<&Network, PlayerError> {
-        match &self.brain {
-            Brain::Network(network) => Ok(network),
+        match &self.kind {
+            Kind::Network(network) => Ok(network),
             _ => Err(PlayerError::NoNetwork(excerpt(&self.name))),
         }
     }
 
-    /// Its bare score for a position, with no search.
+    /// Its static evaluation of a position.
     pub fn output(&self, position: &Position) -> Result<f32, PlayerError> {
-        match self.brain {
-            Brain::Material => Ok(Material::balance(position).men()),
+        match self.kind {
+            Kind::Material => Ok(Material::balance(position).men()),
             _ => Ok(self.network()?.output(position)),
         }
     }
 
     /// Whether the same seed always gives the same games under `limit`.
     pub fn is_reproducible(&self, limit: Limit) -> bool {
-        let counts = matches!(self.limit.unwrap_or(limit), Limit::Depth(_) | Limit::Nodes(_));
-        let steady = self.aids.wishes.threads.unwrap_or(1) == 1 && self.aids.learning().is_none();
-        counts && steady && !matches!(self.brain, Brain::External(_))
+        let untimed = matches!(self.limit.unwrap_or(limit), Limit::Depth(_) | Limit::Nodes(_));
+        let deterministic =
+            self.resources.options.threads.unwrap_or(1) == 1 && self.resources.writable_memory().is_none();
+        untimed && deterministic && !matches!(self.kind, Kind::External(_))
     }
 
-    /// Ends the idle processes that it has started.
+    /// Ends its idle engine processes, if it has any.
     pub fn shut_down(&self) {
-        if let Brain::External(program) = &self.brain {
+        if let Kind::External(program) = &self.kind {
             program.shut_down();
         }
     }
@@ -163,10 +138,9 @@ fn hub_command(name: &str) -> Option<&str> {
 }
 
 /// The program of `[hub:]COMMAND[,KEY=VALUE]...`, not yet started.
-pub(crate) fn program(text: &str, hosting: &Hosting) -> Result<Program, PlayerError> {
-    let spec = spec::split(text, false).map_err(PlayerError::Spec)?;
-    Program::new(hub_command(spec.name).unwrap_or(spec.name), spec.preferences, hosting)
-        .map_err(PlayerError::Spec)
+pub(crate) fn hub_program(text: &str, settings: &HubSettings) -> Result<HubProgram, SpecError> {
+    let spec = Spec::parse(text, true)?;
+    HubProgram::new(hub_command(spec.name).unwrap_or(spec.name), spec.preferences, settings)
 }
 
 fn saved_network(path: &Path, warn: Warn) -> Result<Network, PlayerError> {

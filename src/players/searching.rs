@@ -1,65 +1,65 @@
-//! A contender at the board: its searcher, with its aids, and what it learns from a loss.
+//! Building a player's search for one game, and learning from a game that it has lost.
 
-use super::{Brain, PlayerConfig, PlayerError, simple};
+use super::{Kind, PlayerConfig, PlayerError, simple};
 use crate::checkers::{Checkers, Color};
-use crate::game::{Ending, Outcome, Player, Record};
+use crate::game::Player;
 use crate::search::traps::{self, Lesson};
 use crate::search::{Engine, Levelled, Limit, Limited, NetworkEvaluator, NoisyEvaluator, Searcher, Stop};
 use crate::seed::{Purpose, Seed};
 use crate::text::excerpt;
-use crate::tournament::Entrant;
 
 impl PlayerConfig {
     pub fn searches(&self) -> bool {
-        matches!(self.brain, Brain::Network(_) | Brain::Material)
+        matches!(self.kind, Kind::Network(_) | Kind::Material)
     }
 
-    /// Refuses a player that cannot judge a position.
+    /// Refuses a player that has no search.
     pub fn check_searches(&self) -> Result<(), PlayerError> {
         if self.searches() { Ok(()) } else { Err(PlayerError::NoSearch(excerpt(&self.name))) }
     }
 
-    /// Its clearest sight, on one thread and whatever its level. One that does not search counts pieces.
+    /// A searcher for analysis: one thread, and no level's noise. A player with no network counts material.
     pub fn analyst(&self, limit: Limit) -> Searcher<NoisyEvaluator> {
         self.searcher(limit, None)
     }
 
+    /// A game's `seed` turns on the level's noise and the extra threads.
     fn searcher(&self, limit: Limit, seed: Option<Seed>) -> Searcher<NoisyEvaluator> {
-        let noise = self.aids.wishes.level.zip(seed).and_then(|(level, seed)| level.noise(seed));
+        let noise = self.resources.options.level.zip(seed).and_then(|(level, seed)| level.noise(seed));
         let mut searcher = Searcher::new(
             NoisyEvaluator { network: self.network().ok().map(NetworkEvaluator::new), noise },
             limit,
         );
-        searcher.endgame = self.aids.endgame.clone();
-        searcher.traps = self.aids.memory.as_ref().map(|memory| memory.book());
-        if let Some(threads) = self.aids.wishes.threads.filter(|_| seed.is_some()) {
+        searcher.endgame = self.resources.endgame.clone();
+        searcher.traps = self.resources.memory.as_ref().map(|memory| memory.book());
+        if let Some(threads) = self.resources.options.threads.filter(|_| seed.is_some()) {
             searcher.set_threads(threads);
         }
         searcher
     }
 
-    /// Its mind for one game.
+    /// An engine for one game, which takes its limit move by move.
     pub fn engine(&self, seed: Seed) -> Box<dyn Engine> {
-        match (&self.brain, self.aids.wishes.level) {
-            (Brain::Greedy, _) => Box::new(simple::Greedy),
-            (Brain::Random, _) => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
-            (Brain::External(program), _) => Box::new(program.lease()),
+        match (&self.kind, self.resources.options.level) {
+            (Kind::Greedy, _) => Box::new(simple::Greedy),
+            (Kind::Random, _) => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
+            (Kind::External(program), _) => Box::new(program.lease()),
             (_, Some(level)) => Box::new(Levelled::new(level, self.searcher(Limit::Open, Some(seed)), seed)),
             (_, None) => Box::new(self.searcher(Limit::Open, Some(seed))),
         }
     }
 
-    /// A player for one game. `limit` serves unless it has its own.
+    /// A player for one game. It uses `limit` unless it has its own.
     pub fn player(&self, limit: Limit, seed: Seed) -> Box<dyn Player<Checkers>> {
         let limit = self.limit.unwrap_or(limit);
-        match self.searches() && self.aids.wishes.level.is_none() {
-            // As a player, a searcher skips forced moves.
+        match self.searches() && self.resources.options.level.is_none() {
+            // As a `Player`, a searcher plays a forced move without searching.
             true => Box::new(self.searcher(limit, Some(seed))),
             false => Box::new(Limited(self.engine(seed), limit)),
         }
     }
 
-    /// The trap that `loser` fell into, as this player sees it. What it remembers has no say.
+    /// The trap that `loser` fell into, found by this player's search without its trap memory.
     pub fn study(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
         let mut judge = self.analyst(Limit::Open);
         judge.traps = None;
@@ -69,26 +69,7 @@ impl PlayerConfig {
 
     /// Stores the trap of a game that it has lost, if it has a memory and one move is to blame.
     pub fn learn(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
-        let memory = self.aids.learning()?;
+        let memory = self.resources.writable_memory()?;
         self.study(game, loser, stop).filter(|lesson| memory.remember(&lesson.trap))
-    }
-}
-
-/// A contender, and the limit of the match that it is in.
-pub(crate) struct Local(pub PlayerConfig, pub Limit);
-
-impl Entrant for Local {
-    fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    fn player(&self, seed: Seed) -> Box<dyn Player<Checkers>> {
-        self.0.player(self.1, seed)
-    }
-
-    fn reflect(&self, record: &Record<Checkers>, color: Color) {
-        if record.outcome == Outcome::Win((!color).into()) && record.ending == Ending::Rules {
-            self.0.learn(&record.game, color, Stop::default());
-        }
     }
 }

@@ -114,7 +114,7 @@ impl Hall {
 
     fn admit(&self, stream: TcpStream, peer: SocketAddr) -> Result<String, String> {
         let Door { token, patience, log, .. } = &self.door;
-        let nearby =
+        let same_machine =
             stream.local_addr().is_ok_and(|local| local.ip() == peer.ip()) || peer.ip().is_loopback();
         let mut link = Link::accept(stream, log).map_err(|error| error.to_string())?;
         let checked =
@@ -140,7 +140,7 @@ impl Hall {
             let mut roster = locked(&self.roster);
             match self.seat_for(&mut roster, &name) {
                 Ok(Some(seat)) => {
-                    seat.take(engine, nearby);
+                    seat.take(engine, same_machine);
                     let joined = if roster.closed { "rejoined" } else { "joined" };
                     return Ok(format!("{} has {joined} from {peer}.", seat.name));
                 }

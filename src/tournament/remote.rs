@@ -19,7 +19,7 @@ pub(crate) struct Seat {
 struct Occupant {
     /// Locked for as long as it is thinking.
     engine: Arc<Mutex<HubEngine>>,
-    nearby: bool,
+    same_machine: bool,
 }
 
 impl Seat {
@@ -28,8 +28,8 @@ impl Seat {
     }
 
     /// A game under way stays with the old connection.
-    pub(super) fn take(&self, engine: HubEngine, nearby: bool) {
-        *locked(&self.occupant) = Some(Occupant { engine: Arc::new(Mutex::new(engine)), nearby });
+    pub(super) fn take(&self, engine: HubEngine, same_machine: bool) {
+        *locked(&self.occupant) = Some(Occupant { engine: Arc::new(Mutex::new(engine)), same_machine });
     }
 
     pub(super) fn dismiss(&self) {
@@ -68,8 +68,8 @@ impl Entrant for Remote {
     }
 
     fn presence(&self) -> Presence {
-        let nearby = locked(&self.0.occupant).as_ref().is_some_and(|occupant| occupant.nearby);
-        if self.0.is_stalled() { Presence::Away } else { Presence::Connected { nearby } }
+        let same_machine = locked(&self.0.occupant).as_ref().is_some_and(|occupant| occupant.same_machine);
+        if self.0.is_stalled() { Presence::Away } else { Presence::Connected { same_machine } }
     }
 }
 

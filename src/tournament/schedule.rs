@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::{Entrant, Presence};
 use crate::checkers::{Checkers, Color};
-use crate::game::{Player, Record, Referee};
+use crate::game::{Record, Referee};
 use crate::seed::Seed;
 
 /// How often the watcher hears from a schedule while no game ends.
@@ -15,31 +16,6 @@ const TICK: Duration = Duration::from_millis(20);
 
 /// Games that wait for a thread, for each thread, so that none idles while a result is being saved.
 const BACKLOG: usize = 4;
-
-/// One name in a match or tournament.
-pub(crate) trait Entrant: Send + Sync {
-    fn name(&self) -> &str;
-
-    /// A player for one game. One that cannot be had forfeits when it is asked to move.
-    fn player(&self, seed: Seed) -> Box<dyn Player<Checkers>>;
-
-    /// Looks back on a game that it has played as `color`.
-    fn reflect(&self, _record: &Record<Checkers>, _color: Color) {}
-
-    fn presence(&self) -> Presence {
-        Presence::Local
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Presence {
-    /// Made afresh for each game, on this machine.
-    Local,
-    /// One program, which plays one game at a time. `nearby` if it shares this machine's cores.
-    Connected { nearby: bool },
-    /// Its games wait for it, as long as there are others to play.
-    Away,
-}
 
 /// One game to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,8 +96,8 @@ impl Schedule {
         let [mut black, mut white] =
             pairing.entrants().map(|at| self.entrants[at].player(seed.part(at as u64)));
         let record = self.referee.play(self.opening(pairing.round).clone(), &mut *black, &mut *white);
-        self.entrants[pairing.black].reflect(&record, Color::Black);
-        self.entrants[pairing.white].reflect(&record, Color::White);
+        self.entrants[pairing.black].game_over(&record, Color::Black);
+        self.entrants[pairing.white].game_over(&record, Color::White);
         record
     }
 }
@@ -185,7 +161,7 @@ impl Queue<'_> {
             Presence::Away => self.playing[at] == 0 && self.given_up[at],
         };
         let is_local = |pairing: Pairing| {
-            pairing.entrants().iter().any(|&at| presences[at] != Presence::Connected { nearby: false })
+            pairing.entrants().iter().any(|&at| presences[at] != Presence::Connected { same_machine: false })
         };
         let can_start = |pairing: Pairing| {
             pairing.entrants().into_iter().all(is_free) && (core_free || !is_local(pairing))

@@ -46,7 +46,7 @@ pub(super) async fn reply(State(app): Shared, Posted(turn): Posted<Turn>) -> Ans
     let level = turn.level.map_or(Ok(Level::TOP), |level| level.to_string().parse()).map_err(Refusal::bad)?;
     app.search(Work::Thought, move |app, stop| {
         let (game, mut opponent) = (turn.game.unfinished()?, turn.opponent.contender(app)?);
-        opponent.aids.wishes.level = Some(level);
+        opponent.resources.options.level = Some(level);
         let thought = opponent
             .engine(Seed(turn.seed))
             .think(&game, &SearchRequest { limit: Limit::Open, clock: None, stop });

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
 use super::inspect::START_FEN;
-use super::options::{Engines, Knowledge, PLAYER_HELP, SearchLimit, fresh_seed, hosted};
+use super::options::{HubArgs, Knowledge, PLAYER_HELP, SearchLimit, any_player, fresh_seed};
 use super::{endgame, output, signals};
 use crate::checkers::{Checkers, Color, Position};
 use crate::players::{DEFAULT_PLAYER, PlayerConfig, PlayerOptions, parse_threads};
@@ -53,7 +53,7 @@ pub(super) struct Play {
     #[arg(long, value_name = "FILE")]
     pdn: Option<PathBuf>,
     #[command(flatten)]
-    engines: Engines,
+    engines: HubArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -73,7 +73,7 @@ impl Play {
             .player(self.limit.given().unwrap_or(OTHERS_LIMIT), Seed(self.seed.unwrap_or_else(fresh_seed)));
         let human = if self.seat == Seat::Black { Color::Black } else { Color::White };
         let mut table = Table { game: Checkers::new(self.fen), human, opponent, forfeit: None };
-        let level = table.opponent.aids.wishes.level;
+        let level = table.opponent.resources.options.level;
         let level = level.map(|level| format!(" at level {level} (--level takes 1 to {})", Level::TOP));
         say!("You are {human}, against {}{}.\n{HELP}", table.opponent.name, level.unwrap_or_default())?;
 
@@ -99,15 +99,15 @@ impl Play {
     }
 
     fn opponent(&self) -> Result<PlayerConfig> {
-        let wishes = PlayerOptions { level: self.level, threads: self.threads, ..self.knowledge.wishes() };
-        let mut opponent = hosted(&self.player, wishes, &self.engines.hosting()?)?;
+        let options = PlayerOptions { level: self.level, threads: self.threads, ..self.knowledge.options() };
+        let mut opponent = any_player(&self.player, options, &self.engines.settings()?)?;
         if opponent.searches() {
             if opponent.limit.or(self.limit.given()).is_none() {
-                opponent.aids.wishes.level = Some(Level::TOP);
+                opponent.resources.options.level = Some(Level::TOP);
             }
             opponent
-                .aids
-                .add_usual(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
+                .resources
+                .add_defaults(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
         }
         Ok(opponent)
     }

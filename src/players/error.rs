@@ -1,0 +1,70 @@
+//! Why a PLAYER cannot be read or used.
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use super::external::StartError;
+use super::options::MOST_THREADS;
+use super::time::TimeError;
+use crate::endgame::{EndgameError, MOST_PIECES};
+use crate::run::RunError;
+use crate::search::traps::TrapFileError;
+use crate::storage::FileError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PlayerError {
+    #[error(
+        "'{name}' is not a player, a file or a run. Did you mean `{guess}`? The built-in players are {known}"
+    )]
+    Unknown { name: String, guess: String, known: String },
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    #[error("{name} did not start: {cause}")]
+    DidNotStart { name: String, cause: StartError },
+    #[error("{0} has no network; name a shipped network, a .crown file or a run")]
+    NoNetwork(String),
+    #[error("{0} does not search, so it cannot analyze, and takes no level, database, traps or threads")]
+    NoSearch(String),
+    #[error("cannot read {}: {cause}", path.display())]
+    File { path: PathBuf, cause: FileError },
+    #[error("this user has no data folder; set CROWNHEAD_HOME to one")]
+    NoDataFolder,
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error(transparent)]
+    Endgame(#[from] EndgameError),
+    #[error(transparent)]
+    Traps(#[from] TrapFileError),
+}
+
+/// A mistake in the text of a PLAYER. Each `String` is an excerpt of that text.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SpecError {
+    #[error("'{0}' has two limits; a player takes one")]
+    TwoLimits(String),
+    #[error("'{0}' has a limit, and a level is one too")]
+    LimitAndLevel(String),
+    #[error("a player's {key} must be a whole number from 1 to {most}, not '{value}'")]
+    Number { key: &'static str, most: u64, value: String },
+    #[error("endgame takes a number of pieces from 2 to {MOST_PIECES}, or off, not '{0}'")]
+    Endgame(String),
+    #[error("traps takes on, off or a file")]
+    Traps,
+    #[error("learn takes on or off")]
+    Learn,
+    #[error("a search takes from 1 to {MOST_THREADS} threads, not '{0}'")]
+    Threads(String),
+    #[error("'{0}' is not a command: it is empty or has an open quote")]
+    Command(String),
+    #[error(transparent)]
+    Time(#[from] TimeError),
+    /// A level, frame or numbering that its own parser refused.
+    #[error(transparent)]
+    Value(Box<dyn Error + Send + Sync>),
+}
+
+impl SpecError {
+    pub(super) fn value(error: impl Into<Box<dyn Error + Send + Sync>>) -> SpecError {
+        SpecError::Value(error.into())
+    }
+}

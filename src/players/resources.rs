@@ -1,0 +1,90 @@
+//! The endgame database and the trap memory that a player's options ask for, opened once for all its games.
+
+use std::sync::Arc;
+
+use super::data_folder::{endgame_folder, trap_file};
+use super::memory::TrapMemory;
+use super::{EndgameOption, PlayerError, PlayerOptions, TrapsOption};
+use crate::Warn;
+use crate::endgame::{self, Database, Report};
+use crate::search::traps::TrapFile;
+
+/// This database takes about a second to build, so a game against a person builds it without being asked.
+pub(crate) const QUICK_PIECES: u32 = 4;
+
+#[derive(Clone, Default)]
+pub(crate) struct Resources {
+    pub options: PlayerOptions,
+    pub endgame: Option<Arc<Database>>,
+    pub memory: Option<Arc<TrapMemory>>,
+}
+
+impl Resources {
+    pub fn open(options: PlayerOptions, warn: Warn) -> Result<Resources, PlayerError> {
+        let endgame = match options.endgame {
+            Some(EndgameOption::Pieces(pieces)) => {
+                Some(Arc::new(Database::open(&endgame_folder()?, pieces)?))
+            }
+            _ => None,
+        };
+        let file = match &options.traps {
+            Some(TrapsOption::Default) => Some(trap_file()?),
+            Some(TrapsOption::File(path)) => Some(TrapFile(path.clone())),
+            _ => None,
+        };
+        let memory = file.map(|file| TrapMemory::open(file, warn)).transpose()?.map(Arc::new);
+        Ok(Resources { options, endgame, memory })
+    }
+
+    /// Adds the largest database and the default trap memory, unless the options say otherwise.
+    ///
+    /// A game can do without them, so a failure is only a warning.
+    pub fn add_defaults(&mut self, watch: &mut dyn FnMut(Report), warn: Warn) {
+        if self.options.endgame.is_none() {
+            let database = largest_database(watch, warn);
+            self.endgame =
+                database.map_err(|error| warn(format!("playing without a database: {error}"))).ok();
+        }
+        if self.options.traps.is_none() {
+            let memory = trap_file().and_then(|file| Ok(Arc::new(TrapMemory::open(file, warn)?)));
+            self.memory = memory.map_err(|error| warn(format!("playing without trap memory: {error}"))).ok();
+        }
+    }
+
+    /// The trap memory, unless learning is off.
+    pub(super) fn writable_memory(&self) -> Option<&TrapMemory> {
+        self.memory.as_deref().filter(|_| self.options.learn != Some(false))
+    }
+
+    /// What has gone wrong with their files since the last call.
+    pub fn new_faults(&self) -> impl Iterator<Item = String> {
+        let of_tables = self.endgame.iter().flat_map(|database| database.new_faults());
+        of_tables.chain(self.memory.iter().filter_map(|memory| memory.new_fault()))
+    }
+
+    /// The options in force, as text. Saved matches hold a hash of it, so its spelling must never change.
+    pub fn summary(&self) -> String {
+        let parts = [
+            self.endgame.as_ref().map(|database| format!(",endgame={}", database.pieces())),
+            self.memory.as_ref().map(|_| ",traps".to_owned()),
+            self.options.threads.map(|threads| format!(",threads={threads}")),
+            self.options.level.map(|level| format!(",level={level}")),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+}
+
+fn largest_database(watch: &mut dyn FnMut(Report), warn: Warn) -> Result<Arc<Database>, PlayerError> {
+    let folder = endgame_folder()?;
+    endgame::build(&folder, QUICK_PIECES, watch)?;
+    let mut pieces = Database::begun(&folder).unwrap_or(QUICK_PIECES);
+    loop {
+        match Database::open(&folder, pieces) {
+            Err(error) if pieces > QUICK_PIECES => {
+                warn(format!("playing without the {pieces}-piece endings: {error}"))
+            }
+            opened => return Ok(Arc::new(opened?)),
+        }
+        pieces -= 1;
+    }
+}
