@@ -1,82 +1,279 @@
-//! Openings from a file: PDN, or one FEN a line.
+//! Openings from a file: PDN, or a list with a FEN or a sequence of moves on each line.
 
 use std::io;
 use std::path::Path;
 
-use crate::checkers::{Checkers, Position};
+use crate::Warn;
+use crate::checkers::Checkers;
 use crate::game::Game;
-use crate::notation::{PdnError, PdnReader};
+use crate::notation::{BadGame, FenError, PdnError, PdnReader, holds_a_move};
 use crate::text::{self, excerpt};
 
 const LARGEST_FILE: u64 = 64 << 20;
 
-/// The file's openings, cut to `plies`. `warn` hears of each game that is bad or already over.
+/// After this many, warnings are only counted.
+const WARNINGS_SHOWN: usize = 20;
+
+/// Why a file gives no openings.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OpeningsError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("line {line}, '{text}': {error}")]
+    Fen { line: u64, text: String, error: FenError },
+    #[error(transparent)]
+    Foreign(BadGame),
+    #[error("it holds no playable opening; give PDN games, or a FEN or a sequence of moves on each line")]
+    Empty,
+}
+
+/// What a file holds when it is read in one way.
+#[derive(Default)]
+struct Book {
+    /// Each opening with its place, such as `line 3`.
+    openings: Vec<(String, Checkers)>,
+    warnings: Vec<String>,
+    bad_games: usize,
+}
+
+/// The file's openings, cut to `plies`. `warn` hears of games that are bad, doubtful or already over.
 pub(crate) fn read_openings(
     path: &Path,
     plies: Option<usize>,
-    warn: &mut dyn FnMut(String),
-) -> io::Result<Vec<Checkers>> {
-    let text = text::read(path, LARGEST_FILE)?;
-    let lines =
-        || text.split_inclusive('\n').flat_map(|line| line.trim_end().split('\r')).map(str::trim).zip(1u64..);
-    let is_list =
-        lines().any(|(line, _)| fen_in(line).is_some()) && !lines().any(|(line, _)| line.starts_with('['));
-    let candidates = if is_list { from_list(lines())? } else { from_pdn(&text, warn)? };
+    warn: Warn,
+) -> Result<Vec<Checkers>, OpeningsError> {
+    parse_openings(&text::read(path, LARGEST_FILE)?, plies, warn)
+}
 
+fn parse_openings(text: &str, plies: Option<usize>, warn: Warn) -> Result<Vec<Checkers>, OpeningsError> {
+    let book = Book::read(text)?;
+    book.warnings.iter().take(WARNINGS_SHOWN).cloned().for_each(&mut *warn);
+    if book.warnings.len() > WARNINGS_SHOWN {
+        warn(format!(
+            "there are {} warnings in all, and {} games are left out",
+            book.warnings.len(),
+            book.bad_games
+        ));
+    }
     let (mut openings, mut over) = (Vec::new(), Vec::new());
-    for (place, mut game) in candidates {
-        while plies.is_some_and(|plies| game.moves().len() > plies) {
-            game.undo();
-        }
+    for (place, game) in book.openings {
+        let game = game.up_to(plies.unwrap_or(usize::MAX).min(game.moves().len()));
         if game.outcome().is_some() { over.push(place) } else { openings.push(game) }
     }
     if let Some(first) = over.first() {
-        warn(format!(
-            "leaving out {} that are already over, from {first} on; --opening-plies cuts games short",
-            over.len()
-        ));
+        let advice = "a limit on opening plies cuts games short";
+        warn(format!("leaving out {} that are already over, from {first} on; {advice}", over.len()));
     }
-    if openings.is_empty() {
-        return Err(io::Error::other("it holds no playable opening; give PDN games, or one FEN a line"));
-    }
-    Ok(openings)
+    if openings.is_empty() { Err(OpeningsError::Empty) } else { Ok(openings) }
 }
 
-/// A line's FEN, which may be one column of a table and may have a remark after it.
+impl Book {
+    fn read(text: &str) -> Result<Book, OpeningsError> {
+        let lines = || text.lines().flat_map(|line| line.trim_end().split('\r')).map(str::trim);
+        if lines().any(|line| line.starts_with('[')) {
+            return Book::from_pdn(text);
+        }
+        let lines: Vec<&str> = lines().map(without_remark).collect();
+        if lines.iter().any(|line| fen_in(line).is_some()) {
+            return Book::from_list(&lines, true);
+        }
+        // With no tags, a line may be a whole opening or a part of a game. The legal moves decide.
+        let games = Book::from_pdn(&lines.join("\n"))?;
+        if games.warnings.is_empty() && !games.openings.is_empty() {
+            return Ok(games);
+        }
+        Ok(Book::from_list(&lines, false)
+            .ok()
+            .filter(|list| list.bad_games <= games.bad_games)
+            .unwrap_or(games))
+    }
+
+    fn from_pdn(text: &str) -> Result<Book, OpeningsError> {
+        let mut book = Book::default();
+        for (game, number) in PdnReader::new(text.as_bytes()).zip(1u64..) {
+            match game {
+                Ok(game) => {
+                    book.warnings.extend(game.warnings().iter().map(ToString::to_string));
+                    book.openings.push((format!("game {number}"), game.game().clone()));
+                }
+                Err(PdnError::Game(bad)) if bad.foreign && book.openings.is_empty() => {
+                    return Err(OpeningsError::Foreign(bad));
+                }
+                Err(PdnError::Game(bad)) => book.leave_out(&bad.to_string()),
+                Err(PdnError::Io(error)) => return Err(error.into()),
+            }
+        }
+        Ok(book)
+    }
+
+    fn from_list(lines: &[&str], has_fens: bool) -> Result<Book, OpeningsError> {
+        let mut book = Book::default();
+        for (&text, line) in lines.iter().zip(1u64..).filter(|(text, _)| !text.is_empty()) {
+            // Above the first opening, text that is no FEN is a title or a table's heading.
+            let is_bad_fen =
+                text.contains(":W") || has_fens && !book.openings.is_empty() && !holds_a_move(text);
+            match fen_in(text).or(is_bad_fen.then_some(text)) {
+                Some(fen) => {
+                    let start = fen.parse().map_err(|error| OpeningsError::Fen {
+                        line,
+                        text: excerpt(fen),
+                        error,
+                    })?;
+                    book.openings.push((format!("line {line}"), Checkers::new(start)));
+                }
+                None => book.add_moves(text, line)?,
+            }
+        }
+        Ok(book)
+    }
+
+    fn add_moves(&mut self, text: &str, line: u64) -> io::Result<()> {
+        let is_label = |column: &&str| {
+            starts_with_word(column) && !holds_a_move(column) && !column.contains(['{', '}', '(', ')'])
+        };
+        let moves =
+            text.split(['\t', ';', ',']).filter(|column| !is_label(column)).collect::<Vec<_>>().join(" ");
+        let may_be_title = self.openings.is_empty() && starts_with_word(text);
+        let mut is_read = false;
+        for game in PdnReader::new(moves.as_bytes()) {
+            match game {
+                Ok(game) if may_be_title && game.plies() < 2 => continue,
+                Ok(game) => {
+                    let warnings =
+                        game.warnings().iter().map(|warning| format!("line {line}: {}", warning.reason()));
+                    self.warnings.extend(warnings);
+                    self.openings.push((format!("line {line}"), game.game().clone()));
+                }
+                Err(PdnError::Game(bad)) => self.leave_out(&format!("line {line}: {}", bad.reason)),
+                Err(PdnError::Io(error)) => return Err(error),
+            }
+            is_read = true;
+        }
+        let is_numbers = !starts_with_word(text) && text.contains(char::is_numeric);
+        if !is_read && (holds_a_move(text) || is_numbers && !self.openings.is_empty()) {
+            self.warnings.push(format!("line {line}: skipped '{}', which is no opening", excerpt(text)));
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, place_and_reason: &str) {
+        self.bad_games += 1;
+        self.warnings.push(format!("leaving out {place_and_reason}"));
+    }
+}
+
+/// A `#` starts a remark, except in the number of a line of moves: `#12 11-15 23-19`.
+fn without_remark(line: &str) -> &str {
+    let is_remark = |&(at, _): &(usize, &str)| {
+        !line[at + 1..].starts_with(char::is_numeric) || holds_a_move(&line[..at]) || line.contains(":W")
+    };
+    line.match_indices('#').find(is_remark).map_or(line, |(at, _)| line[..at].trim_end())
+}
+
+/// A line's FEN, which may be one column of a table.
 fn fen_in(line: &str) -> Option<&str> {
-    let looks_right = |field: &&str| {
-        let letters: String = field.chars().filter(|c| !c.is_whitespace()).take(3).collect();
+    let looks_right = |column: &&str| {
+        let letters: String = column.chars().filter(|c| !c.is_whitespace()).take(3).collect();
         matches!(letters.to_ascii_uppercase().as_bytes(), [b'B' | b'W' | b'?', b':', b'B' | b'W' | b':'])
     };
-    line.split('#').next()?.split(['\t', '"', ';']).find(looks_right)
+    line.split(['\t', '"', ';', '#']).find(looks_right)
 }
 
-fn from_list<'a>(lines: impl Iterator<Item = (&'a str, u64)>) -> io::Result<Vec<(String, Checkers)>> {
-    let mut openings = Vec::new();
-    for (line, number) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
-        // What stands above the first FEN is a title or a table's heading.
-        if let Some(fen) =
-            fen_in(line).or(Some(line).filter(|line| !openings.is_empty() || line.contains(":W")))
+fn starts_with_word(text: &str) -> bool {
+    text.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(char::is_alphabetic)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::arena::random_opening;
+    use crate::checkers::twin::random_positions;
+    use crate::notation::{PdnGame, write_line};
+    use crate::seed::{Purpose, Seed};
+    use crate::testing::proptest_config;
+
+    fn moves(game: &Checkers) -> String {
+        write_line(&game.positions()[0], game.moves()).join(" ")
+    }
+
+    /// Each opening's moves, and the warnings.
+    fn read(text: &str) -> (Vec<String>, String) {
+        let mut warnings = Vec::new();
+        let openings = parse_openings(text, None, &mut |warning| warnings.push(warning)).unwrap();
+        (openings.iter().map(moves).collect(), warnings.join("\n"))
+    }
+
+    #[test]
+    fn each_line_of_moves_is_an_opening() {
+        for text in [
+            "11-15 23-19\n09-14 22-17",
+            "My openings\r\n\r\n11-15 23-19  # not 9-13\r\n# the next\r\n9-14, 22-17\r\n",
+            "1. 11-15 23-19\r1. 9-14 22-17\r",
+            "1. 11-15 23-19*\n1. 9-14 22-17*\n",
+            "#1 11-15 23-19\n#2 9-14 22-17\n",
+            "Old Fourteenth: 11-15 23-19\nDouble Corner: 9-14 22-17\n",
+            "number\tmoves\tgroup\n1\t11-15 23-19\tclassic144\n2\t9-14 22-17\tadded2003\n",
+            "first;second\n\"11-15\";\"23-19\"\n\"9-14\";\"22-17\"\n",
+        ] {
+            assert_eq!(
+                read(text),
+                (vec!["11-15 23-19".into(), "9-14 22-17".into()], String::new()),
+                "{text}"
+            );
+        }
+        assert_eq!(read("9-13 21-17 5-9\nB:W18:B1\n9-13").0, ["9-13 21-17 5-9", "", "9-13"]);
+    }
+
+    #[test]
+    fn a_game_that_runs_over_several_lines_stays_one_opening() {
+        for text in ["1. 11-15 23-19\n2. 9-14 22-17", "11-15 23-19\n9-14 22-17 *", "11-15\n23-19 9-14\n22-17"]
         {
-            let refusal = |error| io::Error::other(format!("line {number}, '{}': {error}", excerpt(fen)));
-            openings
-                .push((format!("line {number}"), Checkers::new(fen.parse::<Position>().map_err(refusal)?)));
+            assert_eq!(read(text), (vec!["11-15 23-19 9-14 22-17".into()], String::new()), "{text}");
         }
     }
-    Ok(openings)
-}
 
-fn from_pdn(text: &str, warn: &mut dyn FnMut(String)) -> io::Result<Vec<(String, Checkers)>> {
-    let mut openings = Vec::new();
-    for (game, number) in PdnReader::new(text.as_bytes()).zip(1u64..) {
-        match game {
-            Ok(game) => openings.push((format!("game {number}"), game.game().clone())),
-            Err(PdnError::Game(bad)) if bad.foreign && openings.is_empty() => {
-                return Err(io::Error::other(bad));
+    #[test]
+    fn a_line_that_is_left_out_is_named() {
+        for (line, warning) in [
+            ("9-18 22-17", "leaving out line 2: ply 1, Black: 9-18 is not legal"),
+            ("9_14 22_17", "line 2: skipped '9_14 22_17'"),
+        ] {
+            let (openings, warnings) = read(&format!("11-15 23-19\n{line}\n10-14 22-18"));
+            assert_eq!(openings, ["11-15 23-19", "10-14 22-18"]);
+            assert!(warnings.starts_with(warning), "{warnings}");
+        }
+        let (openings, warnings) = read("Replies to 11-15\n11-15 23-19\n11-15 22-18");
+        assert_eq!(
+            (openings.len(), &*warnings),
+            (2, "line 1: skipped 'Replies to 11-15', which is no opening")
+        );
+    }
+
+    proptest! {
+        #![proptest_config(proptest_config())]
+
+        #[test]
+        fn no_text_panics(text in "([BW]:[WB]|11-15|9-1[34]|2[23]-1[789]|[0-9]|[-x,.:;#K*\t\r\n \"{}\\[]|é|\\PC){0,40}") {
+            let _ = parse_openings(&text, Some(2), &mut drop);
+        }
+
+        #[test]
+        fn each_layout_reads_back(seed: u64, plies in 1..9usize, count in 1..6usize) {
+            let opening = |index| random_opening(plies, &mut Seed(seed).stream(Purpose::Play, index));
+            let games: Vec<Checkers> = (0..count).map(opening).collect();
+            let starts = random_positions(seed).map(Checkers::new).filter(|game| game.outcome().is_none());
+            let starts: Vec<Checkers> = starts.take(count).collect();
+            for (games, write) in [
+                (&games, (|game| moves(game) + "\n") as fn(&Checkers) -> String),
+                (&games, |game| PdnGame::new(game.clone(), None).to_string()),
+                (&starts, |game| format!("{}\n", game.position())),
+            ] {
+                let text: String = games.iter().map(write).collect();
+                let found = parse_openings(&text, None, &mut |warning| panic!("{warning}")).unwrap();
+                prop_assert_eq!(&found, games, "{}", text);
             }
-            Err(PdnError::Game(bad)) => warn(format!("leaving out {bad}")),
-            Err(PdnError::Io(error)) => return Err(error),
         }
     }
-    Ok(openings)
 }

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use super::progress::Progress;
 use crate::notation::{PdnError, PdnGame, PdnReader};
 
-/// After this many, bad games are only counted.
-const BAD_GAMES_NAMED: u64 = 10;
+/// After this many of each, bad games and warnings are only counted.
+const WARNINGS_SHOWN: u64 = 10;
 
 /// `-` is standard input.
 pub(super) fn open(path: &Path) -> Result<PdnReader<Box<dyn Read>>> {
@@ -28,16 +28,23 @@ pub(super) fn in_batches(
     mut handle: impl FnMut(&[(u64, PdnGame)], &mut Progress) -> Result<()>,
 ) -> Result<()> {
     let (mut batch, mut legal, mut bad, mut progress) = (Vec::new(), 0, 0, Progress::new(false));
+    let mut warnings = 0;
     for (number, game) in (1..=only.unwrap_or(u64::MAX)).zip(open(path)?) {
         match game {
             Ok(_) | Err(PdnError::Game(_)) if only.is_some_and(|only| number < only) => {}
             Ok(game) => {
+                for warning in game.warnings() {
+                    warnings += 1;
+                    if warnings <= WARNINGS_SHOWN {
+                        progress.warn(format!("{}: {warning}", path.display()));
+                    }
+                }
                 batch.push((number, game));
                 legal += 1;
             }
             Err(PdnError::Game(fault)) => {
                 bad += 1;
-                if bad <= BAD_GAMES_NAMED {
+                if bad <= WARNINGS_SHOWN {
                     progress.warn(format!("{}: skipping {fault}", path.display()));
                 }
             }
@@ -47,7 +54,10 @@ pub(super) fn in_batches(
             handle(&std::mem::take(&mut batch), &mut progress)?;
         }
     }
-    if bad > BAD_GAMES_NAMED {
+    if warnings > WARNINGS_SHOWN {
+        progress.warn(format!("there are {warnings} such warnings in all; `crownhead replay` shows them"));
+    }
+    if bad > WARNINGS_SHOWN {
         progress.warn(format!("{bad} games are skipped in all; `crownhead replay` names them"));
     }
     match (legal, only) {

@@ -1,4 +1,4 @@
-//! `replay`.
+//! `replay`: checks the games of a PDN file, or shows one.
 
 use std::path::PathBuf;
 
@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 use super::output::{self, shown};
 use super::{board, pdn_file};
 use crate::checkers::Color;
-use crate::game::{Game, Side};
-use crate::notation::{BadGame, PdnError, PdnGame, write_move};
+use crate::game::Side;
+use crate::notation::{BadGame, PdnError, PdnGame, PdnWarning, write_move};
 use crate::text::{excerpt, printable};
 
-/// The JSON lists this many bad games. Standard error names them all.
+/// The JSON lists this many bad games, and as many warnings. Standard error names them all.
 const ERRORS_LISTED: usize = 1000;
 
-/// A file of another kind of draughts would repeat one warning for each game.
+/// A file of another game would repeat one warning for each game.
 const FOREIGN_WARNINGS: u64 = 3;
 
 #[derive(Args)]
@@ -48,6 +48,8 @@ struct Totals {
     /// By Black's half-points.
     results: [u64; 3],
     errors: Vec<BadGame>,
+    games_with_warnings: u64,
+    warnings: Vec<PdnWarning>,
 }
 
 impl Replay {
@@ -63,7 +65,12 @@ impl Replay {
             match (self.game, &game) {
                 (Some(wanted), _) if wanted == number => return self.show(&game.context(shown(&self.file))?),
                 (Some(_), _) => {}
-                (None, Ok(game)) if !self.json && !self.quiet => say!("{number:>5}  {}", summary(game))?,
+                (None, Ok(game)) => {
+                    if !self.json && !self.quiet {
+                        say!("{number:>5}  {}", summary(game))?;
+                    }
+                    show_warnings(game);
+                }
                 (None, Err(bad)) if !bad.foreign || totals.foreign < FOREIGN_WARNINGS => {
                     output::warn(bad.to_string())
                 }
@@ -88,12 +95,14 @@ impl Replay {
 
     fn show(&self, game: &PdnGame) -> Result<()> {
         if self.json {
+            show_warnings(game);
             return output::json(&json!({
                 "tags": game.tags().map(|(name, value)| (name.to_owned(), value.into())).collect::<serde_json::Map<_, _>>(),
                 "start_fen": game.parts()[0].positions()[0].to_string(),
                 "moves": game.each_move().map(|(position, played)| write_move(position, played)).collect::<Value>(),
                 "final_fen": game.game().position().to_string(),
                 "result": game.result(),
+                "warnings": warnings_json(game.warnings()),
             }));
         }
         game.tags().try_for_each(|(name, value)| say!("{}", printable(&format!("{name}: {value}"))))?;
@@ -106,16 +115,24 @@ impl Replay {
                 say!("{}", board::draw(&positions[1], Color::Black, Some(played)))?;
             }
         }
-        say!("\n{}", summary(game))
+        say!("\n{}", summary(game))?;
+        show_warnings(game);
+        Ok(())
     }
+}
+
+fn show_warnings(game: &PdnGame) {
+    game.warnings().iter().for_each(|warning| output::warn(warning.to_string()));
+}
+
+fn warnings_json(warnings: &[PdnWarning]) -> Value {
+    let entry = |warning: &PdnWarning| json!({ "game": warning.number, "line": warning.line, "message": warning.reason() });
+    warnings.iter().map(entry).collect()
 }
 
 fn summary(game: &PdnGame) -> String {
     let tag = |name| excerpt(game.tag(name).filter(|value| !value.trim().is_empty()).unwrap_or("?"));
-    let contradicts = game.game().legal_moves().is_empty()
-        && game.outcome().is_some()
-        && game.outcome() != game.game().outcome();
-    let remark = if contradicts { "  (the final position says otherwise)" } else { "" };
+    let remark = if game.result_contradicts_board() { "  (the final position says otherwise)" } else { "" };
     format!(
         "{:<7} {:>4} plies  {} v {}, {}{remark}",
         game.result(),
@@ -136,6 +153,9 @@ impl Totals {
             Ok(game) => {
                 self.legal += 1;
                 self.legal_plies += plies;
+                self.games_with_warnings += u64::from(!game.warnings().is_empty());
+                self.warnings
+                    .extend(game.warnings().iter().take(ERRORS_LISTED - self.warnings.len()).cloned());
                 game.outcome()
                     .into_iter()
                     .for_each(|outcome| self.results[outcome.half_points(Side::First)] += 1);
@@ -163,6 +183,8 @@ impl Totals {
             "white_wins": self.results[0],
             "draws": self.results[1],
             "errors": errors.collect::<Value>(),
+            "games_with_warnings": self.games_with_warnings,
+            "warnings": warnings_json(&self.warnings),
         })
     }
 
@@ -174,10 +196,12 @@ impl Totals {
             self.games,
             self.legal_plies
         )?;
-        if self.foreign > 0 {
-            say!("{} are games of another kind of draughts.", self.foreign)
-        } else {
-            Ok(())
+        if self.games_with_warnings > 0 {
+            say!("Legal games with warnings: {}.", self.games_with_warnings)?;
         }
+        if self.foreign > 0 {
+            say!("Games that are not English checkers: {}.", self.foreign)?;
+        }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::moves::{numbered_square, separator};
 use crate::checkers::{Board, BoardError, Color, Piece, Position, Square};
 use crate::text::excerpt;
 
@@ -16,7 +17,7 @@ pub enum FenError {
     /// The text is too long to be a position.
     #[error("a FEN is at most {LONGEST_FEN} bytes long")]
     TooLong,
-    /// It does not have a turn and one list for each colour.
+    /// It does not have a turn and one or two lists of different colours.
     #[error("a FEN is the turn and a list for each colour, as in B:W21-32:B1-12")]
     Shape,
     /// The turn is neither `B` nor `W`.
@@ -30,28 +31,46 @@ pub enum FenError {
     Board(#[from] BoardError),
 }
 
-/// Also reads ranges, lower case, spaces, either colour first, a final dot and a whole `[FEN "..."]` tag.
+/// Also reads ranges, lower case, spaces, either colour first or alone, move counters, a final dot and a whole
+/// `[FEN "..."]` tag.
 impl FromStr for Position {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Position, FenError> {
-        if text.len() > LONGEST_FEN {
-            return Err(FenError::TooLong);
-        }
-        let text = text.trim().to_ascii_uppercase();
-        let text = text.strip_prefix("[FEN").and_then(|tag| tag.strip_suffix(']')).unwrap_or(&text);
-        let fields: Vec<&str> = text.trim().trim_matches('"').trim_end_matches('.').split(':').collect();
-        let [turn, first, second] = fields[..] else { return Err(FenError::Shape) };
-        let turn = color(turn.trim()).ok_or_else(|| FenError::Turn(excerpt(turn)))?;
-
-        let mut pieces = Vec::new();
-        let colors = [read_list(first, &mut pieces)?, read_list(second, &mut pieces)?];
-        let board = Board::new(pieces)?;
-        if !colors.contains(&Some(Color::Black)) || !colors.contains(&Some(Color::White)) {
-            return Err(FenError::Shape);
-        }
-        Ok(Position::new(board, turn))
+        parse_fen(text, numbered_square)
     }
+}
+
+/// Reads a FEN whose labels, in upper case, `square` turns into squares.
+pub(super) fn parse_fen(text: &str, square: impl Fn(&str) -> Option<Square>) -> Result<Position, FenError> {
+    if text.len() > LONGEST_FEN {
+        return Err(FenError::TooLong);
+    }
+    let text = text.trim_start_matches('\u{feff}').trim().to_ascii_uppercase();
+    let text = text.strip_prefix("[FEN").and_then(|tag| tag.strip_suffix(']')).unwrap_or(&text);
+    let text = without_chess_counters(text.trim().trim_matches('"').trim());
+    let mut fields: Vec<&str> = text.split(':').map(|field| field.trim().trim_end_matches('.')).collect();
+    while is_counter(fields[fields.len() - 1], fields.len() - 1) {
+        fields.pop();
+    }
+    let [turn, ref lists @ ..] = fields[..] else { return Err(FenError::Shape) };
+    if !(1..=2).contains(&lists.len()) {
+        return Err(FenError::Shape);
+    }
+    let turn = color(turn).ok_or_else(|| FenError::Turn(excerpt(turn)))?;
+
+    let (mut pieces, mut colors) = (Vec::new(), Vec::new());
+    for list in lists.iter().filter(|list| !list.is_empty()) {
+        let (letter, items) = list.split_at_checked(1).ok_or(FenError::Shape)?;
+        let color = color(letter).filter(|color| !colors.contains(color)).ok_or(FenError::Shape)?;
+        colors.push(color);
+        for item in items.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let (king, range) = item.strip_prefix('K').map_or((false, item), |range| (true, range));
+            let squares = squares_in(range, &square).ok_or_else(|| FenError::Square(excerpt(item)))?;
+            pieces.extend(squares.into_iter().map(|square| (square, Piece { color, king })));
+        }
+    }
+    Ok(Position::new(Board::new(pieces)?, turn))
 }
 
 fn color(letter: &str) -> Option<Color> {
@@ -62,22 +81,34 @@ fn color(letter: &str) -> Option<Color> {
     }
 }
 
-/// Adds a list's pieces and returns its colour, which a blank list lacks.
-fn read_list(list: &str, pieces: &mut Vec<(Square, Piece)>) -> Result<Option<Color>, FenError> {
-    let Some((letter, items)) = list.trim().split_at_checked(1) else { return Ok(None) };
-    let color = color(letter).ok_or(FenError::Shape)?;
-    for item in items.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-        let (king, range) = item.strip_prefix('K').map_or((false, item), |range| (true, range));
-        let (first, last) = range.split_once('-').unwrap_or((range, range));
-        match [first, last].map(|number| number.trim().parse().ok().and_then(Square::from_number)) {
-            [Some(first), Some(last)] if first.number() <= last.number() => {
-                let squares = (first.number()..=last.number()).filter_map(Square::from_number);
-                pieces.extend(squares.map(|square| (square, Piece { color, king })));
-            }
-            _ => return Err(FenError::Square(excerpt(item))),
-        }
+/// One square, or a range such as `1-12`.
+fn squares_in(range: &str, square: impl Fn(&str) -> Option<Square>) -> Option<Vec<Square>> {
+    let Some((first, last)) = range.split_once(|c| separator(c) == Some('-')) else {
+        return Some(vec![square(range.trim())?]);
+    };
+    let numbers = numbered_square(first)?.number()..=numbered_square(last)?.number();
+    if numbers.is_empty() { None } else { numbers.map(|number| square(&number.to_string())).collect() }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A field of `:H0:F1`, as lidraughts writes. A bare number counts only after both lists, since it could be a list
+/// that lacks its colour.
+fn is_counter(field: &str, index: usize) -> bool {
+    index >= 2 && field.strip_prefix(['H', 'F']).is_some_and(is_number) || index >= 3 && is_number(field)
+}
+
+/// Drops a final ` 0 1`, unless the two numbers could be squares in a list that has no commas.
+fn without_chess_counters(text: &str) -> &str {
+    fn split_number(text: &str) -> Option<(&str, &str)> {
+        text.trim_end().rsplit_once(char::is_whitespace).filter(|(_, number)| is_number(number))
     }
-    Ok(Some(color))
+    let Some((fen, clock)) = split_number(text).and_then(|(rest, _)| split_number(rest)) else { return text };
+    let fen = fen.trim_end();
+    let has_commas = fen.rsplit(':').next().is_some_and(|list| list.contains(','));
+    if clock == "0" || has_commas && !fen.ends_with(',') { fen } else { text }
 }
 
 impl fmt::Display for Position {
@@ -97,14 +128,6 @@ impl fmt::Display for Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkers::twin::random_positions;
-
-    #[test]
-    fn what_is_written_reads_back() {
-        for position in random_positions(2).take(2_000) {
-            assert_eq!(position.to_string().parse(), Ok(position));
-        }
-    }
 
     #[test]
     fn loose_spellings_read_like_the_standard_one() {
@@ -113,6 +136,20 @@ mod tests {
         }
         assert_eq!("B:W21-32:B1-12".parse(), Ok(Position::START));
         assert_eq!("W:W:BK2".parse::<Position>().unwrap().to_string(), "W:W:BK2");
+    }
+
+    #[test]
+    fn a_list_may_be_absent_and_move_counters_may_follow() {
+        for (text, standard) in [
+            ("B:W18,19", "B:W18,19:B"),
+            ("W:BK2:H3:F40", "W:W:BK2"),
+            ("B:W18:B1,2:H0:F1", "B:W18:B1,2"),
+            ("B:W18:B1,2.:0:1", "B:W18:B1,2"),
+            ("B:W18:B1,2 3 25", "B:W18:B1,2"),
+            ("B:W18:B1 0 1", "B:W18:B1"),
+        ] {
+            assert_eq!(text.parse::<Position>().unwrap().to_string(), standard);
+        }
     }
 
     #[test]
@@ -125,6 +162,8 @@ mod tests {
             ("B:W33:B1", "'33'"),
             ("B:W9-5:B1", "'9-5'"),
             ("B:W21 22:B1", "'21 22'"),
+            ("B:W21:B1 2 3", "'1 2 3'"),
+            ("B:W21:14", "a list for each colour"),
             ("B:W5:B5", "square 5 holds two"),
             ("B:W20-32:B1", "White has more than 12"),
             ("W::.", "no pieces"),

@@ -3,9 +3,11 @@
 mod fen;
 mod moves;
 mod pdn;
+#[cfg(test)]
+mod properties;
 
 pub use fen::FenError;
-pub(crate) use moves::write_line;
 pub use moves::{MoveError, matching_moves, parse_move, write_move};
+pub(crate) use moves::{holds_a_move, write_line};
 pub(crate) use pdn::Remark;
-pub use pdn::{BadGame, PdnError, PdnGame, PdnReader};
+pub use pdn::{BadGame, PdnError, PdnGame, PdnReader, PdnWarning};

@@ -32,34 +32,75 @@ pub enum MoveError {
 
 /// The legal moves that `text` could mean: more than one for an ambiguous short jump.
 ///
-/// Only the squares matter, since real files mix up `-` and `x`.
+/// Only the squares matter, since real files mix up `-` and `x`. Text that is the whole route of one move means
+/// that move, even if a longer jump has the same ends.
 pub fn matching_moves(position: &Position, text: &str) -> Result<Vec<Move>, MoveError> {
-    let numbers =
-        text.split(|c: char| "-xX:".contains(c) || c.is_whitespace()).filter(|part| !part.is_empty());
-    let squares: Option<Vec<Square>> =
-        numbers.map(|number| Square::from_number(number.parse().ok()?)).collect();
-    let Some(squares @ [from, .., to]) = squares.as_deref() else {
-        return Err(MoveError::Unreadable(excerpt(text)));
-    };
-    let mut moves = position.legal_moves();
-    moves.retain(|&legal| {
-        (legal.from(), legal.to()) == (*from, *to)
-            && (squares.len() == 2 || position.routes(legal).iter().any(|route| route == squares))
-    });
-    Ok(moves)
+    let labels =
+        text.split(|c: char| separator(c).is_some() || c.is_whitespace()).filter(|part| !part.is_empty());
+    match labels.map(numbered_square).collect::<Option<Vec<Square>>>().as_deref() {
+        Some(squares @ [_, _, ..]) => Ok(match move_by_route(position, squares) {
+            Some(exact) => vec![exact],
+            None => moves_by_ends(position, squares),
+        }),
+        _ => Err(MoveError::Unreadable(excerpt(text))),
+    }
 }
 
 /// The one legal move that `text` means.
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
-    let list = |moves: &[Move]| match moves {
-        [] => "nothing: the game is over".to_owned(),
-        _ => moves.iter().map(|&legal| write_move(position, legal)).collect::<Vec<_>>().join(", "),
-    };
     match &matching_moves(position, text)?[..] {
         &[only] => Ok(only),
-        [] => Err(MoveError::Illegal { played: excerpt(text), legal: list(&position.legal_moves()) }),
-        several => Err(MoveError::Ambiguous { played: excerpt(text), routes: list(several) }),
+        matches => Err(MoveError::new(position, text, matches)),
     }
+}
+
+impl MoveError {
+    /// The error for text that has no `matches`, or several.
+    pub(super) fn new(position: &Position, text: &str, matches: &[Move]) -> MoveError {
+        let list = |moves: &[Move]| match moves {
+            [] => "nothing: the game is over".to_owned(),
+            _ => moves.iter().map(|&legal| write_move(position, legal)).collect::<Vec<_>>().join(", "),
+        };
+        match matches {
+            [] => MoveError::Illegal { played: excerpt(text), legal: list(&position.legal_moves()) },
+            _ => MoveError::Ambiguous { played: excerpt(text), routes: list(matches) },
+        }
+    }
+}
+
+/// The ASCII form of a character that may stand between two squares.
+pub(super) fn separator(character: char) -> Option<char> {
+    match character {
+        '-' | '\u{2010}'..='\u{2014}' | '\u{2212}' => Some('-'),
+        'x' | 'X' | '×' => Some('x'),
+        ':' => Some(':'),
+        _ => None,
+    }
+}
+
+/// Whether `text` has a separator between two digits, as any numbered move does.
+pub(crate) fn holds_a_move(text: &str) -> bool {
+    let characters: Vec<char> = text.chars().filter(|character| *character != ' ').collect();
+    characters
+        .windows(3)
+        .any(|run| run[0].is_ascii_digit() && separator(run[1]).is_some() && run[2].is_ascii_digit())
+}
+
+pub(super) fn numbered_square(label: &str) -> Option<Square> {
+    Square::from_number(label.trim().parse().ok()?)
+}
+
+/// The legal move that starts on the first of `squares` and lands on each of the others.
+pub(super) fn move_by_route(position: &Position, squares: &[Square]) -> Option<Move> {
+    let same_ends = moves_by_ends(position, &[*squares.first()?, *squares.last()?]);
+    same_ends.into_iter().find(|&legal| position.routes(legal).iter().any(|route| route == squares))
+}
+
+/// The legal moves whose short form is `squares`.
+pub(super) fn moves_by_ends(position: &Position, squares: &[Square]) -> Vec<Move> {
+    let mut moves = position.legal_moves();
+    moves.retain(|legal| squares == [legal.from(), legal.to()]);
+    moves
 }
 
 /// A legal move in its short form, or with every landing square where that would be ambiguous.
@@ -84,14 +125,14 @@ pub(crate) fn write_line(position: &Position, line: &[Move]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkers::twin::random_positions;
 
     #[test]
-    fn what_is_written_reads_back() {
-        for position in random_positions(3).take(5_000) {
-            for legal in position.legal_moves() {
-                assert_eq!(parse_move(&position, &write_move(&position, legal)), Ok(legal), "{position}");
-            }
+    fn a_single_jump_differs_from_a_loop_with_the_same_ends() {
+        let position: Position = "B:WK7,9,10,11,12,17,K18:BK15".parse().unwrap();
+        let captures = |text| parse_move(&position, text).unwrap().captured().count();
+        assert_eq!([captures("15x8"), captures("15x22x13x6x15x8")], [1, 5]);
+        for legal in position.legal_moves() {
+            assert_eq!(matching_moves(&position, &write_move(&position, legal)), Ok(vec![legal]));
         }
     }
 

@@ -85,9 +85,12 @@ fn public_files_give_the_expected_figures() {
 #[ignore = "needs the public PDN files"]
 fn public_games_of_other_kinds_are_named_and_never_misread() {
     let sandbox = Sandbox::new();
-    for (file, kind) in
-        [("Campionato Assoluto 2005", "Italian"), ("Cat.D1", "International"), ("kurnik", "International")]
-    {
+    for (file, kind) in [
+        ("Campionato Assoluto 2005", "Italian"),
+        ("Cat.D1", "International"),
+        ("kurnik", "International"),
+        ("mrcd2006", "Russian or another"),
+    ] {
         let output =
             sandbox.command(&format!("replay '{PUBLIC}/other-games/{file}.pdn' --json")).output().unwrap();
         let totals: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -98,4 +101,35 @@ fn public_games_of_other_kinds_are_named_and_never_misread() {
         );
         refused(output, &format!("not English checkers but {kind}"));
     }
+}
+
+#[test]
+fn every_command_that_reads_games_shows_their_warnings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.pdn", "[Result \"1-0\"]\n1. 11-15 23-19 2. 8_11 0-1\n");
+    for command in [
+        "replay games.pdn --quiet",
+        "replay games.pdn --game 1",
+        "analyze material --pdn games.pdn --depth 1",
+        "match greedy random --games 2 --openings games.pdn",
+    ] {
+        let warnings = sandbox.outputs(command).1;
+        holds(&warnings, "game 1, line 2: skipped '8_11'");
+        holds(&warnings, "the Result tag says 1-0 but the moves end in 0-1");
+    }
+    let totals = sandbox.json("replay games.pdn");
+    assert_eq!((&totals["games_with_warnings"], &totals["warnings"][1]["line"]), (&1.into(), &2.into()));
+    sandbox.write("chess.pgn", "1. e4 e5 2. Nf3 Nc6 1-0\n");
+    sandbox.refuses("replay chess.pgn", "not English checkers but chess");
+}
+
+#[test]
+fn a_match_resumes_after_a_single_jump_that_shares_its_ends_with_a_loop() {
+    let sandbox = Sandbox::new();
+    sandbox.write("loop.txt", "B:WK7,9,10,11,12,17,K18:BK15\n");
+    let play = |games| format!("match random random --openings loop.txt --pdn games.pdn --games {games}");
+    sandbox.outputs(&play(30));
+    holds(&sandbox.read("games.pdn"), "1... 15x8 ");
+    sandbox.outputs(&play(32));
+    assert_eq!(sandbox.json("replay games.pdn")["legal_games"], 32);
 }

@@ -1,62 +1,156 @@
-//! Telling other kinds of draughts from English checkers. Most files have no `GameType`, so it goes by
-//! content too.
+//! Names the games that are not English checkers. Most files have no `GameType`, so it also goes by
+//! moves and positions that English checkers cannot have.
 
+use std::fmt;
+
+use super::lexer::is_lettered;
 use crate::text::excerpt;
 
+const CHESS: &str = "chess";
 const INTERNATIONAL: &str = "International draughts on a 10x10 board";
 
-const GAME_TYPES: [(&str, &str); 13] = [
-    ("20", "International draughts"),
-    ("22", "Italian draughts"),
-    ("23", "American pool checkers"),
-    ("24", "Spanish draughts"),
-    ("25", "Russian draughts"),
-    ("26", "Brazilian draughts"),
-    ("27", "Canadian draughts"),
-    ("28", "Portuguese draughts"),
-    ("29", "Czech draughts"),
-    ("30", "Turkish draughts"),
-    ("31", "Thai draughts"),
-    ("40", "Frisian draughts"),
-    ("41", "Spantsiretti"),
+/// The `GameType` number, the word for it in a `Variant` tag, and the name.
+const GAMES: [(Option<&str>, &str, &str); 22] = [
+    (Some("0"), "chess", CHESS),
+    (Some("1"), "xiangqi", "Chinese chess"),
+    (Some("20"), "international", "International draughts"),
+    (Some("22"), "italian", "Italian draughts"),
+    (Some("23"), "pool", "American pool checkers"),
+    (Some("24"), "spanish", "Spanish draughts"),
+    (Some("25"), "russian", "Russian draughts"),
+    (Some("26"), "brazilian", "Brazilian draughts"),
+    (Some("27"), "canadian", "Canadian draughts"),
+    (Some("28"), "portuguese", "Portuguese draughts"),
+    (Some("29"), "czech", "Czech draughts"),
+    (Some("30"), "turkish", "Turkish draughts"),
+    (Some("31"), "thai", "Thai draughts"),
+    (Some("40"), "frisian", "Frisian draughts"),
+    (Some("41"), "spantsiretti", "Spantsiretti"),
+    (Some("50"), "othello", "Othello"),
+    (None, "chess960", CHESS),
+    (None, "frysk", "Frysk!"),
+    (None, "breakthrough", "Breakthrough draughts"),
+    (None, "antidraughts", "Antidraughts"),
+    (None, "giveaway", "giveaway checkers"),
+    (None, "suicide", "giveaway checkers"),
 ];
 
-/// The first moves of White, who opens in nearly every other kind.
-const WHITE_OPENINGS: [&str; 10] =
-    ["21-17", "21-18", "22-17", "22-18", "22-19", "23-18", "23-19", "23-20", "24-19", "24-20"];
+/// The first moves of White, who opens in nearly every other kind of draughts.
+const WHITE_OPENINGS: [[u32; 2]; 10] =
+    [[21, 17], [21, 18], [22, 17], [22, 18], [22, 19], [23, 18], [23, 19], [23, 20], [24, 19], [24, 20]];
 
-/// What a tag shows the game to be, if not English checkers.
-pub(super) fn by_tag(name: &str, value: &str) -> Option<String> {
+/// Another game, and how it was recognised.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Foreign {
+    name: &'static str,
+    evidence: String,
+}
+
+impl Foreign {
+    fn new(name: &'static str, evidence: String) -> Option<Foreign> {
+        Some(Foreign { name, evidence })
+    }
+}
+
+impl fmt::Display for Foreign {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ({})", self.name, self.evidence)
+    }
+}
+
+/// The words of a game's name that tell it from other kinds of draughts, in lower case.
+fn distinctive_words(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
+    words.filter(|word| !["", "checkers", "draughts", "american"].contains(&word.as_str())).collect()
+}
+
+/// Whether `name` is one such as `English`, `American/English` or `Checkers`.
+pub(super) fn is_english(name: &str) -> bool {
+    let words = distinctive_words(name);
+    let lower = name.to_lowercase();
+    words == ["english"] || words.is_empty() && (lower.contains("american") || lower.contains("checkers"))
+}
+
+pub(super) fn by_tag(name: &str, value: &str) -> Option<Foreign> {
     match name.to_ascii_lowercase().as_str() {
         "gametype" => {
-            let number = value.split(',').next().unwrap_or_default().trim();
-            let named = GAME_TYPES.iter().find(|(known, _)| *known == number).map(|(_, name)| *name);
-            let english = ["", "?", "21", "english"].iter().any(|known| number.eq_ignore_ascii_case(known));
-            (!english).then(|| format!("{} (GameType {})", named.unwrap_or("another game"), excerpt(number)))
+            let number =
+                value.split(',').next().map(str::trim).filter(|number| !["", "?"].contains(number))?;
+            let game =
+                GAMES.iter().find(|game| game.0 == Some(number) || distinctive_words(number) == [game.1]);
+            Foreign::new(game.map_or("another game", |game| game.2), format!("GameType {}", excerpt(number)))
         }
-        "fen" => beyond_32(value),
-        "bianco" | "nero" => Some(format!("Italian draughts, by its tag {name}")),
+        "variant" => {
+            let game = GAMES.iter().find(|game| distinctive_words(value) == [game.1])?;
+            Foreign::new(game.2, format!("Variant {}", excerpt(value)))
+        }
+        "bianco" | "nero" => Foreign::new("Italian draughts", format!("it has a tag {name}")),
         _ => None,
     }
 }
 
-/// The same for the first move of a game that sets up no position.
-pub(super) fn by_opening(played: &str) -> Option<String> {
-    if WHITE_OPENINGS.contains(&played) {
-        Some(format!("Italian or another kind of draughts in which White opens ({played})"))
-    } else if ["31-26", "31-27", "32-27", "32-28"].contains(&played) {
-        Some(format!("{INTERNATIONAL} (it opens {played})"))
+/// For a FEN that is no position of English checkers.
+pub(super) fn by_fen(fen: &str) -> Option<Foreign> {
+    if fen.matches('/').count() == 7 {
+        Foreign::new(CHESS, "its FEN has eight ranks".to_owned())
+    } else if has_lettered_squares(fen) {
+        lettered(fen)
     } else {
-        beyond_32(played)
+        fen.split(':').take(3).find_map(beyond_32)
     }
 }
 
-pub(super) fn by_algebraic_move(played: &str) -> String {
-    format!("Russian or another kind of draughts with lettered squares ({})", excerpt(played))
+pub(super) fn has_lettered_squares(fen: &str) -> bool {
+    let lists = fen.split(':').skip(1).filter_map(|list| list.trim().strip_prefix(['B', 'W', 'b', 'w']));
+    // In upper case, `B1` would more likely be a repeated colour and a number.
+    lists
+        .flat_map(|list| list.split(','))
+        .map(|item| item.trim().trim_start_matches('K'))
+        .any(|label| is_lettered(label) && label.starts_with(char::is_lowercase))
 }
 
-pub(super) fn beyond_32(text: &str) -> Option<String> {
-    let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok());
-    let square: u32 = numbers.find(|number| (33..=50).contains(number))?;
-    Some(format!("{INTERNATIONAL} (it has a square {square})"))
+/// For a game's first move. `from_start` is false if a FEN sets up the game.
+pub(super) fn by_first_move(written: &str, from_start: bool) -> Option<Foreign> {
+    if let (true, &[from_file, from_rank @ (b'1' | b'2'), _, to_file, to_rank]) =
+        (from_start, written.as_bytes())
+        && is_lettered(written)
+        && from_file.abs_diff(to_file) != from_rank.abs_diff(to_rank)
+    {
+        return Foreign::new(CHESS, format!("it opens {written}"));
+    }
+    match numbers(written).collect::<Vec<_>>()[..] {
+        _ if is_lettered(written) => lettered(written),
+        [from, to] if from_start && WHITE_OPENINGS.contains(&[from, to]) => {
+            Foreign::new("Italian or another kind of draughts in which White opens", written.to_owned())
+        }
+        [31, 26 | 27] | [32, 27 | 28] if from_start => {
+            Foreign::new(INTERNATIONAL, format!("it opens {written}"))
+        }
+        _ => beyond_32(written),
+    }
+}
+
+/// For a word that stands where a game's first move should: `e4` and `Nf3` are chess.
+pub(super) fn by_first_word(word: &str) -> Option<Foreign> {
+    let square = word.trim_end_matches(['+', '#']).trim_start_matches(['N', 'B', 'R', 'Q', 'K']);
+    let is_chess = square.len() == 2 && is_lettered(square) && square.starts_with(char::is_lowercase);
+    Foreign::new(CHESS, format!("it opens {}", excerpt(word))).filter(|_| is_chess)
+}
+
+pub(super) fn beyond_32(text: &str) -> Option<Foreign> {
+    let square = numbers(text).find(|number| (33..=50).contains(number))?;
+    Foreign::new(INTERNATIONAL, format!("it has a square {square}"))
+}
+
+/// Many Russian, Brazilian and Czech games are legal English games too, so legal moves prove nothing here.
+fn lettered(text: &str) -> Option<Foreign> {
+    let advice = "an English game in these letters needs the tag [GameType \"21,B,8,8,A0,0\"]";
+    Foreign::new(
+        "Russian or another kind of draughts with lettered squares",
+        format!("{}; {advice}", excerpt(text)),
+    )
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = u32> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok())
 }

@@ -1,255 +1,282 @@
-//! Cuts PDN into tokens. Comments are dropped as they pass, so their length costs no memory.
+//! Cuts PDN into tokens. White space may be absent or endless between any two, and inside a move.
+//! Comments are dropped as they pass, so their length costs no memory.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 
-use crate::game::{Outcome, Side};
+use super::error::{Fault, WarningKind};
+use super::source::{Source, is_line_end, is_space, prefix_length};
+use super::tag::{read_tag, starts_setup, starts_tag};
+use super::{LONGEST_TOKEN, RESULTS, find_result};
+use crate::notation::moves::separator;
 use crate::text::excerpt;
 
-/// In bytes, for a tag, a move or any other word.
-pub(super) const LONGEST_TOKEN: usize = 4096;
+/// The last square of international draughts, whose moves must be read for the game to be named.
+const LAST_SQUARE: u8 = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
     Tag(String, String),
     /// The FEN of a `/FEN "..."/`.
     Setup(String),
+    /// Two or more squares, in lower case, with one ASCII separator between each two.
     Move(String),
-    /// A move such as `c3-d4`, which English checkers does not use.
-    Algebraic(String),
-    Result(Option<Outcome>),
+    Result(&'static str),
+    /// Ends a game, or marks a forced move. It is `attached` if no space comes before it.
+    Star {
+        attached: bool,
+    },
     Open,
     Close,
-    Prose,
-    Fault(String),
+    /// Text that is none of the above.
+    Word(String),
+    Warning(WarningKind),
+    Fault(Fault),
+}
+
+/// A token and its place.
+#[derive(Clone, Debug)]
+pub(super) struct Lexeme {
+    pub token: Token,
+    pub line: u64,
+    /// The move number just before it.
+    pub number: Option<u32>,
 }
 
 pub(super) struct Lexer<R> {
-    source: R,
-    /// Bytes that were read ahead, and given back.
-    ahead: VecDeque<u8>,
-    /// Tokens that were glued together in one word, with their line.
-    pending: VecDeque<(Token, u64)>,
-    line: u64,
-    previous: u8,
+    source: Source<R>,
+    ahead: VecDeque<Lexeme>,
 }
 
-impl<R: BufRead> Lexer<R> {
-    pub fn new(source: R) -> Lexer<R> {
-        Lexer { source, ahead: VecDeque::new(), pending: VecDeque::new(), line: 1, previous: b'\n' }
+impl<R: Read> Lexer<R> {
+    pub fn new(utf8: R) -> Lexer<R> {
+        Lexer { source: Source::new(utf8), ahead: VecDeque::new() }
     }
 
-    pub fn give_back(&mut self, token: Token, line: u64) {
-        self.pending.push_front((token, line));
+    pub fn next(&mut self) -> Option<Lexeme> {
+        self.ahead.pop_front().or_else(|| self.scan())
     }
 
-    /// The next token and its line.
-    pub fn next(&mut self) -> io::Result<Option<(Token, u64)>> {
-        while self.pending.is_empty() {
-            let (line, starts_line) = (self.line, is_line_end(self.previous));
-            let Some(byte) = self.take()? else { break };
-            let token = match byte {
-                b'(' => Some(Token::Open),
-                b')' => Some(Token::Close),
-                b'{' => self.comment()?,
-                b'[' => Some(self.tag()?),
-                b'/' if self.looking_at(b"FEN")? => Some(self.setup()?),
-                b'%' | b';' if byte == b'%' || starts_line => self.skip_line().map(|()| None)?,
-                _ if byte.is_ascii_whitespace() => None,
-                _ => self.word(byte, line)?,
-            };
-            self.pending.extend(token.map(|token| (token, line)));
-        }
-        Ok(self.pending.pop_front())
-    }
-
-    fn peek_at(&mut self, distance: usize) -> io::Result<Option<u8>> {
+    /// The lexeme that comes after `distance` others.
+    pub fn peek(&mut self, distance: usize) -> Option<&Lexeme> {
         while self.ahead.len() <= distance {
-            let bytes = self.source.fill_buf()?;
-            let count = bytes.len();
-            if count == 0 {
-                return Ok(None);
-            }
-            self.ahead.extend(bytes);
-            self.source.consume(count);
+            let lexeme = self.scan()?;
+            self.ahead.push_back(lexeme);
         }
-        Ok(Some(self.ahead[distance]))
+        self.ahead.get(distance)
     }
 
-    fn take(&mut self) -> io::Result<Option<u8>> {
-        let Some(byte) = self.peek_at(0)? else { return Ok(None) };
-        if byte == 0 {
-            return Err(io::Error::other("it is not text, or is UTF-16 with no byte-order mark"));
-        }
-        self.ahead.pop_front();
-        self.line += u64::from(byte == b'\n' || byte == b'\r' && self.peek_at(0)? != Some(b'\n'));
-        self.previous = byte;
-        Ok(Some(byte))
+    /// The error that ended the text early, if one did.
+    pub fn take_error(&mut self) -> Option<io::Error> {
+        self.source.take_error()
     }
 
-    fn take_if(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
-        if self.peek_at(0)?.is_some_and(wanted) { self.take() } else { Ok(None) }
-    }
-
-    fn looking_at(&mut self, text: &[u8]) -> io::Result<bool> {
-        for (distance, expected) in text.iter().enumerate() {
-            if !self.peek_at(distance)?.is_some_and(|found| found.eq_ignore_ascii_case(expected)) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn skip_line(&mut self) -> io::Result<()> {
-        while self.take_if(|byte| !is_line_end(byte))?.is_some() {}
-        Ok(())
-    }
-
-    /// A comment that is never closed ends where the next game begins, so as not to swallow it.
-    fn comment(&mut self) -> io::Result<Option<Token>> {
-        while !(is_line_end(self.previous) && self.looking_at(b"[Event \"")?) {
-            match self.take()? {
-                Some(b'}') => return Ok(None),
-                Some(_) => {}
-                None => break,
-            }
-        }
-        Ok(Some(Token::Fault("a comment's { is never closed".to_owned())))
-    }
-
-    /// The text before `closer` on this line, not counting a `closer` inside quotes.
-    fn enclosed(&mut self, closer: u8) -> io::Result<Result<String, Token>> {
-        let (mut bytes, mut quoted, mut escaped) = (Vec::new(), false, false);
-        while let Some(byte) = self.take_if(|byte| !is_line_end(byte))? {
-            if byte == closer && !quoted {
-                break;
-            }
-            if bytes.len() == LONGEST_TOKEN {
-                return Ok(Err(too_long()));
-            }
-            quoted ^= byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            bytes.push(byte);
-        }
-        Ok(Ok(String::from_utf8_lossy(&bytes).into_owned()))
-    }
-
-    fn tag(&mut self) -> io::Result<Token> {
-        Ok(self.enclosed(b']')?.map_or_else(|fault| fault, |text| parse_tag(&text)))
-    }
-
-    fn setup(&mut self) -> io::Result<Token> {
-        Ok(match self.enclosed(b'/')?.map(|text| parse_tag(&text)) {
-            Ok(Token::Tag(_, fen)) => Token::Setup(fen),
-            Ok(other) | Err(other) => other,
-        })
-    }
-
-    fn word(&mut self, first: u8, line: u64) -> io::Result<Option<Token>> {
-        let mut bytes = vec![first];
+    fn scan(&mut self) -> Option<Lexeme> {
+        let mut number = None;
         loop {
-            while let Some(byte) =
-                self.take_if(|byte| !byte.is_ascii_whitespace() && !b"(){[".contains(&byte))?
-            {
-                if bytes.len() == LONGEST_TOKEN {
-                    return Ok(Some(too_long()));
-                }
-                bytes.push(byte);
-            }
-            if !self.skip_space_in_move(&bytes)? {
-                break;
-            }
-        }
-        let word = String::from_utf8_lossy(&bytes).replace(['–', '−'], "-").replace('×', "x");
-        for part in
-            word.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|part| !part.is_empty())
-        {
-            self.pending.extend(classify(part).map(|token| (token, line)));
-        }
-        Ok(None)
-    }
-
-    /// Steps over the space in `11- 7`, which lines up columns, and in `11 - 7`.
-    fn skip_space_in_move(&mut self, word: &[u8]) -> io::Result<bool> {
-        let is_separator = |byte: Option<u8>| matches!(byte, Some(b'-' | b'x' | b'X'));
-        let is_digit = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_digit());
-        let inside = self.peek_at(0)? == Some(b' ')
-            && match *word {
-                [.., digit, last] if is_digit(Some(digit)) && is_separator(Some(last)) => {
-                    is_digit(self.peek_at(1)?)
-                }
-                [.., last] if is_digit(Some(last)) && !word.iter().any(|&byte| is_separator(Some(byte))) => {
-                    is_separator(self.peek_at(1)?)
-                        && self.peek_at(2)? == Some(b' ')
-                        && is_digit(self.peek_at(3)?)
-                }
-                _ => false,
+            self.skip_space();
+            let (line, previous) = (self.source.line(), self.source.previous());
+            let text = self.source.window();
+            let first = text.chars().next()?;
+            let token = if let Some(result) = leading_result(text) {
+                self.source.advance(result.len());
+                Some(Token::Result(result))
+            } else if let Some(length) = move_number_length(text) {
+                number = self.source.advance(length).parse().ok();
+                None
+            } else if let Some(length) = first_square_length(text) {
+                Some(self.written_move(length))
+            } else if let [b'B' | b'W', b':', b'B' | b'W', b'0'..=b'9' | b'K', ..] = text.as_bytes() {
+                let length = prefix_length(text, |c| c.is_ascii_alphanumeric() || ":,-".contains(c));
+                Some(Token::Warning(WarningKind::BareFen(excerpt(self.source.advance(length)))))
+            } else if first.is_alphanumeric() {
+                Some(self.word(String::new()))
+            } else {
+                self.punctuation(first, previous)
             };
-        Ok(inside && self.take()?.is_some())
-    }
-}
-
-fn is_line_end(byte: u8) -> bool {
-    byte == b'\n' || byte == b'\r'
-}
-
-fn too_long() -> Token {
-    Token::Fault(format!("a tag or word is longer than the limit of {LONGEST_TOKEN} bytes"))
-}
-
-/// `Name "value"`. The value runs to the last quote, since real files forget to escape the others.
-fn parse_tag(text: &str) -> Token {
-    const QUOTES: [char; 3] = ['"', '“', '”'];
-    let name = text.split(|c: char| QUOTES.contains(&c)).next().unwrap_or_default().trim();
-    let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    match text.split_once(QUOTES).and_then(|(_, rest)| rest.rsplit_once(QUOTES)) {
-        Some((value, _)) if is_name => {
-            let parts: Vec<String> = value.split(r"\\").map(|part| part.replace(r#"\""#, "\"")).collect();
-            Token::Tag(name.to_owned(), parts.join(r"\"))
+            if let Some(token) = token {
+                return Some(Lexeme { token, line, number });
+            }
         }
-        // Passing over a broken FEN tag would replay the moves from the wrong position.
-        _ if is_name && text.contains(QUOTES) || name.to_ascii_uppercase().starts_with("FEN") => {
-            Token::Fault(format!("the tag '{}' needs a value in double quotes", excerpt(text)))
+    }
+
+    /// Skips white space and `%` comments, and says whether there were any.
+    fn skip_space(&mut self) -> bool {
+        let mut skipped = self.source.skip_while(is_space);
+        while self.source.window().starts_with('%') {
+            self.skip_line();
+            self.source.skip_while(is_space);
+            skipped = true;
         }
-        _ => Token::Prose,
+        skipped
+    }
+
+    fn skip_line(&mut self) {
+        self.source.skip_while(|character| !is_line_end(character));
+    }
+
+    /// Reads what `first` begins. Most punctuation means nothing, and gives no token.
+    fn punctuation(&mut self, first: char, previous: char) -> Option<Token> {
+        let is_setup = starts_setup(self.source.window());
+        self.source.advance(first.len_utf8());
+        let rest = self.source.window();
+        match first {
+            '(' => return Some(Token::Open),
+            ')' => return Some(Token::Close),
+            '{' => return self.comment(),
+            '}' => return Some(Token::Warning(WarningKind::StrayBrace)),
+            '[' => return Some(read_tag(&mut self.source, ']')),
+            '/' if is_setup => {
+                return Some(match read_tag(&mut self.source, '/') {
+                    Token::Tag(_, fen) => Token::Setup(fen),
+                    other => other,
+                });
+            }
+            '*' if is_space(previous) && rest.starts_with('*') => drop(self.source.skip_while(|c| c == '*')),
+            '*' => return Some(Token::Star { attached: !is_space(previous) }),
+            '$' => drop(self.source.skip_while(|c| c.is_ascii_digit())),
+            ';' if is_line_end(previous) => self.skip_line(),
+            '#' if is_line_end(previous) && rest.starts_with([' ', '#']) => self.skip_line(),
+            // A semicolon starts a comment in PGN, but people also put one between moves.
+            ';' if starts_with_prose(rest.trim_start_matches(' ')) => {
+                let length = prefix_length(rest, |character| !is_line_end(character));
+                let comment = format!(";{}", self.source.advance(length));
+                self.skip_line();
+                return Some(Token::Word(comment));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// A comment that is never closed ends where the next game's tags begin, so as not to swallow that game.
+    fn comment(&mut self) -> Option<Token> {
+        let mut warning = None;
+        loop {
+            self.source.skip_while(|character| !"{}[".contains(character));
+            let starts_line = is_line_end(self.source.previous());
+            let text = self.source.window();
+            let is_closed = || text.matches(['{', '}']).next() == Some("}");
+            if text.is_empty() || starts_line && starts_tag(text) && !is_closed() {
+                return Some(Token::Fault(Fault::OpenComment));
+            }
+            match self.source.advance(1) {
+                "}" => return warning,
+                "{" => warning = Some(Token::Warning(WarningKind::NestedComment)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds the rest of a word to its `start`.
+    fn word(&mut self, mut start: String) -> Token {
+        let is_inside = |character| !is_space(character) && !"(){}[]%,;:*!?$\"".contains(character);
+        let length = prefix_length(self.source.window(), is_inside);
+        start.push_str(self.source.advance(length));
+        self.source.skip_while(is_inside);
+        if start.len() > LONGEST_TOKEN { Token::Fault(Fault::TooLong) } else { Token::Word(start) }
+    }
+
+    /// Reads squares for as long as separators join them. The first takes `length` bytes.
+    fn written_move(&mut self, length: usize) -> Token {
+        let mut written = self.source.advance(length).to_ascii_lowercase();
+        let lettered = is_lettered(&written);
+        if lettered && is_lettered(self.source.window()) {
+            return Token::Move(format!("{written}-{}", self.source.advance(2).to_ascii_lowercase()));
+        }
+        while written.len() <= LONGEST_TOKEN {
+            let (is_move, space_before) = (written.len() > length, self.skip_space());
+            let next = self.source.window().chars().next();
+            let Some((character, sign)) = next.and_then(|next| Some((next, separator(next)?))) else {
+                return finished_move(written, is_move);
+            };
+            self.source.advance(character.len_utf8());
+            let space_after = self.skip_space();
+            let text = self.source.window();
+            let square = if lettered { is_lettered(text).then_some(2) } else { later_square_length(text) };
+            let is_loose = sign != 'x' && (space_before || space_after);
+            // A loose dash or colon may be punctuation before the next move or its number, as in `1: 11-15`.
+            let is_punctuation = |after: &str| match leading_separator(after) {
+                Some(next) => is_loose && (space_before || next != sign),
+                None => is_loose && is_move && after.starts_with(['.', ')']),
+            };
+            match square {
+                Some(length) if !is_punctuation(&text[length..]) => {
+                    written.push(sign);
+                    written.push_str(&self.source.advance(length).to_ascii_lowercase());
+                }
+                None if !space_before && !space_after && (!is_move || text.starts_with(char::is_numeric)) => {
+                    return self.word(format!("{written}{sign}"));
+                }
+                _ => return finished_move(written, is_move),
+            }
+        }
+        Token::Fault(Fault::TooLong)
     }
 }
 
-/// The outcome that a result stands for. `2-0` and `0-2` name no side, as programs disagree on them.
-pub(super) fn parse_result(word: &str) -> Option<Option<Outcome>> {
-    match word.trim() {
-        "1-0" => Some(Some(Outcome::Win(Side::First))),
-        "0-1" => Some(Some(Outcome::Win(Side::Second))),
-        "1/2-1/2" | "½-½" | "1/2" | "1-1" => Some(Some(Outcome::Draw)),
-        "*" | "0-0" | "2-0" | "0-2" => Some(None),
-        _ => None,
+fn finished_move(written: String, has_two_squares: bool) -> Token {
+    match find_result(&written) {
+        Some((result, _)) => Token::Result(result),
+        None if has_two_squares => Token::Move(written),
+        None => Token::Word(written),
     }
 }
 
-/// `None` for a move number or a mark such as `$7` and `!?`. Whatever is glued behind a move is dropped.
-fn classify(word: &str) -> Option<Token> {
-    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let word = if after_digits.starts_with(['.', '…']) {
-        after_digits.trim_start_matches(['.', '…'])
-    } else {
-        word
+/// Whether `text` starts with a square such as `c3`.
+pub(super) fn is_lettered(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8', ..])
+}
+
+fn starts_with_prose(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && !is_lettered(text)
+}
+
+fn digit_count(text: &str) -> usize {
+    prefix_length(text, |character| character.is_ascii_digit())
+}
+
+/// The separator that starts `text`, if a square follows it at once.
+pub(super) fn leading_separator(text: &str) -> Option<char> {
+    let mut characters = text.chars();
+    let sign = separator(characters.next()?)?;
+    (digit_count(characters.as_str()) > 0 || is_lettered(characters.as_str())).then_some(sign)
+}
+
+/// The result that starts `text`, unless it is the start of a move or a date. A game's `1.` may follow at once.
+fn leading_result(text: &str) -> Option<&'static str> {
+    let ends_here = |rest: &str| {
+        rest.starts_with("1.")
+            || digit_count(rest.trim_start_matches('/')) == 0 && leading_separator(rest).is_none()
     };
-    if let Some(outcome) = parse_result(word.trim_end_matches('.')) {
-        return Some(Token::Result(outcome));
-    }
-    let is_separator = |c: char| "-xX:".contains(c);
-    let length = word.find(|c: char| !c.is_ascii_digit() && !is_separator(c)).unwrap_or(word.len());
-    let written = word[..length].trim_end_matches(is_separator);
-    if written.contains(is_separator)
-        && written.split(is_separator).all(|square| (1..=2).contains(&square.len()))
-    {
-        return Some(Token::Move(written.to_owned()));
-    }
-    match word.as_bytes() {
-        [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', ..]
-        | [b'a'..=b'h', b'1'..=b'8', b'-' | b'x' | b':', b'a'..=b'h', b'1'..=b'8', ..] => {
-            Some(Token::Algebraic(word.to_owned()))
-        }
-        _ => word.contains(char::is_alphabetic).then_some(Token::Prose),
-    }
+    let mut spellings = RESULTS.into_iter().map(|(spelling, _)| spelling);
+    spellings.find(|spelling| text.strip_prefix(spelling).is_some_and(ends_here))
+}
+
+/// The digits of a move number that starts `text`.
+fn move_number_length(text: &str) -> Option<usize> {
+    Some(digit_count(text)).filter(|&digits| digits > 0 && text[digits..].starts_with(['.', '…']))
+}
+
+/// The length of a square that could begin a move.
+fn first_square_length(text: &str) -> Option<usize> {
+    let length =
+        if is_lettered(text) { 2 } else { Some(digit_count(text)).filter(|n| (1..=2).contains(n))? };
+    let rest = &text[length..];
+    let may_go_on = rest.starts_with(|c| is_space(c) || c == '%' || separator(c).is_some());
+    (may_go_on || is_lettered(text) && is_lettered(rest)).then_some(length)
+}
+
+/// The length of a numbered square after a separator. The next token may follow at once, as in `11-1523-192.8-11`.
+fn later_square_length(text: &str) -> Option<usize> {
+    let digits = digit_count(text);
+    let longest = match text[..digits.min(2)].parse::<u8>().ok()? {
+        ..=LAST_SQUARE => digits.min(2),
+        _ => 1,
+    };
+    let rest = &text[longest..];
+    let token_follows = move_number_length(rest).is_some_and(|length| length <= 3)
+        || leading_result(rest).is_some()
+        || (1..=2).contains(&(digits - longest)) && leading_separator(&text[digits..]).is_some();
+    if token_follows { Some(longest) } else { Some(digits).filter(|&digits| digits <= 2) }
 }

@@ -1,84 +1,153 @@
-//! Replays written moves. A short jump that fits several moves is settled by the moves after it.
+//! Replays written moves. Where a move's text has several meanings, each is followed until later moves rule it out.
 
-use super::BadGame;
-use crate::checkers::{Checkers, Position};
+use super::dialect::Labels;
+use super::error::{BadGame, Fault};
+use crate::checkers::{Checkers, Move, Position, Square};
 use crate::game::Game;
-use crate::notation::{matching_moves, parse_move};
+use crate::notation::MoveError;
+use crate::notation::moves::{move_by_route, moves_by_ends};
+use crate::text::excerpt;
 
 /// No real game comes near this many readings at once.
 const MOST_READINGS: usize = 64;
 
+/// One way to understand the moves so far.
+#[derive(Clone)]
+struct Reading {
+    game: Checkers,
+    /// The route of a jump that is written hop by hop and is not finished, and the error if it never is.
+    unfinished: Option<(Vec<Square>, BadGame)>,
+    /// The moves that were picked from several, by their index in `game`, each with the error if it stays a guess.
+    guesses: Vec<(usize, BadGame)>,
+}
+
 pub(super) struct MainLine {
     /// The parts before the last set-up position.
     earlier: Vec<Checkers>,
-    /// Every reading that is legal so far. Never empty.
-    readings: Vec<Checkers>,
-    /// Each ambiguous move since there was last one reading, by its index in the game.
-    doubts: Vec<(usize, BadGame)>,
+    earlier_plies: usize,
+    /// Every reading that is legal so far, with a move's exact route before its other meanings. Never empty.
+    readings: Vec<Reading>,
 }
 
 impl MainLine {
     pub fn new() -> MainLine {
-        MainLine { earlier: Vec::new(), readings: vec![Checkers::default()], doubts: Vec::new() }
+        MainLine { earlier: Vec::new(), earlier_plies: 0, readings: vec![Reading::new(Position::START)] }
     }
 
-    pub fn set_up(&mut self, fen: &str, line: u64) -> Result<(), BadGame> {
-        let position: Position =
-            fen.parse().map_err(|error| BadGame::new(line, format!("bad FEN: {error}")))?;
-        let before = self.settled()?;
+    /// The plies since the last set-up position.
+    pub fn plies_in_part(&self) -> usize {
+        self.readings[0].game.moves().len()
+    }
+
+    /// Whether `moves` could be played next.
+    pub fn accepts(&self, moves: &[impl AsRef<str>], labels: Labels) -> bool {
+        let without_past = |reading: &Reading| Reading {
+            unfinished: reading.unfinished.clone(),
+            ..Reading::new(*reading.game.position())
+        };
+        let mut trial =
+            MainLine { readings: self.readings.iter().map(without_past).collect(), ..MainLine::new() };
+        moves.iter().all(|written| trial.play(written.as_ref(), labels, 0).is_ok())
+    }
+
+    pub fn set_up(&mut self, position: Position) -> Result<(), BadGame> {
+        let before = self.take_best()?.game;
+        self.earlier_plies += before.moves().len();
         self.earlier.extend(Some(before).filter(|part| !part.moves().is_empty()));
-        self.readings = vec![Checkers::new(position)];
+        self.readings = vec![Reading::new(position)];
         Ok(())
     }
 
-    pub fn play(&mut self, written: &str, ply: usize, line: u64) -> Result<(), BadGame> {
-        let mut refusal = None;
+    /// After an error, the main line is of no further use.
+    pub fn play(&mut self, written: &str, labels: Labels, line: u64) -> Result<(), BadGame> {
+        let (squares, mut refusal) = (labels.squares(written), None);
         for mut reading in std::mem::take(&mut self.readings) {
-            let position = *reading.position();
-            let fault = || {
-                let error = parse_move(&position, written).expect_err("it is not one move");
-                let reason = format!("ply {ply}, {}: {error}", position.turn());
-                BadGame { played: Some((ply, written.to_owned())), ..BadGame::new(line, reason) }
+            let (position, index) = (*reading.game.position(), reading.game.moves().len());
+            let ply = self.earlier_plies + index + 1;
+            let fault = |error| {
+                Fault::Move { ply, turn: position.turn(), written: written.to_owned(), error }.at(line)
             };
-            let moves = matching_moves(&position, written).unwrap_or_default();
-            let Some((&last, others)) = moves.split_last() else {
-                refusal = Some(fault());
-                continue;
+            let refuse = |matches: &[Move]| fault(MoveError::new(&position, written, matches));
+            let Some(squares) = &squares else { return Err(fault(MoveError::Unreadable(excerpt(written)))) };
+
+            let (route, first_hop) = match reading.unfinished.take() {
+                None => (squares.clone(), None),
+                Some((route, error)) if route.last() == squares.first() => {
+                    ([&route, &squares[1..]].concat(), Some(error))
+                }
+                Some((_, error)) => {
+                    refusal.get_or_insert(error);
+                    continue;
+                }
             };
-            for &other in others {
-                self.doubts.push((reading.moves().len(), fault()));
-                let mut fork = reading.clone();
-                fork.play(other);
+            let exact = move_by_route(&position, &route);
+            let mut moves = moves_by_ends(&position, &route);
+            moves.retain(|&other| Some(other) != exact);
+            moves.splice(..0, exact);
+            let unfinished = is_part_of_a_jump(&position, &route).then(|| {
+                let error = first_hop.clone().unwrap_or_else(|| refuse(&[]));
+                Reading { unfinished: Some((route, error)), ..reading.clone() }
+            });
+            if moves.is_empty() && refusal.is_none() {
+                refusal = Some(first_hop.unwrap_or_else(|| refuse(&[])));
+            }
+            for (&played, mut fork) in moves.iter().zip(std::iter::repeat_n(reading, moves.len())) {
+                if moves.len() > 1 && Some(played) != exact {
+                    fork.guesses.push((index, refuse(&moves)));
+                }
+                fork.game.play(played);
                 self.readings.push(fork);
             }
-            reading.play(last);
-            self.readings.push(reading);
+            self.readings.extend(unfinished);
         }
-        match self.readings.len() {
-            0 => Err(refusal.expect("some reading failed")),
-            1 => {
-                self.doubts.clear();
-                Ok(())
-            }
-            2..=MOST_READINGS => Ok(()),
-            _ => self.settled().map(drop),
+        if self.readings.len() > MOST_READINGS {
+            self.readings = vec![self.take_best()?];
         }
+        match &mut self.readings[..] {
+            [] => return Err(refusal.expect("each reading failed")),
+            [only] => only.guesses.clear(),
+            _ => {}
+        }
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<Vec<Checkers>, BadGame> {
-        let last = self.settled()?;
-        self.earlier.push(last);
+        let last = self.take_best()?;
+        self.earlier.push(last.game);
         Ok(self.earlier)
     }
 
-    /// Takes the one reading, or names the first move at which two part.
-    fn settled(&mut self) -> Result<Checkers, BadGame> {
-        match &self.readings[..] {
-            [first, second, ..] => {
-                let parts = |(index, _): &&(usize, BadGame)| first.moves()[*index] != second.moves()[*index];
-                Err(self.doubts.iter().find(parts).expect("readings part only at a doubt").1.clone())
-            }
-            _ => Ok(self.readings.remove(0)),
+    /// The first finished reading, unless it differs from another by a guess.
+    fn take_best(&mut self) -> Result<Reading, BadGame> {
+        let (finished, unfinished): (Vec<_>, Vec<_>) =
+            self.readings.drain(..).partition(|reading| reading.unfinished.is_none());
+        let mut finished = finished.into_iter();
+        let Some(best) = finished.next() else {
+            return Err(unfinished
+                .into_iter()
+                .find_map(|reading| reading.unfinished)
+                .expect("it has a reading")
+                .1);
+        };
+        let forks: Vec<usize> = finished
+            .filter_map(|other| best.game.moves().iter().zip(other.game.moves()).position(|(a, b)| a != b))
+            .collect();
+        match best.guesses.iter().find(|(index, _)| forks.contains(index)) {
+            Some((_, error)) => Err(error.clone()),
+            None => Ok(best),
         }
     }
+}
+
+impl Reading {
+    fn new(start: Position) -> Reading {
+        Reading { game: Checkers::new(start), unfinished: None, guesses: Vec::new() }
+    }
+}
+
+/// Whether some legal jump follows `route` and then goes on.
+fn is_part_of_a_jump(position: &Position, route: &[Square]) -> bool {
+    let goes_on = |whole: Vec<Square>| whole.len() > route.len() && whole.starts_with(route);
+    position.must_capture()
+        && position.legal_moves().into_iter().flat_map(|jump| position.routes(jump)).any(goes_on)
 }

@@ -1,34 +1,60 @@
 //! PDN: whole games as text. `docs/pdn.md` says what is read, and the limits.
+//!
+//! Text passes from `source` through `lexer` to `reader`, which asks `boundary` where each game ends. A `draft`
+//! collects one game: `dialect` interprets its tags, and `main_line` replays its moves.
 
+mod boundary;
+mod dialect;
+mod draft;
+mod error;
 mod foreign;
 mod lexer;
 mod main_line;
 mod reader;
+mod source;
+mod tag;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use std::io;
-
+pub use error::{BadGame, PdnError, PdnWarning};
 pub use reader::PdnReader;
 pub(crate) use writer::Remark;
 
 use crate::checkers::{Checkers, Move, Position};
-use crate::game::{Outcome, Side};
+use crate::game::{Game, Outcome, Side};
+
+/// In bytes, for a tag, a move or any other word.
+const LONGEST_TOKEN: usize = 4096;
+const DEEPEST_VARIATION: usize = 100;
+const MOST_TAGS: usize = 256;
+const MOST_PLIES: usize = 20_000;
 
 /// One legal game of English checkers, with its tags. It prints as PDN.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct PdnGame {
     tags: Vec<(String, String)>,
     /// Never empty. Each `/FEN "..."/` among the moves starts another.
     parts: Vec<Checkers>,
     outcome: Option<Outcome>,
+    /// A result such as `2-0` that names no winner, kept so that it can be written back.
+    other_result: Option<String>,
+    warnings: Vec<PdnWarning>,
 }
+
+/// Warnings are about the text that a game came from, so they do not count.
+impl PartialEq for PdnGame {
+    fn eq(&self, other: &PdnGame) -> bool {
+        (&self.tags, &self.parts, self.outcome) == (&other.tags, &other.parts, other.outcome)
+    }
+}
+
+impl Eq for PdnGame {}
 
 impl PdnGame {
     /// A game with no tags. `outcome` is `None` if it is unfinished.
     pub fn new(game: Checkers, outcome: Option<Outcome>) -> PdnGame {
-        PdnGame { tags: Vec::new(), parts: vec![game], outcome }
+        PdnGame { tags: Vec::new(), parts: vec![game], outcome, other_result: None, warnings: Vec::new() }
     }
 
     /// Adds or replaces a tag. `Result`, `GameType`, `SetUp` and `FEN` are always written from the game.
@@ -59,8 +85,20 @@ impl PdnGame {
         self.outcome
     }
 
+    /// What the reader skipped or had to choose in this game, or in the text next to it.
+    pub fn warnings(&self) -> &[PdnWarning] {
+        &self.warnings
+    }
+
     pub(crate) fn plies(&self) -> usize {
         self.parts.iter().map(|part| part.moves().len()).sum()
+    }
+
+    /// Whether the recorded result differs from that of a final position in which one side has no move.
+    pub(crate) fn result_contradicts_board(&self) -> bool {
+        self.outcome.is_some()
+            && self.game().legal_moves().is_empty()
+            && self.outcome != self.game().outcome()
     }
 
     /// Every move of every part, with the position before it.
@@ -87,39 +125,23 @@ fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
     tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
 }
 
-/// Why a [`PdnReader`] gives no game.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PdnError {
-    /// The source cannot be read, or is not text. No more games follow.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// This game is bad. The reader goes on with the next.
-    #[error(transparent)]
-    Game(#[from] BadGame),
-}
+/// The spellings of a result. `2-0` and `0-2` name no winner, as programs disagree on them.
+const RESULTS: [(&str, Option<Outcome>); 10] = [
+    ("1-0", Some(Outcome::Win(Side::First))),
+    ("0-1", Some(Outcome::Win(Side::Second))),
+    ("1/2-1/2", Some(Outcome::Draw)),
+    ("1/2", Some(Outcome::Draw)),
+    ("½-½", Some(Outcome::Draw)),
+    ("0.5-0.5", Some(Outcome::Draw)),
+    ("1-1", Some(Outcome::Draw)),
+    ("2-0", None),
+    ("0-2", None),
+    ("0-0", None),
+];
 
-/// A game that cannot be replayed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("game {number}, line {line}: {reason}")]
-#[non_exhaustive]
-pub struct BadGame {
-    /// Its place in the file, from 1.
-    pub number: u64,
-    /// The line of the fault, from 1.
-    pub line: u64,
-    /// The ply, from 1, and the text of the move at fault, if a move is.
-    pub played: Option<(usize, String)>,
-    /// What is wrong, in words.
-    pub reason: String,
-    /// Whether it is a game of another kind of draughts.
-    pub foreign: bool,
-    pub(crate) plies_written: usize,
-}
-
-impl BadGame {
-    /// The reader fills in the game's number and length.
-    fn new(line: u64, reason: String) -> BadGame {
-        BadGame { number: 0, line, played: None, reason, foreign: false, plies_written: 0 }
-    }
+/// The entry of [`RESULTS`] for `text`, which may have spaces and any separator.
+fn find_result(text: &str) -> Option<(&'static str, Option<Outcome>)> {
+    let normal = |c| if super::moves::separator(c).is_some() { '-' } else { c };
+    let letters = text.chars().filter(|c| !c.is_whitespace()).map(normal);
+    RESULTS.into_iter().find(|(spelling, _)| letters.clone().eq(spelling.chars()))
 }

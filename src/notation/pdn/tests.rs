@@ -1,8 +1,6 @@
+use std::io;
+
 use super::*;
-use crate::arena::random_opening;
-use crate::checkers::twin::random_positions;
-use crate::game::Game;
-use crate::seed::{Purpose, Seed};
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Result<PdnGame, String>> {
     PdnReader::new(bytes.as_ref()).map(|game| game.map_err(|error| error.to_string())).collect()
@@ -13,21 +11,16 @@ fn only(bytes: impl AsRef<[u8]>) -> PdnGame {
     game.clone().unwrap()
 }
 
-#[test]
-fn what_is_written_reads_back() {
-    let name = "a \"b\"] [Result \"0-1\"] {c} “d” \\";
-    for (index, start) in random_positions(4).step_by(7).take(400).enumerate() {
-        let mut game = random_opening(index % 90, &mut Seed(1).stream(Purpose::Play, index));
-        if index % 2 == 0 {
-            game = Checkers::new(start);
-            while let Some(&last) = game.legal_moves().last().filter(|_| game.moves().len() < 30) {
-                game.play(last);
-            }
-        }
-        let outcome = [None, Some(Outcome::Draw), Some(Outcome::Win(Side::First))][index % 3];
-        let back = only(PdnGame::new(game.clone(), outcome).with_tag("Black", name).to_string());
-        assert_eq!((back.game(), back.outcome(), back.tag("black")), (&game, outcome, Some(name)));
-    }
+fn plies(text: &str) -> Vec<usize> {
+    read(text)
+        .into_iter()
+        .map(|game| game.unwrap_or_else(|error| panic!("{text}: {error}")).plies())
+        .collect()
+}
+
+fn warnings(text: &str) -> String {
+    let games = read(text).into_iter().map(Result::unwrap);
+    games.flat_map(|game| game.warnings).map(|warning| warning.to_string() + "\n").collect()
 }
 
 #[test]
@@ -40,6 +33,15 @@ fn the_whole_grammar_and_loose_habits_give_the_same_game() {
         "My games 1946-55, rounds 1-5 (best of\n\n[Site \"C:\\\"]\r1... 11-15* 2. 22- 18 15 x 22 3. 25x18\r1-0 {The end}",
         "[Result \"1-0\"]\n[Black \"\"Red\" Smith\"]\n[FEN \"\"]\n11–15, 22–18, 15×22, 25×18",
         "[Result “1-0”] [fen \"b:w21-32:b1-12.\"] 11-15\u{a0}22-18 15x22 25x18 *",
+        "1. 11  -  15 22 -18 2. 15\nx % a note\n22 25x\t18 1 - 0",
+        "1.11-1522-182.15x2225x181-0",
+        "1.11-15{a}22-18!$3(23-19)2.15x22% note 0-1\n25x18*1-0",
+        "[\nResult\n\"1-0\"\n][Event\"a\nb\"]1: 11-15 - 22-18 - 2) 15x22; 25x18 ; Black resigns",
+        "[Black \"5'10\" Joe\"] 1. 11-15 1. ... 22-18 2 15x22 {\n[Event \"quoted\"]} 25x18 1-0",
+        "[GameType \"21,B,8,8,A0,0\"] 1. c3-d4 f6e5 2. D4xF6 g7:e5 1-0",
+        "1. f6-e5 c3-d4 2. e5xc3 b2xd4 1-0",
+        "[GameType \"21,W,8,8,N2,0\"] [FEN \"W:W21-32:B1-12\"] 1. 22-18 11-15 2. 18x11 8x15 1-0",
+        "[FEN \"?:W21-32:B1-12:H0:F40\"] 11-15 22-18 15x22 25x18 1-0",
     ] {
         let game = only(text);
         assert_eq!((game.game(), game.outcome()), (clean.game(), clean.outcome()), "{text}");
@@ -97,6 +99,17 @@ fn a_bad_game_is_named_and_the_rest_still_load() {
         ("[FEN \"W:W19,26,27,32:B6,7,9,17\"] 32-28 7-12 27-38 *", "International draughts on a 10x10 board"),
         ("1. 22-18 11-15 *", "Italian or another kind"),
         ("1. c3-d4 f6-g5 *", "Russian or another kind"),
+        ("[Variant \"Brazilian\"] 1. c3-d4 *", "Brazilian draughts (Variant Brazilian)"),
+        ("[FEN \"W:Wa1:Bh8\"] *", "Russian or another kind"),
+        ("[GameType \"21\"] [FEN \"W:Wa1:Bh8\"] *", "needs a tag that places a1"),
+        ("[GameType \"21\"] 1. 22-18 *", "ply 1, Black: 22-18 is not legal"),
+        ("1. e4 e5 2. Nf3 Nc6 3. O-O exd4 1-0", "but chess (it opens e4)"),
+        ("1. g1f3 d7d5 *", "but chess (it opens g1-f3)"),
+        ("[FEN \"8/8/8/4k3/8/8/4P3/4K3 w - - 0 1\"] *", "but chess"),
+        ("1. 1115 2319 *", "none of its moves can be read, from '1115' on"),
+        ("1. 11-15 23_19 2. 8-11 *", "(line 3: skipped '23_19'"),
+        ("[FEN \"B:W6,14,32:B1\"] 1x10 32-28 *", "ply 1, Black: 1x10 is not legal here; choose from 1x17"),
+        ("[FEN \"B:W6,14,32:B1\"] 1x10 *", "1x10 is not legal"),
     ] {
         let games = read(format!("[Event \"a\"] 11-15 *\n[Event \"b\"]\n{bad}\n[Event \"c\"] 9-13 *"));
         let [Ok(_), Err(refusal), Ok(last)] = &games[..] else { panic!("{bad}: {games:?}") };
@@ -114,20 +127,83 @@ fn games_need_no_result_between_them_and_binary_is_refused() {
 }
 
 #[test]
-fn no_mangled_text_panics() {
-    use rand::Rng;
-    let sample = "[Event \"é\"]\n[FEN \"B:W6,7,14,15,32:B2\"] {c} 1. 2x18 (2x9x18) 15-11 /FEN \"W:WK1:B12\"/ 1-5 1/2-1/2\n";
-    let (mut stream, mut legal) = (Seed(1).stream(Purpose::Play, 0), 0);
-    for _ in 0..5000 {
-        let mut bytes = sample.as_bytes().to_vec();
-        for _ in 0..3 {
-            let (to, from) = (stream.random_range(0..bytes.len()), stream.random_range(0..bytes.len()));
-            bytes[to] = bytes[from];
-        }
-        for game in read(bytes).into_iter().flatten() {
-            assert_eq!(only(game.to_string()).parts(), game.parts());
-            legal += 1;
-        }
+fn the_legal_moves_decide_where_a_game_ends() {
+    for (text, expected) in [
+        ("1. 11-15 23-19*\n1. 9-14 22-18*", &[2, 2][..]),
+        ("1.11-15 23-19*1.9-14 22-18*", &[2, 2]),
+        ("11-15 23-19*\n9-14 22-18*", &[2, 2]),
+        ("1. 11-15*\n1. 9-14*", &[1, 1]),
+        ("1. 11-15 23-19\n1. 9-14 22-18", &[2, 2]),
+        ("9-13 21-17 5-9\n9-13 22-17\n10-14 24-19\n", &[3, 2, 2]),
+        ("1. 11-15 23-19* 2. 9-14 22-18*", &[4]),
+        ("11-15* 23-19* forced 8-11 * 22-17 *", &[4]),
+        ("1. 11-15 23-19\n2. 9-14 22-18", &[4]),
+        ("11-15 23-19\n9-14 22-18 *", &[4]),
+        ("1. 11-15 23-19 2.8-11% note 1-0\n22-17", &[4]),
+        ("[Black \"a\"]\n\n[Black \"b\"] 11-15 *\n*** Round 2 ***\nGame 3: 9-14 22-18 0-1", &[0, 1, 2]),
+    ] {
+        assert_eq!((&plies(text)[..], &*warnings(text)), (expected, ""), "{text}");
     }
-    assert!(legal > 100);
+    assert_eq!(only("1. 11-15 23-19 2.8-11% note 1-0").outcome(), None);
+    assert_eq!(plies(&format!("11{0}-{0}15 [{0}Event{0}\"a\"{0}] *", " ".repeat(10_000))), [1, 0]);
+}
+
+#[test]
+fn what_is_skipped_or_doubtful_gets_a_warning() {
+    for (text, warning) in [
+        ("1. 11-15 23-19\n2. 8_11 *", "game 1, line 2: skipped '8_11'"),
+        ("1. 11-15 23-199 *", "skipped '23-199'"),
+        ("1. 11-15 23- *", "skipped '23'"),
+        ("1. 11-15 23 19 *", "skipped '23'"),
+        ("1. 11-15 [23-19] *", "skipped '[23-19]'"),
+        ("1. 11-15 ; and then 23-19", "skipped '; and then 23-19'"),
+        ("Games with 11-15\n[Event \"a\"] 9-13 *", "line 1: skipped '11-15', which looks like a move"),
+        ("1. 11-15 1-0 White resigned before 23-19", "skipped '23-19'"),
+        ("B:W21-32:B1-11\n11-15 *", "a position belongs in a tag"),
+        ("1. 11-15 {open 23-19 {closed} *", "may lack its }"),
+        ("1. 11-15 or 23-19} *", "closes no comment"),
+        ("[Date \"1\"] [Date \"2\"] *", "Date is given twice"),
+        ("11-15 23-19\n9-14 22-17", "line 2: this line is read as more of the game above"),
+        ("[Event \"a\"] 1. 11-15 23-19 1. 9-14", "the move numbers start again"),
+        ("[Result \"1-0\"] 1. 11-15 0-1", "the Result tag says 1-0 but the moves end in 0-1"),
+        ("[Result \"0-1\"] [FEN \"B:W18:B14\"] 14x23 *", "the result is 0-1, but White has no move"),
+    ] {
+        assert!(warnings(text).contains(warning), "{text}: {}", warnings(text));
+    }
+    assert_eq!(only(format!("11-15 {} *", "2_3 ".repeat(1000))).warnings().len(), 11);
+}
+
+#[test]
+fn a_result_that_names_no_winner_is_written_back() {
+    let game = only("1. 11-15 2-0");
+    assert_eq!(game.outcome(), None);
+    assert!(game.to_string().contains("[Result \"2-0\"]"));
+}
+
+#[test]
+fn a_jump_may_be_written_hop_by_hop() {
+    let site = "[Variant \"American/English\"] [P1 \"A\"] [P2 \"B\"]";
+    let game = only(format!("{site} 1. e3-f4 b6-a5 2. d2-e3 a5-b4 3. a3xc5 d6xb4 4. b4xd2 e1xc3 *"));
+    assert_eq!(game.game(), only("10-14 24-20 7-10 20-16 12x19 23x7 2x11").game());
+    assert_eq!((game.tag("Black"), game.tag("White"), game.warnings()), (Some("A"), Some("B"), &[][..]));
+    assert_eq!(only(game.to_string()).game(), game.game());
+
+    let game = only(format!("{site} [FEN \"W:Wa1,Kc3:Bh8:H0:F1\"] 1. a1-b2 *"));
+    assert_eq!(game.game().position().to_string(), "W:W29:B8,K11");
+}
+
+#[test]
+fn the_first_mover_is_black_whatever_the_file_calls_him() {
+    let game = only("[GameType \"21,W,8,8,A0,0\"] [White \"A\"] [WhiteElo \"9\"] [Black \"B\"] c3-d4 1-0");
+    assert_eq!([game.tag("Black"), game.tag("BlackElo"), game.tag("White")], ["A", "9", "B"].map(Some));
+}
+
+#[test]
+fn a_single_jump_is_meant_unless_later_moves_need_the_loop() {
+    let start = "[FEN \"B:WK7,9,10,11,12,17,K18:BK15\"]";
+    let captures = |moves| only(format!("{start} {moves} *")).game().moves()[0].captured().count();
+    assert_eq!(["15x8", "15x8 12x3", "15x22x13x6x15x8"].map(captures), [1, 1, 5]);
+    // Only with 9 taken can White step on to it.
+    let game = only("[FEN \"B:W9,10,11,14,17,18:BK15\"] 15x8 14-9 *");
+    assert_eq!(game.game().moves()[0].captured().count(), 5);
 }

@@ -2,18 +2,21 @@
 
 use std::fmt;
 
-use super::PdnGame;
+use super::{LONGEST_TOKEN, MOST_TAGS, PdnGame};
 use crate::checkers::{Color, Position};
 use crate::notation::write_move;
 
 const LINE_WIDTH: usize = 80;
 
-/// In characters. At four bytes each, a tag stays within what the reader takes.
-const LONGEST_VALUE: usize = 900;
+/// In characters.
+const LONGEST_NAME: usize = 100;
+
+/// In bytes, after escaping. It leaves room for the closing quote within what the reader takes.
+const LONGEST_VALUE: usize = LONGEST_TOKEN - 2;
 
 const FROM_THE_GAME: [&str; 4] = ["Result", "GameType", "SetUp", "FEN"];
 
-/// What follows a move. The comment holds no brace.
+/// A move's annotation: a symbol such as `?!`, and a comment.
 pub(crate) struct Remark {
     pub symbol: &'static str,
     pub comment: String,
@@ -41,12 +44,18 @@ impl PdnGame {
     }
 
     fn write(&self, f: &mut fmt::Formatter, remarks: &[Option<Remark>]) -> fmt::Result {
+        // A reader takes a repeated tag for the start of another game.
+        let mut taken = FROM_THE_GAME.map(str::to_owned).to_vec();
         for (name, value) in self.tags() {
-            if !FROM_THE_GAME.iter().any(|own| own.eq_ignore_ascii_case(name)) {
-                write_tag(f, name, value)?;
+            let name: String =
+                name.chars().filter(|&c| c.is_alphanumeric() || c == '_').take(LONGEST_NAME).collect();
+            let is_new = !taken.iter().any(|other| other.eq_ignore_ascii_case(&name));
+            if is_new && !name.is_empty() && taken.len() < MOST_TAGS {
+                write_tag(f, &name, value)?;
+                taken.push(name);
             }
         }
-        write_tag(f, "Result", self.result())?;
+        write_tag(f, "Result", self.other_result.as_deref().unwrap_or(self.result()))?;
         write_tag(f, "GameType", "21")?;
         let start = self.parts[0].positions()[0];
         if start != Position::START {
@@ -77,6 +86,7 @@ impl PdnGame {
                     words.push(written);
                 }
                 if let Some(Remark { comment, .. }) = remark {
+                    let comment = comment.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
                     words.extend(format!("{{{comment}}}").split(' ').map(str::to_owned));
                 }
             }
@@ -85,7 +95,11 @@ impl PdnGame {
 
         let mut lines: Vec<String> = Vec::new();
         for word in words {
-            match lines.last_mut().filter(|line| line.len() + word.len() < LINE_WIDTH) {
+            // At the start of a line, a comment's `[` would look like the next game's tag.
+            match lines
+                .last_mut()
+                .filter(|line| line.len() + word.len() < LINE_WIDTH || word.starts_with('['))
+            {
                 Some(line) => line.extend([" ", &word]),
                 None => lines.push(word),
             }
@@ -95,8 +109,13 @@ impl PdnGame {
 }
 
 fn write_tag(f: &mut fmt::Formatter, name: &str, value: &str) -> fmt::Result {
-    let name: String = name.chars().filter(|&c| c.is_alphanumeric() || c == '_').take(100).collect();
-    let value: String =
-        value.chars().take(LONGEST_VALUE).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    writeln!(f, "[{name} \"{}\"]", value.replace('\\', r"\\").replace('"', r#"\""#))
+    let mut escaped = String::new();
+    for character in value.chars().map(|c| if c.is_control() { ' ' } else { c }) {
+        let backslash = matches!(character, '\\' | '"').then_some('\\');
+        if escaped.len() + usize::from(backslash.is_some()) + character.len_utf8() > LONGEST_VALUE {
+            break;
+        }
+        escaped.extend(backslash.into_iter().chain([character]));
+    }
+    writeln!(f, "[{name} \"{escaped}\"]")
 }
