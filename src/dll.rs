@@ -2,21 +2,20 @@
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use crate::network::Network;
 use crate::players::{DEFAULT_PLAYER, shipped};
-use crate::protocol::checkerboard::{Cells, Request, Session};
+use crate::protocol::checkerboard::{Cells, CheckerBoardEngine, MoveRequest};
 use crate::search::Stop;
-use crate::sync::locked;
 
 const REPLY_BYTES: usize = 1024;
 const PLAY_NOW_POLL: Duration = Duration::from_millis(5);
 
-static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
+static ENGINE: LazyLock<CheckerBoardEngine> = LazyLock::new(|| {
     let champion = |remark: String| {
         (shipped(DEFAULT_PLAYER).expect("it is built in"), format!("the built-in champion{remark}"))
     };
@@ -29,7 +28,7 @@ static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| {
         ),
         _ => champion(", as several .crown files are beside the engine and none has its name".to_owned()),
     };
-    Mutex::new(Session::new(network, source))
+    CheckerBoardEngine::new(network, source)
 });
 
 /// The `.crown` file that has the library's name, or else all in its folder.
@@ -54,13 +53,15 @@ unsafe fn write_reply(buffer: *mut c_char, text: &str) {
     // The host's code page is unknown, and ASCII is in all of them.
     let ascii = text.chars().map(|c| if c.is_ascii() { c as u8 } else { b'?' });
     let bytes: Vec<u8> = ascii.take(REPLY_BYTES - 1).chain([0]).collect();
-    if !buffer.is_null() {
+    // The host reads the status line during a search, with no lock. Written backwards, it always has an end.
+    for (index, &byte) in bytes.iter().enumerate().rev().filter(|_| !buffer.is_null()) {
         // SAFETY: there are at most `REPLY_BYTES`.
-        unsafe { buffer.copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len()) };
+        unsafe { buffer.add(index).write_volatile(byte as c_char) };
     }
 }
 
-/// Replaces `board` with the position after the engine's move, and returns what it has proved.
+/// Replaces `board` with the position after the engine's move, and returns what it has proved. `status` shows
+/// each iteration as it finishes.
 ///
 /// # Safety
 /// `board` is valid. `status` is null or has room for 1024 bytes. `play_now` is null or valid throughout.
@@ -78,8 +79,10 @@ pub unsafe extern "system" fn getmove(
     // SAFETY: the caller's promises. The host sets the flag from another thread, so it is read as an atomic.
     let (mut cells, play_now) = unsafe { (*board, play_now.cast::<AtomicI32>().as_ref()) };
     let (stop, (searching, ended)) = (Stop::default(), mpsc::channel::<()>());
-    let request = Request { color, seconds, info, more_info, stop: stop.clone() };
-    let (claim, line) = std::thread::scope(|scope| {
+    // SAFETY: the caller's promises.
+    let status = &|line: &str| unsafe { write_reply(status, line) };
+    let request = MoveRequest { color, seconds, info, more_info, stop: stop.clone(), status };
+    let claim = std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(PLAY_NOW_POLL) == Err(RecvTimeoutError::Timeout) {
                 if play_now.is_some_and(|flag| flag.load(Ordering::Relaxed) != 0) {
@@ -87,15 +90,12 @@ pub unsafe extern "system" fn getmove(
                 }
             }
         });
-        let answer = locked(&SESSION).play(&mut cells, request);
+        let claim = ENGINE.play(&mut cells, request);
         drop(searching);
-        answer
+        claim
     });
     // SAFETY: the caller's promises.
-    unsafe {
-        *board = cells;
-        write_reply(status, &line);
-    }
+    unsafe { *board = cells };
     claim as c_int
 }
 
@@ -107,7 +107,7 @@ pub unsafe extern "system" fn getmove(
 pub unsafe extern "system" fn enginecommand(command: *const c_char, reply: *mut c_char) -> c_int {
     // SAFETY: the caller's promises.
     let command = unsafe { CStr::from_ptr(command) }.to_string_lossy();
-    let answer = locked(&SESSION).command(&command);
+    let answer = ENGINE.command(&command);
     // SAFETY: the caller's promises.
     unsafe { write_reply(reply, answer.as_deref().unwrap_or("?")) };
     answer.is_some().into()

@@ -49,6 +49,7 @@ mod tail;
 mod testing;
 mod text;
 mod tournament;
+mod trap_file;
 #[cfg(feature = "cli")]
 mod web;
 #[doc(hidden)]

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proptest::prelude::{Strategy, any};
+use proptest::sample::Index;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::{Board, Color, Piece, Position, Square};
+use super::{Board, Checkers, Color, Piece, Position, Square};
+use crate::game::Game;
 use crate::seed::{Purpose, Seed};
 
 /// Scattered boards of every density, far stranger than games produce.
@@ -21,6 +24,20 @@ pub(crate) fn random_positions(seed: u64) -> impl Iterator<Item = Position> {
         });
         let board = Board::new(pieces).unwrap();
         Position::new(board, if rng.random() { Color::Black } else { Color::White })
+    })
+}
+
+/// A random position, and up to 12 random moves from it.
+pub(crate) fn any_game() -> impl Strategy<Value = Checkers> {
+    (any::<u64>(), proptest::collection::vec(any::<Index>(), 0..=12)).prop_map(|(seed, choices)| {
+        let mut game = Checkers::new(random_positions(seed).next().unwrap());
+        for choice in choices {
+            match &game.legal_moves()[..] {
+                [] => break,
+                moves => game.play(*choice.get(moves)),
+            }
+        }
+        game
     })
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::options::{HubArgs, warn_if_cut_short};
 use super::output;
 use crate::players::hub_program;
-use crate::protocol::hub::{Verdict, examine};
+use crate::protocol::hub::{CheckResult, check_engine};
 use crate::text::printable;
 
 #[derive(Args)]
@@ -32,16 +32,16 @@ impl CheckEngine {
         };
         let program = hub_program(&command, &hub)?;
         let (mut checks, mut failures, mut printed) = (Vec::new(), 0, Ok(()));
-        examine(
+        check_engine(
             &|| program.spawn().map_err(|error| error.to_string()),
             program.preferences,
             hub.timeout,
-            &mut |name, verdict| {
-                failures += usize::from(matches!(verdict, Verdict::Failed(_)));
-                let (result, mark, detail) = match verdict {
-                    Verdict::Passed => ("passed", style("ok    ").green(), None),
-                    Verdict::Advice(detail) => ("advice", style("advice").yellow(), Some(detail)),
-                    Verdict::Failed(detail) => ("failed", style("FAILED").red().bold(), Some(detail)),
+            &mut |name, outcome| {
+                failures += usize::from(matches!(outcome, CheckResult::Failed(_)));
+                let (result, mark, detail) = match outcome {
+                    CheckResult::Passed => ("passed", style("ok    ").green(), None),
+                    CheckResult::Advice(detail) => ("advice", style("advice").yellow(), Some(detail)),
+                    CheckResult::Failed(detail) => ("failed", style("FAILED").red().bold(), Some(detail)),
                 };
                 if !self.json && printed.is_ok() {
                     let detail = detail.as_ref().map(|detail| format!("\n        {}", printable(detail)));

@@ -12,9 +12,10 @@ use super::output::{self, short, shown, span};
 use super::progress::Progress;
 use super::signals;
 use crate::checkers::Position;
-use crate::endgame::{self, Census, Database, MOST_PIECES, Report, Verdict};
+use crate::endgame::{self, Database, MOST_PIECES, Report, TableStats};
 use crate::notation::write_move;
 use crate::players::{QUICK_PIECES, endgame_folder};
+use crate::search::{Tablebase, Verdict};
 
 #[derive(Subcommand)]
 pub(super) enum Endgame {
@@ -150,8 +151,9 @@ fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
         !position.turn()
     );
     let database = Database::open(folder, pieces)?;
-    let verdict =
-        database.probe(position)?.context("a man stands on his crowning row; write him as a king, with K")?;
+    let verdict = database
+        .try_probe(position)?
+        .context("a man stands on his crowning row; write him as a king, with K")?;
     let moves = database.rank_moves(position).unwrap_or_default();
     database.new_faults().try_for_each(|fault| Err(anyhow::anyhow!(fault)))?;
     let moves: Vec<_> =
@@ -179,25 +181,25 @@ fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
 
 fn stats(database: &Database, by_class: bool, json: bool) -> Result<()> {
     let total = |pieces: u32| {
-        let classes = database.censuses().filter(|(class, _)| class.pieces() == pieces);
-        (pieces, classes.map(|(_, census)| census).fold(Census::default(), Census::merged))
+        let classes = database.table_stats().filter(|(class, _)| class.pieces() == pieces);
+        (pieces, classes.map(|(_, stats)| stats).fold(TableStats::default(), TableStats::merged))
     };
     let totals = (2..=database.pieces()).map(total);
     if json {
-        let row = |pieces: u32, census: Census| {
+        let row = |pieces: u32, stats: TableStats| {
             json!({
                 "pieces": pieces,
-                "positions": census.positions(),
-                "wins": census.wins,
-                "losses": census.losses,
-                "draws": census.draws,
-                "longest_win_plies": census.longest_win,
-                "longest_loss_plies": (census.losses > 0).then_some(census.longest_loss),
-                "longest_win_fen": census.longest_win_position().to_string(),
+                "positions": stats.positions(),
+                "wins": stats.wins,
+                "losses": stats.losses,
+                "draws": stats.draws,
+                "longest_win_plies": stats.longest_win,
+                "longest_loss_plies": (stats.losses > 0).then_some(stats.longest_loss),
+                "longest_win_fen": stats.longest_win_position().to_string(),
             })
         };
-        let classes = database.censuses().map(|(class, census)| {
-            let mut row = row(class.pieces(), census);
+        let classes = database.table_stats().map(|(class, stats)| {
+            let mut row = row(class.pieces(), stats);
             for (side, name) in ["mover", "other"].into_iter().enumerate() {
                 row[format!("{name}_kings")] = class.kings[side].into();
                 row[format!("{name}_men")] = class.men[side].into();
@@ -206,14 +208,13 @@ fn stats(database: &Database, by_class: bool, json: bool) -> Result<()> {
         });
         return output::json(&json!({
             "pieces": database.pieces(),
-            "totals": totals.map(|(pieces, census)| row(pieces, census)).collect::<Value>(),
+            "totals": totals.map(|(pieces, stats)| row(pieces, stats)).collect::<Value>(),
             "classes": classes.collect::<Value>(),
         }));
     }
-    let row = |name: String, census: Census| {
-        let counts =
-            [census.longest_win.into(), census.positions(), census.wins, census.losses, census.draws];
-        [name, census.longest_win_position().to_string()]
+    let row = |name: String, stats: TableStats| {
+        let counts = [stats.longest_win.into(), stats.positions(), stats.wins, stats.losses, stats.draws];
+        [name, stats.longest_win_position().to_string()]
             .into_iter()
             .chain(counts.map(|count| count.to_string()))
             .collect()
@@ -224,8 +225,8 @@ fn stats(database: &Database, by_class: bool, json: bool) -> Result<()> {
             .to_vec(),
     ];
     match by_class {
-        true => rows.extend(database.censuses().map(|(class, census)| row(class.to_string(), census))),
-        false => rows.extend(totals.map(|(pieces, census)| row(pieces.to_string(), census))),
+        true => rows.extend(database.table_stats().map(|(class, stats)| row(class.to_string(), stats))),
+        false => rows.extend(totals.map(|(pieces, stats)| row(pieces.to_string(), stats))),
     }
     output::table(&rows, 2)
 }

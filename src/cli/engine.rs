@@ -14,7 +14,7 @@ use super::options::{
 use super::output;
 use crate::checkers::Numbering;
 use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_duration, parse_threads};
-use crate::protocol::hub::{Dialect, Frame, Parting, Server};
+use crate::protocol::hub::{Dialect, Disconnect, Frame, Server};
 use crate::search::Limit;
 use crate::seed::Seed;
 
@@ -90,10 +90,10 @@ impl EngineCommand {
                     stream.set_nodelay(true)?;
                     output::note(&format!("Connected to {address} as {}.", server.name));
                     match server.serve(stream.try_clone()?, stream) {
-                        Parting::Quit => return Ok(()),
-                        Parting::Refused(reason) => bail!("{address} refused us: {reason}"),
-                        Parting::Dropped => last_heard = Instant::now(),
-                        Parting::Unanswered => {}
+                        Disconnect::Quit => return Ok(()),
+                        Disconnect::Refused(reason) => bail!("{address} refused us: {reason}"),
+                        Disconnect::Dropped => last_heard = Instant::now(),
+                        Disconnect::Unanswered => {}
                     }
                     io::Error::other("it hung up")
                 }

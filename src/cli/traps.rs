@@ -16,7 +16,8 @@ use crate::notation::PdnGame;
 use crate::players::{DEFAULT_PLAYER, trap_file};
 use crate::report::with_trap;
 use crate::search::Stop;
-use crate::search::traps::{Trap, TrapFile};
+use crate::search::traps::Trap;
+use crate::trap_file::TrapFile;
 
 #[derive(Args)]
 pub(super) struct Traps {

@@ -8,13 +8,13 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::file::{self, TableFile};
-use super::slice::{reversed, solve};
+use super::retrograde::{reversed, solve};
 use super::tables::Tables;
-use super::{Census, Class, EndgameError, Verdict};
+use super::{Class, EndgameError, TableStats, Verdict};
 use crate::checkers::Square;
 use crate::storage::{DRAFT_PREFIX, FileError};
 
-/// What long work tells its watcher.
+/// The progress of a build or a verification.
 pub(crate) enum Report<'a> {
     /// Another process is building in this folder.
     Waiting,
@@ -63,7 +63,7 @@ pub(crate) fn build(
         let share = class.entries() as f64 / total as f64;
         solve_pair(&mut tables, class, |part| watch(Report::Progress(class, done + part * share)));
         for &class in wanted.iter().filter(|class| pair.contains(class)) {
-            file::save(folder, class, tables.of(class), census(class, tables.of(class)))?;
+            file::save(folder, class, tables.of(class), TableStats::count(class, tables.of(class)))?;
         }
         done += share;
     }
@@ -89,7 +89,8 @@ fn claim(folder: &Path, watch: &mut dyn FnMut(Report)) -> io::Result<File> {
     Ok(lock)
 }
 
-/// Men only advance, so placings that have come equally far are independent, and need only the further ones.
+/// Solves the slices with the most advanced men first. Men never move back, so a slice depends only on more
+/// advanced ones, and those that are equally advanced are solved in parallel.
 fn solve_pair(tables: &mut Tables, class: Class, mut progress: impl FnMut(f64)) {
     let other = class.reversed();
     for class in [class, other] {
@@ -111,33 +112,4 @@ fn solve_pair(tables: &mut Tables, class: Class, mut progress: impl FnMut(f64)) 
         }
         done += wave.len();
     }
-}
-
-pub(super) fn census(class: Class, entries: &[Verdict]) -> Census {
-    let slice = |men| &entries[class.start(men)..][..class.king_placings()];
-    let longest = |men, wanted: fn(Verdict) -> bool| {
-        slice(men).iter().map(|&verdict| if wanted(verdict) { verdict.0 } else { 0 }).fold(1, u8::max) - 1
-    };
-    let count = |men, wanted: fn(Verdict) -> bool| {
-        slice(men).iter().filter(|&&verdict| wanted(verdict)).count() as u64
-    };
-    // Until the longest win of all is known, its men stand for it.
-    let of_slice = |men: [u32; 2]| Census {
-        wins: count(men, Verdict::is_win),
-        losses: count(men, Verdict::is_loss),
-        draws: count(men, |verdict| verdict == Verdict::DRAW),
-        longest_win: longest(men, Verdict::is_win).into(),
-        longest_loss: longest(men, Verdict::is_loss).into(),
-        example: [men[0], men[1], 0],
-    };
-    let mut census =
-        class.men_placings().into_par_iter().map(of_slice).reduce(Census::default, Census::merged);
-    let men = [census.example[0], census.example[1]];
-    let mut verdicts = slice(men).iter();
-    class.each_position(men, |position| {
-        if verdicts.next() == Some(&Verdict::ending_in(census.longest_win as usize)) {
-            census.example = position.sets();
-        }
-    });
-    census
 }

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::file::{self, BLOCK_ENTRIES, TableFile};
-use super::{Census, Class, EndgameError, MOST_PIECES, Verdict};
+use super::{Class, EndgameError, MOST_PIECES, TableStats, Verdict};
 use crate::checkers::{Move, Position};
+use crate::search::Tablebase;
 
 /// 1 GiB. Further blocks are read each time, which leaves caching them to the operating system.
 const MOST_BLOCKS_KEPT: usize = (1 << 30) / BLOCK_ENTRIES;
@@ -15,11 +16,11 @@ const MOST_BLOCKS_KEPT: usize = (1 << 30) / BLOCK_ENTRIES;
 pub(crate) struct Database {
     pieces: u32,
     /// By [`Class::slot`].
-    tables: Vec<Option<Table>>,
+    tables: Vec<Option<OpenTable>>,
     blocks_kept: AtomicUsize,
 }
 
-struct Table {
+struct OpenTable {
     file: TableFile,
     blocks: OnceLock<Vec<OnceLock<Vec<Verdict>>>>,
     /// Why a search gave this table up.
@@ -30,11 +31,11 @@ struct Table {
 impl Database {
     /// Reads only the files' headers.
     pub fn open(folder: &Path, pieces: u32) -> Result<Database, EndgameError> {
-        let mut tables: Vec<Option<Table>> = (0..Class::SLOTS).map(|_| None).collect();
-        // From the largest, so that an error's command builds all that is wanted.
+        let mut tables: Vec<Option<OpenTable>> = (0..Class::SLOTS).map(|_| None).collect();
+        // From the largest, so that an error names the most pieces that need building.
         for class in Class::up_to(pieces).into_iter().rev() {
             let file = TableFile::open(folder, class)?;
-            tables[class.slot()] = Some(Table {
+            tables[class.slot()] = Some(OpenTable {
                 file,
                 blocks: OnceLock::new(),
                 fault: OnceLock::new(),
@@ -55,41 +56,21 @@ impl Database {
         Class::up_to(pieces).into_iter().map(file::size).sum()
     }
 
-    #[inline]
     pub fn pieces(&self) -> u32 {
         self.pieces
     }
 
-    pub fn censuses(&self) -> impl Iterator<Item = (Class, Census)> {
-        let census = |class: Class| Some((class, self.tables[class.slot()].as_ref()?.file.census));
-        Class::up_to(self.pieces).into_iter().filter_map(census)
+    pub fn table_stats(&self) -> impl Iterator<Item = (Class, TableStats)> {
+        let stats = |class: Class| Some((class, self.tables[class.slot()].as_ref()?.file.stats));
+        Class::up_to(self.pieces).into_iter().filter_map(stats)
     }
 
     /// `None` for too many pieces, a man on his crowning row, or a move when the other side has nothing left.
-    pub fn probe(&self, position: &Position) -> Result<Option<Verdict>, EndgameError> {
+    pub fn try_probe(&self, position: &Position) -> Result<Option<Verdict>, EndgameError> {
         match self.locate(position) {
             Some((table, index)) => self.read(table, index).map(Some),
             None => Ok((!position.we_have_pieces()).then_some(Verdict::LOST)),
         }
-    }
-
-    /// The same for a search, which goes on without a table that fails. [`Database::new_faults`] tells of it.
-    #[inline]
-    pub fn consult(&self, position: &Position) -> Option<Verdict> {
-        if !position.we_have_pieces() {
-            return Some(Verdict::LOST);
-        }
-        let (table, index) = self.locate(position).filter(|(table, _)| table.fault.get().is_none())?;
-        self.read(table, index).map_err(|error| table.fault.set(error.to_string())).ok()
-    }
-
-    /// Each legal move with its verdict, the best first.
-    pub fn rank_moves(&self, position: &Position) -> Option<Vec<(Move, Verdict)>> {
-        self.locate(position)?;
-        let judge = |legal| Some((legal, self.consult(&position.after(legal))?.for_the_move()));
-        let mut moves: Vec<_> = position.legal_moves().into_iter().map(judge).collect::<Option<_>>()?;
-        moves.sort_by_key(|(_, verdict)| -verdict.merit());
-        Some(moves)
     }
 
     /// Why searches have given tables up since this was last asked.
@@ -100,7 +81,7 @@ impl Database {
     }
 
     #[inline]
-    fn locate(&self, position: &Position) -> Option<(&Table, usize)> {
+    fn locate(&self, position: &Position) -> Option<(&OpenTable, usize)> {
         let position = position.with_black_to_move();
         if position.piece_count() > self.pieces
             || position.has_uncrowned_man()
@@ -114,7 +95,7 @@ impl Database {
     }
 
     #[inline]
-    fn read(&self, table: &Table, index: usize) -> Result<Verdict, EndgameError> {
+    fn read(&self, table: &OpenTable, index: usize) -> Result<Verdict, EndgameError> {
         let (block, offset) = (index / BLOCK_ENTRIES, index % BLOCK_ENTRIES);
         let kept = &table.blocks.get_or_init(|| vec![OnceLock::new(); table.file.blocks()])[block];
         if let Some(entries) = kept.get() {
@@ -126,5 +107,28 @@ impl Database {
             kept.get_or_init(|| entries);
         }
         Ok(verdict)
+    }
+}
+
+impl Tablebase for Database {
+    fn pieces(&self) -> u32 {
+        self.pieces
+    }
+
+    /// A table that fails is left out from then on. [`Database::new_faults`] tells of it.
+    fn probe(&self, position: &Position) -> Option<Verdict> {
+        if !position.we_have_pieces() {
+            return Some(Verdict::LOST);
+        }
+        let (table, index) = self.locate(position).filter(|(table, _)| table.fault.get().is_none())?;
+        self.read(table, index).map_err(|error| table.fault.set(error.to_string())).ok()
+    }
+
+    fn rank_moves(&self, position: &Position) -> Option<Vec<(Move, Verdict)>> {
+        self.locate(position)?;
+        let judge = |legal| Some((legal, self.probe(&position.after(legal))?.for_the_move()));
+        let mut moves: Vec<_> = position.legal_moves().into_iter().map(judge).collect::<Option<_>>()?;
+        moves.sort_by_key(|(_, verdict)| -verdict.preference());
+        Some(moves)
     }
 }

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use bytemuck::{cast_slice, cast_slice_mut};
 use serde::{Deserialize, Serialize};
 
-use super::{Class, EndgameError, Verdict};
-use crate::checkers::{Color, Position};
+use super::{Class, EndgameError, TableStats, Verdict};
 use crate::storage::{self, FileError, Format};
 
 const FORMAT: Format = Format { name: "endgame table", magic: *b"CROWNEND", version: 1 };
@@ -17,44 +16,42 @@ const CHECKSUM_BYTES: usize = 4;
 
 pub(super) const BLOCK_ENTRIES: usize = 4096;
 
-/// What a class holds, for the side to move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Census {
-    pub wins: u64,
-    pub losses: u64,
-    pub draws: u64,
-    /// In plies, or 0 if there is none.
-    pub longest_win: u32,
-    pub longest_loss: u32,
-    /// Black's pieces, White's and the kings in one longest win.
-    pub(super) example: [u32; 3],
+/// The header of format 1. Saved files depend on these fields and their order, so neither may change.
+#[derive(Serialize, Deserialize)]
+struct HeaderV1 {
+    slot: u32,
+    wins: u64,
+    losses: u64,
+    draws: u64,
+    longest_win: u32,
+    longest_loss: u32,
+    example: [u32; 3],
 }
 
-impl Census {
-    pub fn positions(&self) -> u64 {
-        self.wins + self.losses + self.draws
+impl HeaderV1 {
+    fn new(class: Class, stats: TableStats) -> HeaderV1 {
+        let TableStats { wins, losses, draws, longest_win, longest_loss, example } = stats;
+        HeaderV1 { slot: class.slot() as u32, wins, losses, draws, longest_win, longest_loss, example }
     }
 
-    pub fn longest_win_position(&self) -> Position {
-        let [black, white, kings] = self.example;
-        Position::of_sets(black, white, kings, Color::Black)
-    }
-
-    pub fn merged(self, other: Census) -> Census {
-        Census {
-            wins: self.wins + other.wins,
-            losses: self.losses + other.losses,
-            draws: self.draws + other.draws,
-            longest_loss: self.longest_loss.max(other.longest_loss),
-            ..if other.longest_win > self.longest_win { other } else { self }
+    fn stats(self, class: Class) -> Result<TableStats, FileError> {
+        let HeaderV1 { slot, wins, losses, draws, longest_win, longest_loss, example } = self;
+        if slot as usize != class.slot() {
+            return Err(FileError::Damaged("it holds other pieces".to_owned()));
         }
+        let [black, white, kings] = example;
+        let is_board = black & white == 0 && kings & !(black | white) == 0;
+        if !is_board || wins.saturating_add(losses).saturating_add(draws) > class.entries() as u64 {
+            return Err(FileError::Damaged("its header is impossible".to_owned()));
+        }
+        Ok(TableStats { wins, losses, draws, longest_win, longest_loss, example })
     }
 }
 
 pub(super) struct TableFile {
     class: Class,
     path: PathBuf,
-    pub census: Census,
+    pub stats: TableStats,
 }
 
 pub(super) fn path(folder: &Path, class: Class) -> PathBuf {
@@ -65,7 +62,7 @@ pub(super) fn size(class: Class) -> u64 {
     HEADER_BYTES + (class.entries() + class.entries().div_ceil(BLOCK_ENTRIES) * CHECKSUM_BYTES) as u64
 }
 
-/// It starts from the block's place, so that a sound block in the wrong one is noticed too.
+/// A CRC-32 that is seeded with the block's place, so that a sound block in the wrong one is noticed too.
 fn checksum(class: Class, block: usize, entries: &[Verdict]) -> [u8; CHECKSUM_BYTES] {
     let mut hasher = crc32fast::Hasher::new_with_initial((class.slot() << 20 | block) as u32);
     hasher.update(cast_slice(entries));
@@ -76,12 +73,12 @@ pub(super) fn save(
     folder: &Path,
     class: Class,
     entries: &[Verdict],
-    census: Census,
+    stats: TableStats,
 ) -> Result<(), EndgameError> {
     let path = path(folder, class);
     let written = storage::save_with(&path, |file| {
         let mut file = BufWriter::with_capacity(1 << 20, file);
-        file.write_all(&FORMAT.encode(&(class.slot() as u32, census)))?;
+        file.write_all(&FORMAT.encode(&HeaderV1::new(class, stats)))?;
         for (block, entries) in entries.chunks(BLOCK_ENTRIES).enumerate() {
             file.write_all(cast_slice(entries))?;
             file.write_all(&checksum(class, block, entries))?;
@@ -94,15 +91,12 @@ pub(super) fn save(
 impl TableFile {
     /// Checks the header and the length. Blocks are checked as they are read.
     pub fn open(folder: &Path, class: Class) -> Result<TableFile, EndgameError> {
-        let mut table = TableFile { class, path: path(folder, class), census: Census::default() };
-        table.census = table.reading(|file| {
-            let (slot, census): (u32, Census) = FORMAT.decode_header(&mut *file)?;
+        let mut table = TableFile { class, path: path(folder, class), stats: TableStats::default() };
+        table.stats = table.reading(|file| {
+            let stats = FORMAT.decode_header::<HeaderV1>(&mut *file)?.stats(class)?;
             match file.metadata()?.len() == size(class) {
-                _ if slot as usize != class.slot() => {
-                    Err(FileError::Damaged("it holds other pieces".to_owned()))
-                }
+                true => Ok(stats),
                 false => Err(FileError::Damaged("its length is wrong".to_owned())),
-                true => Ok(census),
             }
         })?;
         Ok(table)

@@ -1,17 +1,20 @@
 //! The endgame database: the result and the distance to it, for every position with few pieces.
 //!
-//! Positions are held with Black to move, a file for each [`Class`] of material. The draw rules play no part.
+//! It is built by retrograde analysis. Positions are held with Black to move, in one table for each [`Class`] of
+//! material. The draw rules play no part.
 
 mod build;
 mod class;
 mod database;
 mod file;
 mod index;
-mod slice;
+#[cfg(test)]
+mod properties;
+mod retrograde;
+mod stats;
 mod tables;
 #[cfg(test)]
 pub(crate) mod tests;
-mod verdict;
 mod verify;
 
 use std::io;
@@ -20,10 +23,10 @@ use std::path::PathBuf;
 pub(crate) use build::{Report, build};
 pub(crate) use class::Class;
 pub(crate) use database::Database;
-pub(crate) use file::Census;
-pub(crate) use verdict::Verdict;
+pub(crate) use stats::TableStats;
 pub(crate) use verify::verify;
 
+use crate::search::Verdict;
 use crate::storage::FileError;
 
 pub(crate) const MOST_PIECES: u32 = 6;

@@ -6,8 +6,9 @@ use tempfile::TempDir;
 use super::file::TableFile;
 use super::*;
 use crate::checkers::Position;
+use crate::search::Tablebase;
 
-fn built(pieces: u32) -> TempDir {
+pub(super) fn built(pieces: u32) -> TempDir {
     let folder = TempDir::new().unwrap();
     build(folder.path(), pieces, &mut |_| {}).unwrap();
     folder
@@ -21,7 +22,7 @@ pub(crate) fn four_pieces() -> Arc<Database> {
         assert_eq!(verify(folder.path(), 4, &mut |_| {}).unwrap(), 3_488 + 196_032 + 6_209_316);
         for class in Class::up_to(4) {
             for men in class.men_placings() {
-                class.each_position(men, |position| assert!(database.consult(&position).is_some()));
+                class.each_position(men, |position| assert!(database.probe(&position).is_some()));
             }
         }
         Arc::new(database)
@@ -43,16 +44,16 @@ pub(crate) fn reference() -> Vec<(Vec<u64>, Position)> {
 #[test]
 fn counts_and_longest_wins_are_those_of_a_separate_solver() {
     let (database, reference) = (four_pieces(), reference());
-    assert_eq!((reference.len(), database.censuses().count()), (41, 41));
+    assert_eq!((reference.len(), database.table_stats().count()), (41, 41));
     for (numbers, longest) in reference {
-        let (class, census) = database.censuses().find(|(class, _)| *class == Class::of(&longest)).unwrap();
-        let Census { wins, losses, draws, longest_win, longest_loss, .. } = census;
+        let (class, stats) = database.table_stats().find(|(class, _)| *class == Class::of(&longest)).unwrap();
+        let TableStats { wins, losses, draws, longest_win, longest_loss, .. } = stats;
         assert_eq!(
             numbers[5..],
-            [census.positions(), wins, losses, draws, longest_win.into(), longest_loss.into()]
+            [stats.positions(), wins, losses, draws, longest_win.into(), longest_loss.into()]
         );
-        for position in [longest, longest.turned(), census.longest_win_position()] {
-            assert_eq!(database.consult(&position).unwrap().plies(), Some(longest_win as usize), "{class}");
+        for position in [longest, longest.turned(), stats.longest_win_position()] {
+            assert_eq!(database.probe(&position).unwrap().plies(), Some(longest_win as usize), "{class}");
         }
     }
 }
@@ -80,9 +81,9 @@ fn the_index_counts_through_each_slice_and_covers_the_published_totals() {
 fn what_no_table_holds_gets_no_answer() {
     let database = four_pieces();
     for fen in ["B:W21-32:B1-12", "B:W9:B30", "W:W2:B9", "B:W:B1,2", "B:W:BK1,K2,K3,K4,K5,K6,K7"] {
-        assert_eq!(database.probe(&fen.parse().unwrap()).unwrap(), None, "{fen}");
+        assert_eq!(database.try_probe(&fen.parse().unwrap()).unwrap(), None, "{fen}");
     }
-    assert_eq!(database.probe(&"W:W:B1".parse().unwrap()).unwrap(), Some(Verdict::LOST));
+    assert_eq!(database.try_probe(&"W:W:B1".parse().unwrap()).unwrap(), Some(Verdict::LOST));
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn any_damage_is_named_and_never_answered_from() {
     for bytes in flipped.chain([Vec::new(), sound[..500].to_vec(), [&sound[..], b"\n"].concat(), other]) {
         std::fs::write(&path, bytes).unwrap();
         let error =
-            Database::open(folder.path(), 2).and_then(|database| database.probe(&position)).unwrap_err();
+            Database::open(folder.path(), 2).and_then(|database| database.try_probe(&position)).unwrap_err();
         assert!(matches!(&error, EndgameError::Damaged { path: named, .. } if *named == path), "{error}");
     }
     assert_eq!(build(folder.path(), 2, &mut |_| {}).unwrap(), 1);
@@ -107,7 +108,7 @@ fn any_damage_is_named_and_never_answered_from() {
 
     let database = Database::open(folder.path(), 2).unwrap();
     std::fs::remove_file(&path).unwrap();
-    assert_eq!(database.consult(&position), None);
+    assert_eq!(database.probe(&position), None);
     assert_eq!([database.new_faults().count(), database.new_faults().count()], [1, 0]);
 }
 
@@ -118,7 +119,7 @@ fn verify_finds_a_wrong_entry_under_a_sound_checksum() {
     let table = TableFile::open(folder.path(), class).unwrap();
     let mut entries = table.read_all().unwrap();
     entries[class.index(&position)] = Verdict::ending_in(63);
-    file::save(folder.path(), class, &entries, table.census).unwrap();
+    file::save(folder.path(), class, &entries, table.stats).unwrap();
     assert!(matches!(verify(folder.path(), 3, &mut |_| {}), Err(EndgameError::Wrong { pieces: 3, .. })));
 }
 

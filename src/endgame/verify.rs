@@ -17,7 +17,7 @@ const STRIDE: usize = 1 << 24;
 pub(crate) fn verify(folder: &Path, pieces: u32, watch: &mut dyn FnMut(Report)) -> Result<u64, EndgameError> {
     let classes = Class::up_to(pieces);
     let files = classes.iter().map(|&class| TableFile::open(folder, class)).collect::<Result<Vec<_>, _>>()?;
-    let total: u64 = files.iter().map(|file| file.census.positions()).sum();
+    let total: u64 = files.iter().map(|file| file.stats.positions()).sum();
     let (mut tables, mut done) = (Tables::new(), 0);
     for class in classes {
         tables.hold(folder, |next| next == class || class.may_lead_to(next))?;

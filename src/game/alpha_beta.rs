@@ -2,7 +2,7 @@
 
 use super::{Clock, Forfeit, Game, Outcome, Player};
 
-/// Beyond every `i32` estimate, so a proved result always outranks a guess.
+/// Beyond every `i32` estimate, so a proved result always outranks an estimate.
 const WIN: i64 = 1 << 40;
 
 /// A player that looks a fixed number of plies ahead.

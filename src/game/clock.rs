@@ -1,5 +1,6 @@
 //! One player's time for a whole game.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 /// A Fischer clock: the increment is added after each move that was made in time.
@@ -10,12 +11,14 @@ pub struct Clock {
     pub remaining: Duration,
     /// The time gained by each move.
     pub increment: Duration,
+    /// The moves until more time is added, where another program keeps the clock and says so.
+    pub(crate) moves_to_go: Option<NonZeroU32>,
 }
 
 impl Clock {
     /// A clock that shows `remaining`.
     pub fn new(remaining: Duration, increment: Duration) -> Clock {
-        Clock { remaining, increment }
+        Clock { remaining, increment, moves_to_go: None }
     }
 
     /// The clock after a move that took `spent`, or `None` if its flag fell.

@@ -71,9 +71,10 @@ impl Referee {
 }
 
 fn ask<G: Game>(player: &mut dyn Player<G>, game: &G, clock: &mut Option<Clock>) -> Result<G::Move, Forfeit> {
-    let asked = Instant::now();
+    // An untimed game never reads the system clock, which WebAssembly lacks.
+    let asked = clock.map(|_| Instant::now());
     let chosen = player.choose(game, *clock)?;
-    if let Some(clock) = clock {
+    if let Some((clock, asked)) = clock.as_mut().zip(asked) {
         *clock = clock.after(asked.elapsed()).ok_or(Forfeit::OutOfTime)?;
     }
     if !game.legal_moves().contains(&chosen) {

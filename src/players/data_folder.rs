@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use directories::ProjectDirs;
 
 use super::PlayerError;
-use crate::search::traps::TrapFile;
+use crate::trap_file::TrapFile;
 
 fn data_folder() -> Result<PathBuf, PlayerError> {
     let chosen = std::env::var_os("CROWNHEAD_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);

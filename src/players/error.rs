@@ -8,8 +8,8 @@ use super::options::MOST_THREADS;
 use super::time::TimeError;
 use crate::endgame::{EndgameError, MOST_PIECES};
 use crate::run::RunError;
-use crate::search::traps::TrapFileError;
 use crate::storage::FileError;
+use crate::trap_file::TrapFileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlayerError {

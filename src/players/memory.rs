@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use crate::Warn;
-use crate::search::traps::{Trap, TrapBook, TrapFile, TrapFileError};
+use crate::search::traps::{Trap, TrapBook};
 use crate::sync::locked;
+use crate::trap_file::{TrapFile, TrapFileError};
 
 pub(crate) struct TrapMemory {
     pub file: TrapFile,

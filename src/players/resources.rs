@@ -7,7 +7,7 @@ use super::memory::TrapMemory;
 use super::{EndgameOption, PlayerError, PlayerOptions, TrapsOption};
 use crate::Warn;
 use crate::endgame::{self, Database, Report};
-use crate::search::traps::TrapFile;
+use crate::trap_file::TrapFile;
 
 /// This database takes about a second to build, so a game against a person builds it without being asked.
 pub(crate) const QUICK_PIECES: u32 = 4;

@@ -30,7 +30,7 @@ impl PlayerConfig {
             NoisyEvaluator { network: self.network().ok().map(NetworkEvaluator::new), noise },
             limit,
         );
-        searcher.endgame = self.resources.endgame.clone();
+        searcher.set_endgame(self.resources.endgame.clone());
         searcher.traps = self.resources.memory.as_ref().map(|memory| memory.book());
         if let Some(threads) = self.resources.options.threads.filter(|_| seed.is_some()) {
             searcher.set_threads(threads);

@@ -1,12 +1,16 @@
 //! CheckerBoard's engine interface, in safe code. `docs/checkerboard.md` describes it.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
-use crate::checkers::{Board, Checkers, Color, Piece, Position, QUIET_PLY_LIMIT, Square};
+use crate::checkers::{Board, BoardError, Checkers, Color, Piece, Position, QUIET_PLY_LIMIT, Square};
 use crate::game::{Clock, Game};
 use crate::network::Network;
 use crate::notation::{parse_move, write_move};
-use crate::search::{Limit, NetworkEvaluator, Score, Searcher, Stop};
+use crate::search::{
+    Analysis, Engine, Limit, NetworkEvaluator, Score, SearchRequest, SearchResult, Searcher, Stop,
+};
+use crate::sync::locked;
 
 /// Indexed by column, then row.
 pub(crate) type Cells = [[i32; 8]; 8];
@@ -16,10 +20,11 @@ const BLACK: i32 = 2;
 const MAN: i32 = 4;
 const KING: i32 = 8;
 
-const NEW_GAME: i32 = 1;
+/// The bit of `info` that says that this move does not follow on from the last.
+const RESET_MOVES: i32 = 1;
 const CLOCK_UNITS_MS: [u64; 4] = [0, 1, 10, 100];
 
-/// What a search has proved. CheckerBoard ends an engine match on anything but `Unknown`.
+/// What a search has proved. CheckerBoard ends an engine match's game on anything but `Unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Claim {
     Win = 1,
@@ -28,31 +33,52 @@ pub(crate) enum Claim {
 }
 
 /// The arguments of `getmove`, other than the board.
-pub(crate) struct Request {
+pub(crate) struct MoveRequest<'a> {
     pub color: i32,
     pub seconds: f64,
     pub info: i32,
     pub more_info: i32,
     pub stop: Stop,
+    /// Shows a line in the status bar.
+    pub status: &'a dyn Fn(&str),
 }
 
-pub(crate) struct Session {
+#[derive(Debug, thiserror::Error)]
+enum CellError {
+    #[error("{0} is not a colour")]
+    Color(i32),
+    #[error("{0}, on square {1}, is not a piece")]
+    Piece(i32, Square),
+    #[error(transparent)]
+    Board(#[from] BoardError),
+}
+
+/// CheckerBoard sends commands from its window's thread while another thread searches. So a command never takes
+/// the lock that a search holds.
+pub(crate) struct CheckerBoardEngine {
     network: Network,
     /// Where the network is from, in words.
     source: String,
+    /// What `set gamehist` has sent for the next search.
+    history: Mutex<Option<Checkers>>,
+    state: Mutex<SearchState>,
+}
+
+/// What lasts from one search to the next.
+struct SearchState {
     searcher: Searcher<NetworkEvaluator>,
-    /// The game as far as it is known, for the draw rules.
+    /// The game after our last move.
     game: Checkers,
 }
 
-impl Session {
-    pub fn new(network: Network, source: String) -> Session {
-        let searcher = Searcher::new(NetworkEvaluator::new(&network), Limit::Open);
-        Session { network, source, searcher, game: Checkers::default() }
+impl CheckerBoardEngine {
+    pub fn new(network: Network, source: String) -> CheckerBoardEngine {
+        let state = Mutex::new(SearchState { searcher: searcher(&network), game: Checkers::default() });
+        CheckerBoardEngine { network, source, history: Mutex::default(), state }
     }
 
-    /// The reply to a command, if it is one that this engine knows.
-    pub fn command(&mut self, command: &str) -> Option<String> {
+    /// The reply to a command, if it is one that this engine knows. CheckerBoard greys out the options of the others.
+    pub fn command(&self, command: &str) -> Option<String> {
         let command = command.to_ascii_lowercase();
         let name = concat!("Crownhead ", env!("CARGO_PKG_VERSION"));
         Some(match command.split_whitespace().collect::<Vec<_>>()[..] {
@@ -62,81 +88,93 @@ impl Session {
             }
             ["get", "protocolversion"] => "2".to_owned(),
             ["get", "gametype"] => "21".to_owned(),
-            ["get", "book"] => "0".to_owned(),
             ["set", "gamehist", fen, ref moves @ ..] => {
                 let mut game = Checkers::new(fen.parse().ok()?);
-                // A long history is cut off at the buffer's end, and the game as we followed it is then better.
                 for text in moves {
                     game.play(parse_move(game.position(), text).ok()?);
                 }
-                if !self.known_games().any(|known| known.recurrable().ends_with(game.positions())) {
-                    self.game = game;
-                }
-                String::new()
+                *locked(&self.history) = Some(game);
+                "The game history is set".to_owned()
             }
             _ => return None,
         })
     }
 
-    /// Makes a move on `cells`, and returns the claim and a status line.
-    pub fn play(&mut self, cells: &mut Cells, request: Request) -> (Claim, String) {
+    /// Makes a move on `cells`.
+    pub fn play(&self, cells: &mut Cells, request: MoveRequest) -> Claim {
         let position = match read_position(cells, request.color) {
             Ok(position) => position,
-            Err(reason) => return (Claim::Unknown, format!("Cannot play this board: {reason}")),
+            Err(error) => {
+                (request.status)(&format!("Cannot play this board: {error}"));
+                return Claim::Unknown;
+            }
         };
-        let known =
-            self.known_games().find(|game| *game.position() == position && request.info & NEW_GAME == 0);
-        if known.is_none() {
-            self.searcher = Searcher::new(NetworkEvaluator::new(&self.network), Limit::Open);
+        let SearchState { searcher, game } = &mut *locked(&self.state);
+        let followed = continuation(game, position).filter(|_| request.info & RESET_MOVES == 0);
+        if followed.is_none() {
+            *searcher = self::searcher(&self.network);
         }
-        self.game = known.unwrap_or_else(|| Checkers::new(position));
+        // Versions from before 2021 send no history.
+        let sent = locked(&self.history).take().filter(|sent| *sent.position() == position);
+        *game = sent.or(followed).unwrap_or_else(|| Checkers::new(position));
 
-        let unit = CLOCK_UNITS_MS[(request.info >> 2 & 3) as usize];
-        let time = |units: i32| Duration::from_millis(unit * u64::from(units as u16));
-        let clock = (unit > 0).then(|| Clock::new(time(request.more_info >> 16), time(request.more_info)));
-        let move_time = Duration::try_from_secs_f64(request.seconds.min(1e8)).unwrap_or_default();
-        self.searcher.set_limit(if clock.is_some() { Limit::Open } else { Limit::MoveTime(move_time) });
-        self.searcher.set_stop(request.stop);
-        let Some(found) = self.searcher.analyze(&self.game, clock) else {
-            return (Claim::Loss, "No move is left".to_owned());
+        let show = |result: &SearchResult| {
+            let Analysis { best_move, score, depth, nodes } = result.analysis();
+            let (played, source) = (write_move(&position, best_move), &self.source);
+            (request.status)(&format!("{played}, {score}, depth {depth}, {nodes} nodes, by {source}"));
         };
-
+        let search = SearchRequest { on_iteration: Some(&show), ..request.search() };
+        let Ok((played, Some(found))) = searcher.think(game, &search) else {
+            (request.status)("No move is left");
+            return Claim::Loss;
+        };
         // A proof counts only if the 40-move rule cannot come first.
-        let in_time = |plies: &u32| *plies as usize + self.game.quiet_plies() < QUIET_PLY_LIMIT;
+        let in_time = |plies: &u32| *plies as usize + game.quiet_plies() < QUIET_PLY_LIMIT;
         let claim = match found.score.plies_to_end().filter(in_time) {
             Some(_) if found.score > Score::DRAW => Claim::Win,
             Some(_) => Claim::Loss,
             None => Claim::Unknown,
         };
-        self.game.play(found.best_move);
-        *cells = write_cells(self.game.position().board());
-        let (played, source) = (write_move(&position, found.best_move), &self.source);
-        (
-            claim,
-            format!("{played}, {}, depth {}, {} nodes, by {source}", found.score, found.depth, found.nodes),
-        )
-    }
-
-    /// The game as it stands, and after each reply.
-    fn known_games(&self) -> impl Iterator<Item = Checkers> {
-        let after = |reply| {
-            let mut game = self.game.clone();
-            game.play(reply);
-            game
-        };
-        [self.game.clone()].into_iter().chain(self.game.legal_moves().into_iter().map(after))
+        game.play(played);
+        *cells = write_cells(game.position().board());
+        claim
     }
 }
 
-fn color_of(code: i32) -> Result<Color, String> {
+impl MoveRequest<'_> {
+    /// Bits 2 and 3 of `info` give a clock's unit, and the halves of `more_info` its time and its increment.
+    fn search(&self) -> SearchRequest<'static> {
+        let unit = CLOCK_UNITS_MS[(self.info >> 2 & 3) as usize];
+        let time = |units: i32| Duration::from_millis(unit * u64::from(units as u16));
+        let clock = (unit > 0).then(|| Clock::new(time(self.more_info >> 16), time(self.more_info)));
+        let move_time = Duration::try_from_secs_f64(self.seconds.min(1e8)).unwrap_or_default();
+        let limit = if clock.is_some() { Limit::Open } else { Limit::MoveTime(move_time) };
+        SearchRequest::new(limit, clock, self.stop.clone())
+    }
+}
+
+fn searcher(network: &Network) -> Searcher<NetworkEvaluator> {
+    Searcher::new(NetworkEvaluator::new(network), Limit::Open)
+}
+
+/// `game` as it stands, or after one more move, if that gives `position`.
+fn continuation(game: &Checkers, position: Position) -> Option<Checkers> {
+    let mut game = game.clone();
+    if *game.position() != position {
+        game.play(game.legal_moves().into_iter().find(|&reply| game.position().after(reply) == position)?);
+    }
+    Some(game)
+}
+
+fn color_of(code: i32) -> Result<Color, CellError> {
     match code {
         WHITE => Ok(Color::White),
         BLACK => Ok(Color::Black),
-        _ => Err(format!("{code} is not a colour")),
+        _ => Err(CellError::Color(code)),
     }
 }
 
-fn read_position(cells: &Cells, color: i32) -> Result<Position, String> {
+fn read_position(cells: &Cells, color: i32) -> Result<Position, CellError> {
     let mut pieces = Vec::new();
     for square in Square::all() {
         let (column, row) = square.coordinates();
@@ -146,10 +184,10 @@ fn read_position(cells: &Cells, color: i32) -> Result<Position, String> {
             rank @ (MAN | KING) => {
                 pieces.push((square, Piece { color: color_of(cell ^ rank)?, king: rank == KING }))
             }
-            _ => return Err(format!("{cell}, on square {square}, is not a piece")),
+            _ => return Err(CellError::Piece(cell, square)),
         }
     }
-    Ok(Position::new(Board::new(pieces).map_err(|error| error.to_string())?, color_of(color)?))
+    Ok(Position::new(Board::new(pieces)?, color_of(color)?))
 }
 
 fn write_cells(board: Board) -> Cells {

@@ -7,7 +7,7 @@ use crate::network::{ForwardPass, Network};
 
 /// Scores positions at the end of a line.
 pub trait Evaluator {
-    /// A guess for the side to move, who has a move and no capture.
+    /// The static evaluation for the side to move, who has a move and no capture.
     ///
     /// It may keep caches, but the same position must always get the same score.
     fn evaluate(&mut self, position: &Position) -> Score;
@@ -57,6 +57,8 @@ struct Cached {
 pub struct NetworkEvaluator {
     pass: ForwardPass,
     /// Most leaves recur from one move to the next. Empty for a network that is as quick as a look-up.
+    ///
+    /// This is the exact search's only cache. `selective::ThreadData` says why that search has its own.
     cache: Vec<Cached>,
 }
 

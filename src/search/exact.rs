@@ -6,7 +6,7 @@
 use std::iter::Sum;
 use std::ops::AddAssign;
 
-use super::{Evaluator, Line, Score, Stop};
+use super::{Analysis, Budget, Evaluator, Line, Score, Stop};
 use crate::checkers::{Move, MoveList, Position, Steps};
 
 /// The deepest search. Captures add at most 23 plies to a line.
@@ -33,9 +33,9 @@ impl AddAssign for SearchStats {
 }
 
 impl Sum for SearchStats {
-    fn sum<I: Iterator<Item = SearchStats>>(efforts: I) -> SearchStats {
+    fn sum<I: Iterator<Item = SearchStats>>(parts: I) -> SearchStats {
         let mut total = SearchStats::default();
-        efforts.for_each(|stats| total += stats);
+        parts.for_each(|stats| total += stats);
         total
     }
 }
@@ -43,9 +43,9 @@ impl Sum for SearchStats {
 pub(crate) struct Exact<E> {
     pub evaluator: E,
     pub stats: SearchStats,
-    /// Once raised, scores mean nothing and the search unwinds.
-    pub(super) stop: Option<Stop>,
-    /// For each ply, the last two steps that were best there.
+    /// For a search that can be interrupted. Once it is up, scores mean nothing and the search unwinds.
+    pub(super) budget: Option<Budget>,
+    /// Killer moves: for each ply, the last two steps that were best there.
     killers: [[Steps; 2]; LONGEST_LINE],
 }
 
@@ -54,62 +54,98 @@ impl<E: Evaluator> Exact<E> {
         Exact {
             evaluator,
             stats: SearchStats::default(),
-            stop: None,
+            budget: None,
             killers: [[Steps::default(); 2]; LONGEST_LINE],
         }
     }
 
+    /// Lets `stop` cut searches short. Until it is raised, they visit the same nodes as without it.
+    pub fn with_stop(self, stop: Stop) -> Exact<E> {
+        Exact { budget: Some(Budget::until(stop)), ..self }
+    }
+
     /// The best move and its score, or `None` if there is no move. A move into `drawn` scores as a draw.
     pub fn best(&mut self, root: &Position, depth: u32, drawn: &[Position]) -> Option<(Move, Score)> {
+        self.analyze(root, depth, drawn).map(|found| (found.best_move, found.score))
+    }
+
+    #[inline]
+    pub(super) fn analyze(&mut self, root: &Position, depth: u32, drawn: &[Position]) -> Option<Analysis> {
         let mut moves = MoveList::new();
         root.generate(&mut moves);
-        self.best_of(root, &moves, depth, drawn)
+        self.deepen(root, &moves, depth, drawn, None)
     }
 
-    /// The best of `moves`, of which there is at least one, and the play that its score comes from.
-    pub(super) fn line(
-        &mut self,
-        root: &Position,
-        moves: &[Move],
-        mut depth: u32,
-        drawn: &[Position],
-    ) -> Line {
-        let (mut best, score) = self.best_of(root, moves, depth, drawn).expect("there is a move");
-        let (mut position, mut moves) = (*root, vec![best]);
-        while !drawn.contains(&root.after(moves[0])) {
-            (depth, position) = (depth_below(&position, depth), position.after(best));
-            let next = (depth > 0 || position.must_capture()).then(|| self.best(&position, depth, &[]));
-            let Some((next, _)) = next.flatten() else { break };
-            best = next;
-            moves.push(best);
-        }
-        Line { score, moves }
-    }
-
-    fn best_of(
+    /// Iterative deepening, two plies at a time. Returns the last iteration that finished.
+    ///
+    /// A shallow search costs little beside a deep one, and its best move narrows the window for the others.
+    pub(super) fn deepen(
         &mut self,
         root: &Position,
         moves: &[Move],
         depth: u32,
         drawn: &[Position],
-    ) -> Option<(Move, Score)> {
-        let below = depth_below(root, depth);
+        on_iteration: Option<&dyn Fn(Analysis)>,
+    ) -> Option<Analysis> {
+        let iterates = depth > 2 && (moves.len() > 1 || on_iteration.is_some());
+        let (before, mut first, mut found) = (self.stats.nodes, 0, None);
+        let mut iteration = if iterates { 2 - depth % 2 } else { depth };
+        while iteration <= depth {
+            let (best, score) = self.search_root(root, moves, first, iteration, drawn)?;
+            if iteration >= STOPPABLE_DEPTH && self.stopped() {
+                // The unfinished score could pass for a proof.
+                return found
+                    .or_else(|| Some(Analysis { depth: 0, ..self.deepen(root, moves, 1, drawn, None)? }));
+            }
+            let analysis = Analysis {
+                best_move: moves[best],
+                score,
+                depth: iteration,
+                nodes: self.stats.nodes - before,
+            };
+            on_iteration.iter().for_each(|report| report(analysis));
+            found = Some(analysis);
+            (first, iteration) = (best, iteration + 2);
+        }
+        found
+    }
 
-        // A shallow look costs little beside a deep one, and a good first move narrows all the others.
-        let first = match depth {
-            3.. if moves.len() > 1 => self.best_of(root, moves, depth - 2, drawn).map(|(guess, _)| guess),
-            _ => None,
-        };
-        let first = moves.iter().position(|&candidate| Some(candidate) == first).unwrap_or(0);
+    /// The play that a score comes from, found by searching each position along it. An interruption shortens it.
+    pub(super) fn principal_variation(
+        &mut self,
+        root: &Position,
+        found: Analysis,
+        drawn: &[Position],
+    ) -> Line {
+        let (mut position, mut depth, mut moves) = (*root, found.depth, vec![found.best_move]);
+        while !drawn.contains(&root.after(moves[0])) {
+            (depth, position) = (depth_below(&position, depth), position.after(moves[moves.len() - 1]));
+            let next = (depth > 0 || position.must_capture()).then(|| self.analyze(&position, depth, &[]));
+            let Some(next) = next.flatten().filter(|next| next.depth == depth) else { break };
+            moves.push(next.best_move);
+        }
+        Line { score: found.score, moves }
+    }
+
+    /// The index and score of the best of `moves`, trying the one at `first` before the others.
+    fn search_root(
+        &mut self,
+        root: &Position,
+        moves: &[Move],
+        first: usize,
+        depth: u32,
+        drawn: &[Position],
+    ) -> Option<(usize, Score)> {
+        let below = depth_below(root, depth);
         let mut best = (first, self.reply(&root.after(*moves.get(first)?), below, -Score::INFINITE, drawn));
         for (index, &candidate) in moves.iter().enumerate().filter(|&(index, _)| index != first) {
             let to_beat = best.1.plus(-i32::from(index < best.0));
             let score = self.reply(&root.after(candidate), below, to_beat, drawn);
-            if score > to_beat && !self.stopped() {
+            if score > to_beat {
                 best = (index, score);
             }
         }
-        Some((moves[best.0], best.1))
+        Some(best)
     }
 
     /// The minimax value of `position`.
@@ -125,11 +161,11 @@ impl<E: Evaluator> Exact<E> {
         }
     }
 
-    pub(super) fn stopped(&self) -> bool {
-        self.stop.as_ref().is_some_and(Stop::is_raised)
+    fn stopped(&self) -> bool {
+        self.budget.as_ref().is_some_and(Budget::is_up)
     }
 
-    /// Exact between `alpha` and `beta`, and a bound outside them.
+    /// Fail-soft alpha-beta: exact between `alpha` and `beta`, and a bound outside them.
     #[inline(always)]
     fn search(&mut self, position: &Position, depth: u32, ply: usize, alpha: Score, beta: Score) -> Score {
         self.stats.nodes += 1;

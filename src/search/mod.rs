@@ -1,10 +1,9 @@
 //! Looking ahead, over any [`Evaluator`].
 //!
-//! A depth means the exact full-width search, so that networks compare like for like. A limit on nodes or
-//! time means the engine, which deepens step by step and spends its effort on the lines that matter.
+//! A depth chooses the exact search, which is full-width alpha-beta, so that networks compare like for like.
+//! A limit on nodes or time chooses the selective search, which adds a transposition table, pruning and reductions.
 
-mod ending;
-mod engine;
+mod budget;
 mod evaluator;
 mod exact;
 mod level;
@@ -14,14 +13,18 @@ mod request;
 mod result;
 mod score;
 mod searcher;
+mod selective;
+mod tablebase;
 #[cfg(test)]
 mod tests;
 pub(crate) mod traps;
+mod verdict;
 
-use engine::Budget;
+use budget::Budget;
 pub use evaluator::{Evaluator, Material, NetworkEvaluator};
 pub(crate) use exact::{Exact, SearchStats};
 pub(crate) use level::{Level, Levelled};
+pub(crate) use limit::Limits;
 pub use limit::{Limit, Stop};
 pub(crate) use noise::NoisyEvaluator;
 pub(crate) use request::{Engine, Limited, SearchRequest};
@@ -29,3 +32,5 @@ pub use result::Analysis;
 pub(crate) use result::{Line, SearchResult};
 pub use score::Score;
 pub use searcher::Searcher;
+pub(crate) use tablebase::Tablebase;
+pub(crate) use verdict::Verdict;

@@ -1,4 +1,4 @@
-//! The evaluator of every player that searches.
+//! The evaluator of the built-in players: a network or a piece count, with noise for the lower levels.
 
 use crate::checkers::Position;
 use crate::search::{Evaluator, Material, NetworkEvaluator, Score};
@@ -11,7 +11,7 @@ pub(crate) struct NoisyEvaluator {
     pub(crate) noise: Option<EvalNoise>,
 }
 
-/// A misjudgement of each position that holds for a whole game, as a person's wrong idea would.
+/// Gaussian noise on the evaluation. It is a hash of the position, so one position keeps its error for a whole game.
 #[derive(Clone, Copy)]
 pub(crate) struct EvalNoise {
     /// The standard deviation, in men.

@@ -17,7 +17,7 @@ pub struct Analysis {
     pub nodes: u64,
 }
 
-/// A move and the play that should follow it.
+/// A principal variation: a move and the best play after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Line {
     pub score: Score,
@@ -37,5 +37,13 @@ impl SearchResult {
     pub fn analysis(&self) -> Analysis {
         let Line { score, moves } = &self.lines[0];
         Analysis { best_move: moves[0], score: *score, depth: self.depth, nodes: self.stats.nodes }
+    }
+}
+
+/// With a principal variation of one move.
+impl From<Analysis> for SearchResult {
+    fn from(Analysis { best_move, score, depth, nodes }: Analysis) -> SearchResult {
+        let lines = vec![Line { score, moves: vec![best_move] }];
+        SearchResult { lines, depth, stats: SearchStats { nodes, leaves: 0 } }
     }
 }

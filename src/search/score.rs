@@ -1,11 +1,11 @@
-//! Scores, with guesses and proofs in separate bands.
+//! Scores, with evaluations and proved results in separate ranges.
 
 use std::fmt;
 use std::ops::Neg;
 
-use crate::endgame::Verdict;
+use super::Verdict;
 
-/// How good a position is for the side to move. No guess can outrank a proved win.
+/// How good a position is for the side to move. No evaluation can outrank a proved win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(pub(super) i32);
 
@@ -14,23 +14,23 @@ impl Score {
     pub const DRAW: Score = Score(0);
 
     pub(super) const PER_MAN: i32 = 10_000;
-    pub(super) const LARGEST_GUESS: i32 = 1_000_000_000;
+    pub(super) const LARGEST_EVAL: i32 = 1_000_000_000;
     const WIN: i32 = 1_001_000_000;
     pub(super) const INFINITE: Score = Score(Score::WIN + 1);
 
-    /// A guess, in steps of 1/10,000 of a man and up to 100,000 men. NaN counts as level.
+    /// An evaluation, in steps of 1/10,000 of a man and up to 100,000 men. NaN counts as level.
     #[inline]
     pub fn from_men(men: f32) -> Score {
-        Score(((men * Score::PER_MAN as f32) as i32).clamp(-Score::LARGEST_GUESS, Score::LARGEST_GUESS))
+        Score(((men * Score::PER_MAN as f32) as i32).clamp(-Score::LARGEST_EVAL, Score::LARGEST_EVAL))
     }
 
-    /// The score in men. A proved result is larger than any guess.
+    /// The score in men. A proved result is larger than any evaluation.
     #[inline]
     pub fn men(self) -> f32 {
         self.0 as f32 / Score::PER_MAN as f32
     }
 
-    /// The score as Hub and JSON give it: a guess within 89 men, or 100 less a hundredth for each ply to the end.
+    /// The score as Hub and JSON give it: an evaluation within 89 men, or 100 less a hundredth for each ply to the end.
     pub(crate) fn bounded_men(self) -> f32 {
         match self.plies_to_end() {
             Some(plies) => (100.0 - plies as f32 / 100.0).copysign(self.men()),
@@ -45,7 +45,7 @@ impl Score {
 
     #[inline]
     pub(super) fn is_proof(self) -> bool {
-        self.0.abs() > Score::LARGEST_GUESS
+        self.0.abs() > Score::LARGEST_EVAL
     }
 
     /// The database's verdict on a position `ply` plies from the root.

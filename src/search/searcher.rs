@@ -1,13 +1,15 @@
-//! An evaluator, a search and a limit: a player.
+//! A player made of an evaluator and a limit. It chooses among the database and the two searches.
 
 use std::sync::Arc;
 
-use super::engine::{Budget, SelectiveSearch, Task};
-use super::exact::DEEPEST;
+use super::request::OnIteration;
+use super::selective::SelectiveSearch;
 use super::traps::TrapBook;
-use super::{Analysis, Evaluator, Exact, Limit, Line, Score, SearchResult, SearchStats, Stop, ending};
+use super::{
+    Analysis, Budget, Engine, Evaluator, Exact, Limit, Line, Score, SearchRequest, SearchResult, SearchStats,
+    Stop, Tablebase, tablebase,
+};
 use crate::checkers::{Checkers, Move};
-use crate::endgame::Database;
 use crate::game::{Clock, Forfeit, Game, Player};
 
 /// A known draw is not worth the whole of a move's time.
@@ -17,16 +19,35 @@ const NODES_FOR_A_DRAW: u64 = 100_000;
 pub struct Searcher<E> {
     exact: Exact<E>,
     /// Made on first use, as the exact search needs no table.
-    engine: Option<SelectiveSearch<E>>,
+    selective: Option<SelectiveSearch<E>>,
     limit: Limit,
-    pub(crate) endgame: Option<Arc<Database>>,
+    stop: Option<Stop>,
+    pub(crate) endgame: Option<Arc<dyn Tablebase>>,
     pub(crate) traps: Option<Arc<TrapBook>>,
+}
+
+/// What one search is asked to find.
+#[derive(Clone, Copy)]
+pub(super) struct Root<'a> {
+    pub game: &'a Checkers,
+    /// The moves to choose from.
+    pub moves: &'a [Move],
+    /// How many principal variations to find, each with a first move of its own.
+    pub multi_pv: usize,
+    pub on_iteration: Option<OnIteration<'a>>,
 }
 
 impl<E: Evaluator> Searcher<E> {
     /// A player that searches each move up to `limit`.
     pub fn new(evaluator: E, limit: Limit) -> Searcher<E> {
-        Searcher { exact: Exact::new(evaluator), engine: None, limit, endgame: None, traps: None }
+        Searcher {
+            exact: Exact::new(evaluator),
+            selective: None,
+            limit,
+            stop: None,
+            endgame: None,
+            traps: None,
+        }
     }
 
     /// Changes the limit for later moves.
@@ -36,35 +57,37 @@ impl<E: Evaluator> Searcher<E> {
 
     /// Makes searches answer at once, with the best move so far, while `stop` is raised.
     pub fn set_stop(&mut self, stop: Stop) {
-        self.exact.stop = Some(stop);
+        self.exact.budget = Some(Budget::until(stop.clone()));
+        self.stop = Some(stop);
     }
 
-    /// Lets the engine use this many threads. With more than one, a node limit is no longer reproducible.
+    /// Lets the selective search use this many threads. With more than one, a node limit is not reproducible.
     pub fn set_threads(&mut self, threads: usize)
     where
         E: Clone + Send,
     {
         let helpers = (1..threads).map(|_| self.exact.evaluator.clone());
-        self.engine.get_or_insert_with(SelectiveSearch::new).set_helpers(helpers);
+        self.selective.get_or_insert_with(SelectiveSearch::new).set_helpers(helpers);
     }
 
     /// Searches the game's current position. `None` means that there is no legal move.
     ///
-    /// The engine keeps within `clock` as well as its limit. The exact search looks at the game's history
-    /// only at the root, where a move that repeats a position scores as a draw.
+    /// The selective search keeps within `clock` as well as its limit. The exact search ignores `clock`, and
+    /// looks at the game's history only at the root, where a move that repeats a position scores as a draw.
     pub fn analyze(&mut self, game: &Checkers, clock: Option<Clock>) -> Option<Analysis> {
-        if let (Limit::Depth(depth), None) = (self.limit, &self.endgame) {
-            return self.analyze_exactly(game, depth.clamp(1, DEEPEST));
-        }
-        let (moves, mut budget) = (game.legal_moves(), self.budget(clock));
-        if moves.len() == 1 && budget.is_timed() {
-            budget.depth = 1;
-        }
-        self.lines_within(game, &moves, 1, budget).map(|result| result.analysis())
-    }
-
-    fn budget(&self, clock: Option<Clock>) -> Budget {
-        Budget::new(self.limit, clock, self.exact.stop.clone())
+        let budget = match self.limit {
+            // Training spends its time here, and needs no principal variation.
+            Limit::Depth(depth) if self.endgame.is_none() => {
+                return self.exact.analyze(
+                    game.position(),
+                    depth.clamp(1, Limit::DEEPEST),
+                    game.recurrable(),
+                );
+            }
+            Limit::Depth(_) => self.budget(None),
+            _ => self.budget(clock),
+        };
+        self.best_move(game, budget, None).map(|result| result.analysis())
     }
 
     /// The best `count` lines, at least one, that start with one of `moves`. `None` if there are no moves.
@@ -74,10 +97,10 @@ impl<E: Evaluator> Searcher<E> {
         moves: &[Move],
         count: usize,
     ) -> Option<SearchResult> {
-        self.lines_within(game, moves, count, self.budget(None))
+        self.probe_or_search(Root { game, moves, multi_pv: count, on_iteration: None }, self.budget(None))
     }
 
-    /// The same by the engine, where a depth only caps its deepening.
+    /// The same by the selective search, where a depth only caps the iterative deepening.
     pub(crate) fn selective_lines(
         &mut self,
         game: &Checkers,
@@ -85,102 +108,15 @@ impl<E: Evaluator> Searcher<E> {
         count: usize,
     ) -> Option<SearchResult> {
         let (moves, budget) = (game.legal_moves(), self.budget(clock));
-        match self.limit {
-            Limit::Depth(_) if !moves.is_empty() => {
-                Some(self.search_selectively(game, &moves, count, &budget, true))
-            }
-            _ => self.lines_within(game, &moves, count, budget),
+        let root = Root { game, moves: &moves, multi_pv: count, on_iteration: None };
+        match budget.exact && !moves.is_empty() {
+            true => Some(self.search_selectively(root, &budget, true)),
+            false => self.probe_or_search(root, budget),
         }
     }
 
-    fn lines_within(
-        &mut self,
-        game: &Checkers,
-        moves: &[Move],
-        count: usize,
-        mut budget: Budget,
-    ) -> Option<SearchResult> {
-        moves.first()?;
-        let Some(mut known) =
-            self.endgame.as_ref().and_then(|database| ending::lines(database, game, moves, count, &budget))
-        else {
-            return Some(self.search(game, moves, count, &budget, true));
-        };
-        // Among moves that hold a draw, a search without the database finds the one that presses hardest.
-        let mut result = SearchResult { lines: Vec::new(), depth: 0, stats: SearchStats::default() };
-        let drawing: Vec<Move> =
-            known.iter().take_while(|line| line.score == Score::DRAW).map(|line| line.moves[0]).collect();
-        if drawing.len() > 1 {
-            budget.nodes = budget.nodes.min(NODES_FOR_A_DRAW);
-            result = self.search(game, &drawing, 1, &budget, false);
-            let chosen = drawing.iter().position(|&legal| legal == result.lines[0].moves[0]);
-            known[..=chosen.unwrap_or(0)].rotate_right(1);
-        }
-        known.truncate(count);
-        Some(SearchResult { lines: known, ..result })
-    }
-
-    fn search(
-        &mut self,
-        game: &Checkers,
-        moves: &[Move],
-        count: usize,
-        budget: &Budget,
-        probing: bool,
-    ) -> SearchResult {
-        match self.limit {
-            Limit::Depth(depth) => self.exact_lines(game, moves, count, depth.clamp(1, DEEPEST)),
-            _ => self.search_selectively(game, moves, count, budget, probing),
-        }
-    }
-
-    fn search_selectively(
-        &mut self,
-        game: &Checkers,
-        moves: &[Move],
-        count: usize,
-        budget: &Budget,
-        probing: bool,
-    ) -> SearchResult {
-        let (endgame, traps) = (self.endgame.as_deref().filter(|_| probing), self.traps.as_deref());
-        let task = Task { game, moves, count, budget, endgame, traps };
-        let result =
-            self.engine.get_or_insert_with(SelectiveSearch::new).search(&mut self.exact.evaluator, task);
-        self.exact.stats += result.stats;
-        result
-    }
-
-    fn exact_lines(&mut self, game: &Checkers, moves: &[Move], count: usize, depth: u32) -> SearchResult {
-        let (before, mut rest, mut lines) = (self.exact.stats.nodes, moves.to_vec(), Vec::<Line>::new());
-        while lines.len() < count.clamp(1, moves.len()) {
-            let line = self.exact.line(game.position(), &rest, depth, game.recurrable());
-            rest.retain(|&other| other != line.moves[0]);
-            lines.push(line);
-        }
-        let stats = SearchStats { nodes: self.exact.stats.nodes - before, leaves: 0 };
-        if self.exact.stopped() {
-            // An unfinished score could pass for a proof.
-            let line = self.exact.line(game.position(), &lines[0].moves[..1], 1, game.recurrable());
-            return SearchResult { lines: vec![line], depth: 0, stats };
-        }
-        SearchResult { lines, depth, stats }
-    }
-
-    fn analyze_exactly(&mut self, game: &Checkers, depth: u32) -> Option<Analysis> {
-        let before = self.exact.stats.nodes;
-        let search = |exact: &mut Exact<E>, depth| exact.best(game.position(), depth, game.recurrable());
-        let (best_move, mut score) = search(&mut self.exact, depth)?;
-        let finished = !self.exact.stopped();
-        if !finished {
-            // The unfinished score could pass for a proof.
-            score = search(&mut self.exact, 1)?.1;
-        }
-        Some(Analysis {
-            best_move,
-            score,
-            depth: if finished { depth } else { 0 },
-            nodes: self.exact.stats.nodes - before,
-        })
+    pub(crate) fn set_endgame(&mut self, database: Option<Arc<impl Tablebase + 'static>>) {
+        self.endgame = database.map(|database| database as _);
     }
 
     pub(crate) fn evaluator(&mut self) -> &mut E {
@@ -191,11 +127,106 @@ impl<E: Evaluator> Searcher<E> {
     pub(crate) fn stats(&self) -> SearchStats {
         self.exact.stats
     }
+
+    fn budget(&self, clock: Option<Clock>) -> Budget {
+        Budget::new(self.limit.into(), clock, self.stop.clone())
+    }
+
+    /// Spends no time on a forced move.
+    fn best_move(
+        &mut self,
+        game: &Checkers,
+        mut budget: Budget,
+        on_iteration: Option<OnIteration>,
+    ) -> Option<SearchResult> {
+        let moves = game.legal_moves();
+        if moves.len() == 1 && budget.is_timed() {
+            budget.depth = 1;
+        }
+        self.probe_or_search(Root { game, moves: &moves, multi_pv: 1, on_iteration }, budget)
+    }
+
+    fn probe_or_search(&mut self, root: Root, mut budget: Budget) -> Option<SearchResult> {
+        root.moves.first()?;
+        let probe =
+            |tablebase| tablebase::root_lines(tablebase, root.game, root.moves, root.multi_pv, &budget);
+        let Some(mut known) = self.endgame.as_deref().and_then(probe) else {
+            return Some(self.search(root, &budget, true));
+        };
+        // Among moves that hold a draw, a search without the database finds the one with the best chances.
+        let mut result = SearchResult { lines: Vec::new(), depth: 0, stats: SearchStats::default() };
+        let drawing: Vec<Move> =
+            known.iter().take_while(|line| line.score == Score::DRAW).map(|line| line.moves[0]).collect();
+        if drawing.len() > 1 {
+            budget.nodes = budget.nodes.min(NODES_FOR_A_DRAW);
+            let among_draws = Root { moves: &drawing, multi_pv: 1, on_iteration: None, ..root };
+            result = self.search(among_draws, &budget, false);
+            let chosen = drawing.iter().position(|&legal| legal == result.lines[0].moves[0]);
+            known[..=chosen.unwrap_or(0)].rotate_right(1);
+        }
+        known.truncate(root.multi_pv);
+        Some(SearchResult { lines: known, ..result })
+    }
+
+    fn search(&mut self, root: Root, budget: &Budget, probing: bool) -> SearchResult {
+        if budget.exact {
+            self.search_exactly(root, budget)
+        } else {
+            self.search_selectively(root, budget, probing)
+        }
+    }
+
+    fn search_selectively(&mut self, root: Root, budget: &Budget, probing: bool) -> SearchResult {
+        let (endgame, traps) = (self.endgame.as_deref().filter(|_| probing), self.traps.as_deref());
+        let selective = self.selective.get_or_insert_with(SelectiveSearch::new);
+        let result = selective.search(&mut self.exact.evaluator, root, budget, endgame, traps);
+        self.exact.stats += result.stats;
+        result
+    }
+
+    /// Finds each line by a search of the moves that are left.
+    fn search_exactly(&mut self, root: Root, budget: &Budget) -> SearchResult {
+        let (position, drawn) = (root.game.position(), root.game.recurrable());
+        let report = root.on_iteration.map(|report| move |found: Analysis| report(&found.into()));
+        let report = report.as_ref().map(|report| report as &dyn Fn(Analysis));
+        let (before, mut rest) = (self.exact.stats.nodes, root.moves.to_vec());
+        let (mut lines, mut depth) = (Vec::<Line>::new(), budget.depth);
+        let standing = self.exact.budget.replace(budget.clone());
+        while lines.len() < root.multi_pv.clamp(1, root.moves.len()) {
+            let found = self.exact.deepen(position, &rest, depth, drawn, report).expect("a move is left");
+            // After an interruption, a line from a shallower search would not compare with the others.
+            if found.depth < depth && !lines.is_empty() {
+                break;
+            }
+            depth = found.depth;
+            rest.retain(|&other| other != found.best_move);
+            lines.push(self.exact.principal_variation(position, found, drawn));
+        }
+        self.exact.budget = standing;
+        SearchResult {
+            lines,
+            depth,
+            stats: SearchStats { nodes: self.exact.stats.nodes - before, leaves: 0 },
+        }
+    }
 }
 
 impl<E: Evaluator> Player<Checkers> for Searcher<E> {
     fn choose(&mut self, game: &Checkers, clock: Option<Clock>) -> Result<Move, Forfeit> {
         let searched = || self.analyze(game, clock).map(|analysis| analysis.best_move);
         game.position().only_move().or_else(searched).ok_or(Forfeit::Resigned)
+    }
+}
+
+impl<E: Evaluator + Send> Engine for Searcher<E> {
+    fn think(
+        &mut self,
+        game: &Checkers,
+        request: &SearchRequest,
+    ) -> Result<(Move, Option<Analysis>), Forfeit> {
+        let budget = Budget::new(request.limits, request.clock, Some(request.stop.clone()));
+        let result = self.best_move(game, budget, request.on_iteration).ok_or(Forfeit::Resigned)?;
+        request.on_iteration.iter().for_each(|report| report(&result));
+        Ok((result.analysis().best_move, Some(result.analysis())))
     }
 }

@@ -1,10 +1,13 @@
+use std::cell::RefCell;
+use std::time::Duration;
+
 use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::checkers::twin::random_positions;
 use crate::checkers::{Checkers, Move, Position};
 use crate::endgame::tests::{four_pieces, reference};
-use crate::game::{Game, Outcome, Referee, Side};
+use crate::game::{Clock, Game, Outcome, Referee, Side};
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::notation::parse_move;
 use crate::seed::{Purpose, Seed};
@@ -22,23 +25,28 @@ fn minimax(
     position: &Position,
     depth: u32,
     ply: usize,
-    guess: &dyn Fn(&Position) -> Score,
+    static_eval: &dyn Fn(&Position) -> Score,
 ) -> (Option<Move>, Score) {
     let moves = position.legal_moves();
     if depth == 0 && moves.first().is_some_and(|first| !first.is_capture()) {
-        return (None, guess(position));
+        return (None, static_eval(position));
     }
     let below = if moves.len() == 1 && moves[0].is_capture() { depth } else { depth.saturating_sub(1) };
-    let scored = moves.iter().map(|&m| (Some(m), -minimax(&position.after(m), below, ply + 1, guess).1));
+    let scored =
+        moves.iter().map(|&m| (Some(m), -minimax(&position.after(m), below, ply + 1, static_eval).1));
     scored
         .reduce(|best, next| if next.1 > best.1 { next } else { best })
         .unwrap_or((None, Score::loss_at(ply)))
 }
 
-fn check_against_minimax(evaluator: impl Evaluator, guess: &dyn Fn(&Position) -> Score, positions: usize) {
+fn check_against_minimax(
+    evaluator: impl Evaluator,
+    static_eval: &dyn Fn(&Position) -> Score,
+    positions: usize,
+) {
     let mut search = Exact::new(evaluator);
     for (position, depth) in random_positions(10).take(positions).zip((1..=4).cycle()) {
-        let (best, score) = minimax(&position, depth, 0, guess);
+        let (best, score) = minimax(&position, depth, 0, static_eval);
         assert_eq!(search.best(&position, depth, &[]), best.map(|best| (best, score)), "{position} {depth}");
         assert_eq!(search.value(&position, depth), score, "{position} {depth}");
     }
@@ -54,9 +62,9 @@ fn the_cache_changes_nothing() {
     let architecture = Architecture { kind: Kind::Plain, hidden: vec![40, 10], buckets: Vec::new() };
     let network =
         Network::new(Genome::uniform(&architecture, 0.2, 2.0, &mut Seed(1).stream(Purpose::Found, 0)));
-    let pass = std::cell::RefCell::new(network.forward_pass(crate::network::kernel::Kernel::active()));
-    let guess = |position: &Position| Score::from_men(pass.borrow_mut().sum(position));
-    check_against_minimax(NetworkEvaluator::new(&network), &guess, 200);
+    let pass = RefCell::new(network.forward_pass(crate::network::kernel::Kernel::active()));
+    let static_eval = |position: &Position| Score::from_men(pass.borrow_mut().sum(position));
+    check_against_minimax(NetworkEvaluator::new(&network), &static_eval, 200);
 }
 
 fn analyze(game: &Checkers, limit: Limit) -> Analysis {
@@ -113,8 +121,39 @@ fn a_raised_stop_ends_any_search_with_a_legal_move() {
     }
 }
 
+/// The depths that a search reports and its answer. It is stopped once it has reported `stop_at`.
+fn think(limits: Limits, clock: Option<Clock>, stop_at: u32) -> (Vec<u32>, Analysis) {
+    let (stop, depths) = (Stop::default(), RefCell::new(Vec::new()));
+    let on_iteration = &|result: &SearchResult| {
+        depths.borrow_mut().push(result.depth);
+        if result.depth == stop_at {
+            stop.raise();
+        }
+    };
+    let request = SearchRequest { limits, clock, stop: stop.clone(), on_iteration: Some(on_iteration) };
+    let answer = Searcher::new(Material, Limit::Open).think(&Checkers::default(), &request);
+    (depths.take(), answer.unwrap().1.unwrap())
+}
+
 #[test]
-fn no_guess_outranks_a_proof() {
+fn a_stopped_exact_search_answers_from_its_last_finished_iteration() {
+    let (depths, stopped) = think(Limit::Depth(40).into(), None, 8);
+    let finished = analyze(&Checkers::default(), Limit::Depth(8));
+    assert_eq!((depths, stopped), (vec![2, 4, 6, 8, 8], Analysis { nodes: stopped.nodes, ..finished }));
+}
+
+#[test]
+fn the_first_limit_that_is_reached_ends_the_search() {
+    let (hour, deep) = (Duration::from_secs(3600), Limits::from(Limit::Depth(Limit::DEEPEST)));
+    let shallow = Limits { depth: Some(3), nodes: Some(1 << 20), move_time: Some(hour) };
+    assert_eq!(think(shallow, None, 99).0, [1, 2, 3, 3]);
+    assert_eq!(think(Limits { nodes: Some(500), ..deep }, None, 99).1.nodes, 500);
+    assert!(think(Limits { move_time: Some(Duration::ZERO), ..deep }, None, 99).1.nodes <= 256);
+    assert_eq!(think(deep, Some(Clock::new(Duration::ZERO, Duration::ZERO)), 99).1.depth, 4);
+}
+
+#[test]
+fn no_evaluation_outranks_a_proof() {
     assert!(Score::from_men(f32::INFINITY) < -Score::loss_at(500));
     assert_eq!((Score::from_men(-1e30).plies_to_end(), Score::from_men(f32::NAN)), (None, Score::DRAW));
 }
@@ -135,7 +174,7 @@ fn the_engines_proofs_are_true_and_its_lines_legal() {
                 assert!(now.legal_moves().contains(&played), "{position} {moves:?}");
                 now.after(played)
             });
-            if let (true, Some(verdict)) = (score.is_proof(), database.consult(&position.after(moves[0]))) {
+            if let (true, Some(verdict)) = (score.is_proof(), database.probe(&position.after(moves[0]))) {
                 assert_eq!(
                     Score::of_verdict(verdict.for_the_move(), 0).0.signum(),
                     score.0.signum(),
@@ -167,7 +206,7 @@ fn exact_lines_have_the_scores_of_minimax() {
 
 fn with_database(limit: Limit) -> Searcher<Material> {
     let mut searcher = Searcher::new(Material, limit);
-    searcher.endgame = Some(four_pieces());
+    searcher.set_endgame(Some(four_pieces()));
     searcher
 }
 

@@ -11,6 +11,7 @@ use crate::checkers::{Checkers, Color, Move, Piece, Position, Square};
 use crate::game::{Ending, Forfeit, Game, Outcome};
 use crate::notation::{PdnGame, parse_move, write_line, write_move};
 use crate::report;
+use crate::search::Tablebase;
 use crate::tournament::{termination, to_pdn};
 
 pub(super) const MOST_PLIES: usize = 2000;
@@ -122,7 +123,7 @@ pub(super) async fn show(State(app): Shared, Posted(OfGame { game: sheet }): Pos
 pub(super) fn view(app: &App, game: &Checkers) -> Value {
     let database = app.settings.aids.endgame.as_deref();
     let positions = game.positions().iter().map(|position| {
-        let verdict = database.and_then(|database| database.consult(position));
+        let verdict = database.and_then(|database| database.probe(position));
         json!({
             "fen": position.to_string(),
             "squares": squares(position),

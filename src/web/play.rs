@@ -47,9 +47,8 @@ pub(super) async fn reply(State(app): Shared, Posted(turn): Posted<Turn>) -> Ans
     app.search(Work::Thought, move |app, stop| {
         let (game, mut opponent) = (turn.game.unfinished()?, turn.opponent.contender(app)?);
         opponent.resources.options.level = Some(level);
-        let thought = opponent
-            .engine(Seed(turn.seed))
-            .think(&game, &SearchRequest { limit: Limit::Open, clock: None, stop });
+        let thought =
+            opponent.engine(Seed(turn.seed)).think(&game, &SearchRequest::new(Limit::Open, None, stop));
         Ok(Json(step(game.position(), thought.map_err(Refusal::fault)?.0)))
     })
     .await

@@ -1,5 +1,8 @@
 //! Hub over standard input and output, at both ends.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
 use crate::sandbox::*;
 use crate::survival::with_default_signals;
 
@@ -19,18 +22,19 @@ fn faulty(sandbox: &Sandbox, fault: &str) {
 fn the_engine_answers_a_script_and_survives_nonsense() {
     let sandbox = Sandbox::new();
     let script = format!(
-        "hub\r\nset-param name=variant value=english\ninit\nfly me=\"to the moon\"\n\n\
+        "hub\r\nset-param name=variant value=english\ninit\nfly me=\"to the moon\"\noverlong\n\n\
          pos pos=Wbbb\ngo think\n{START} moves=\"9-14 9-14\"\n{}\n\
          {START} moves=\"09-14 22-18\"\nlevel depth=x\nping\n{START} moves=\"11-15 22-18\"\nlevel depth=3\ngo think\n",
         "x".repeat(70_000)
     );
     let said = sandbox.typing("engine material", &script);
-    // A `pong` does not wait for a search.
-    let commands =
-        said.lines().map(|line| line.split(' ').next().unwrap()).filter(|&command| command != "pong");
-    let expected = "id param param param wait ready error error done error error error info done";
+    // A `pong` does not wait for a search, and a slow search sends more `info`.
+    let commands = said.lines().map(|line| line.split(' ').next().unwrap());
+    let commands = commands.filter(|command| !["pong", "info"].contains(command));
+    let expected = "id param param param wait ready error error done error error error done";
     assert_eq!(commands.collect::<Vec<_>>().join(" "), expected, "{said}");
     holds(&said, "pong\n");
+    holds(&said, "info depth=3 ");
     holds(&said, "done move=15x22x18\n");
 }
 
@@ -56,6 +60,58 @@ fn stop_ponder_hit_and_the_end_of_input_each_end_a_search() {
         ),
         "score=99.99",
     );
+}
+
+/// Plays the `>` lines of the manual's exchange, and expects each `<` line to start as it does there.
+#[test]
+fn the_exchange_in_the_manual_works_as_written() {
+    let manual = include_str!("../../docs/hub.md").replace('\r', "");
+    let (_, example) = manual.split_once("```text\n$ crownhead ").unwrap();
+    let (command, exchange) = example.split_once("\n```").unwrap().0.split_once('\n').unwrap();
+    let marked = |mark| exchange.lines().filter_map(move |line| line.strip_prefix(mark));
+    let said =
+        Sandbox::new().typing(command, &marked("> ").map(|line| format!("{line}\n")).collect::<String>());
+    let mut replies = said.lines();
+    for expected in marked("< ") {
+        // The time and the release vary.
+        let start = expected.split(" time=").next().unwrap().split(" version=").next().unwrap();
+        assert!(replies.any(|reply| reply.starts_with(start)), "no `{start}` in:\n{said}");
+    }
+    assert!(!said.contains("error") && said.contains("done move="), "{said}");
+}
+
+/// Each step waits for the engine's answer, so a search that ignored its limit would never end.
+#[test]
+fn limits_combine_and_an_analysis_reports_until_it_is_stopped() {
+    let sandbox = Sandbox::new();
+    let mut engine = sandbox.command("engine material").stdin(Stdio::piped()).spawn().unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    let mut replies = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    // The last `info` up to the awaited line.
+    let mut exchange = |lines: &str, awaited: &str| {
+        writeln!(input, "{lines}").unwrap();
+        let mut info = String::new();
+        assert!(replies.any(|reply| {
+            if reply.starts_with("info") {
+                info.clone_from(&reply);
+            }
+            reply.starts_with(awaited)
+        }));
+        info
+    };
+    let depth = |info: String| info.split([' ', '=']).nth(2).unwrap().parse::<u32>().unwrap();
+    assert!(depth(exchange("level depth=60 move-time=0.01\ngo think", "done")) < 60);
+    assert!(depth(exchange("level depth=60\nlevel moves=2 time=0.1\ngo think", "done")) < 60);
+    assert_eq!(depth(exchange("level move-time=3600\nlevel depth=5\ngo think", "done")), 5);
+    holds(&exchange("level depth=60 nodes=700\ngo think", "done"), " nodes=700 ");
+    for level in ["infinite", "depth=60"] {
+        exchange(&format!("level {level}\ngo analyze"), "info depth=8 ");
+        exchange("ping", "pong");
+        assert!(!exchange("stop", "done move=").starts_with("info depth=0 "));
+    }
+    holds(&exchange("level depth=4\ngo think", "done"), " pv=\"");
+    drop(input);
+    assert!(engine.wait().unwrap().success());
 }
 
 #[test]

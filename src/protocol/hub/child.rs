@@ -23,7 +23,7 @@ impl Process {
     }
 
     /// How the engine ended, if it does so within the grace period.
-    pub fn ending(&mut self) -> Option<String> {
+    pub fn exit_status(&mut self) -> Option<String> {
         let deadline = Instant::now() + GRACE;
         while Instant::now() < deadline {
             if let Some(status) = self.engine.try_wait().ok()? {
@@ -75,7 +75,7 @@ fn spawn_guarded(engine: &mut Command) -> io::Result<Process> {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.ending();
+        self.exit_status();
         let _ = self.engine.kill();
         drop(self.guard.take());
         let _ = self.engine.wait();

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Message;
+use super::{Message, MessageError};
 use crate::checkers::{Board, Checkers, Color, Move, Numbering, Piece, Position, Square};
 use crate::game::Game;
 use crate::text::excerpt;
@@ -25,16 +25,16 @@ impl fmt::Display for Frame {
 }
 
 impl FromStr for Frame {
-    type Err = String;
+    type Err = MessageError;
 
-    fn from_str(name: &str) -> Result<Frame, String> {
+    fn from_str(name: &str) -> Result<Frame, MessageError> {
         let named = |frame: &Frame| frame.to_string().eq_ignore_ascii_case(name.trim());
         let frame = [Frame::Pydraughts, Frame::Plain].into_iter().find(named);
-        frame.ok_or_else(|| format!("the frame must be pydraughts or plain, not '{}'", excerpt(name)))
+        frame.ok_or_else(|| MessageError::Frame(excerpt(name)))
     }
 }
 
-/// The parts of a dialect that someone has named.
+/// The parts of a dialect that an engine has declared, or that the user has chosen.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Preferences {
     pub frame: Option<Frame>,
@@ -43,17 +43,16 @@ pub(crate) struct Preferences {
 
 impl Preferences {
     /// Takes in a parameter, and returns whether it is one of these.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<bool, String> {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<bool, MessageError> {
         match name.trim().to_ascii_lowercase().as_str() {
             "frame" => self.frame = Some(value.parse()?),
-            "numbering" => {
-                self.numbering = Some(value.parse::<Numbering>().map_err(|error| error.to_string())?)
-            }
+            "numbering" => self.numbering = Some(value.parse()?),
             _ => return Ok(false),
         }
         Ok(true)
     }
 
+    /// `dialect`, with these parts in place of its own.
     pub fn over(self, dialect: Dialect) -> Dialect {
         Dialect {
             frame: self.frame.unwrap_or(dialect.frame),
@@ -96,21 +95,16 @@ impl Dialect {
             .collect()
     }
 
-    pub(super) fn read_position(self, text: &str) -> Result<Position, String> {
+    pub(super) fn read_position(self, text: &str) -> Result<Position, MessageError> {
         let letters: Vec<char> = text.chars().collect();
         let known = letters.iter().all(|&letter| letter == 'e' || self.color(letter).is_some());
         let turn =
             letters.first().and_then(|&letter| self.color(letter)).filter(|_| known && letters.len() == 33);
-        let turn = turn.ok_or_else(|| {
-            format!(
-                "pos must be W or B and 32 of the letters w b W B e, for an 8x8 board, not '{}'",
-                excerpt(text)
-            )
-        })?;
+        let turn = turn.ok_or_else(|| MessageError::Position(excerpt(text)))?;
         let pieces = self.squares().zip(&letters[1..]).filter_map(|(square, &letter)| {
             Some((square, Piece { color: self.color(letter)?, king: letter.is_ascii_uppercase() }))
         });
-        Ok(Position::new(Board::new(pieces).map_err(|error| error.to_string())?, turn))
+        Ok(Position::new(Board::new(pieces)?, turn))
     }
 
     /// From, to, then each captured square.
@@ -146,18 +140,16 @@ impl Dialect {
         if moves.is_empty() { message } else { message.with("moves", moves.join(" ")) }
     }
 
-    pub(super) fn read_game(self, message: &Message) -> Result<Checkers, String> {
+    pub(super) fn read_game(self, message: &Message) -> Result<Checkers, MessageError> {
         let start = match message.get("pos") {
             None if message.get("start").is_some() => Position::START,
             text => self.read_position(text.unwrap_or_default())?,
         };
         let mut game = Checkers::new(start);
         for text in message.get("moves").unwrap_or_default().split_whitespace() {
-            let Dialect { frame, numbering } = self;
-            game.play(self.read_move(game.position(), text).ok_or_else(|| {
-                let (text, position) = (excerpt(text), game.position());
-                format!("{text} is not legal in {position}; is the {frame} frame with {numbering} numbering right?")
-            })?);
+            let position = *game.position();
+            let illegal = || MessageError::IllegalMove { text: excerpt(text), position, dialect: self };
+            game.play(self.read_move(&position, text).ok_or_else(illegal)?);
         }
         Ok(game)
     }

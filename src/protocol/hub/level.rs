@@ -1,85 +1,110 @@
-//! `level`: limits and clocks in Hub's terms.
+//! Hub's `level` command, which sets the limits and the clock of a search.
 //!
 //! Hub adds the increment before a move, and a [`Clock`] after it.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
-use super::Message;
+use super::{Message, MessageError};
 use crate::game::Clock;
-use crate::search::Limit;
+use crate::search::Limits;
 use crate::text::excerpt;
 
 /// Longer times count as this, which is as good as for ever.
 const LONGEST_SECONDS: f64 = 1e8;
 
-/// What the `level` lines before one search have said.
+/// What the `level` lines before one search have said, taken together.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Level {
-    pub limit: Option<Limit>,
+pub(super) struct SearchSettings {
+    pub limits: Limits,
     pub clock: Option<Clock>,
+    /// Whether `level infinite` has asked for a search with no limit.
+    pub infinite: bool,
 }
 
-impl Level {
-    pub fn update(&mut self, message: &Message) -> Result<(), String> {
-        let number = |name: &str| {
+impl SearchSettings {
+    /// Adds one line. `infinite` cancels the lines before it, and a line with a mistake changes nothing.
+    pub fn update(&mut self, message: &Message) -> Result<(), MessageError> {
+        let number = |name| {
             let parse = |text: &str| {
                 let number = text.parse::<f64>().ok().filter(|number| !number.is_nan());
-                number.ok_or_else(|| format!("level's {name} must be a number, not '{}'", excerpt(text)))
+                number.ok_or_else(|| MessageError::NotANumber { name, text: excerpt(text) })
             };
             message.get(name).map(parse).transpose()
         };
         let seconds = |seconds: f64| Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_SECONDS));
-        let limits = [
-            number("depth")?.map(|depth| Limit::Depth(depth as u32)),
-            number("nodes")?.map(|nodes| Limit::Nodes(nodes as u64)),
-            number("move-time")?.map(|time| Limit::MoveTime(seconds(time))),
-            message.get("infinite").map(|_| Limit::Open),
-        ];
-        self.limit = limits.into_iter().flatten().next().or(self.limit);
-        if let Some(time) = number("time")? {
-            // With less left than the increment, pydraughts sends a time below zero.
-            let increment = number("inc")?.unwrap_or(0.0).clamp(0.0, LONGEST_SECONDS);
-            self.clock = Some(Clock::new(seconds(time + increment), seconds(increment)));
-        }
+        let increment = number("inc")?.unwrap_or(0.0).clamp(0.0, LONGEST_SECONDS);
+        let moves_to_go = number("moves")?.and_then(|moves| NonZeroU32::new(moves as u32));
+        // With less left than the increment, pydraughts sends a time below zero.
+        let clock = number("time")?.map(|time| Clock {
+            remaining: seconds(time + increment),
+            increment: seconds(increment),
+            moves_to_go,
+        });
+        let earlier = match message.get("infinite") {
+            Some(_) => SearchSettings { infinite: true, ..SearchSettings::default() },
+            None => *self,
+        };
+        let limits = Limits {
+            depth: number("depth")?.map(|depth| depth as u32).or(earlier.limits.depth),
+            nodes: number("nodes")?.map(|nodes| nodes as u64).or(earlier.limits.nodes),
+            move_time: number("move-time")?.map(seconds).or(earlier.limits.move_time),
+        };
+        *self = SearchSettings { limits, clock: clock.or(earlier.clock), ..earlier };
         Ok(())
     }
+}
 
-    /// One line for the limit and one for the clock, as far as there are any.
-    pub fn messages(self) -> impl Iterator<Item = Message> {
-        let level = || Message::new("level");
-        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
-        let limit = self.limit.and_then(|limit| match limit {
-            Limit::Depth(depth) => Some(level().with("depth", depth)),
-            Limit::Nodes(nodes) => Some(level().with("nodes", nodes)),
-            Limit::MoveTime(time) => Some(level().with("move-time", seconds(time))),
-            Limit::Open => self.clock.is_none().then(|| level().flag("infinite")),
-        });
-        let clock = self.clock.map(|Clock { remaining, increment }| {
-            let increment = increment.min(remaining);
-            level().with("time", seconds(remaining - increment)).with("inc", seconds(increment))
-        });
-        limit.into_iter().chain(clock)
-    }
+/// One line for each limit and one for the clock, or else `level infinite`.
+pub(super) fn messages(limits: Limits, clock: Option<Clock>) -> impl Iterator<Item = Message> {
+    let level = || Message::new("level");
+    let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+    let clock_line = clock.map(|Clock { remaining, increment, moves_to_go }| {
+        let increment = increment.min(remaining);
+        let line = moves_to_go.into_iter().fold(level(), |line, moves| line.with("moves", moves));
+        line.with("time", seconds(remaining - increment)).with("inc", seconds(increment))
+    });
+    let lines = [
+        limits.depth.map(|depth| level().with("depth", depth)),
+        limits.nodes.map(|nodes| level().with("nodes", nodes)),
+        limits.move_time.map(|time| level().with("move-time", seconds(time))),
+        clock_line,
+        (limits == Limits::default() && clock.is_none()).then(|| level().flag("infinite")),
+    ];
+    lines.into_iter().flatten()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read(line: &str) -> Result<Level, String> {
-        let mut level = Level::default();
-        level.update(&Message::parse(line)).map(|()| level)
+    fn read(lines: &str) -> Result<SearchSettings, MessageError> {
+        let mut settings = SearchSettings::default();
+        lines.lines().try_for_each(|line| settings.update(&Message::parse(line))).map(|()| settings)
     }
 
     #[test]
     fn the_increment_is_counted_once() {
-        let level = read("level time=9 inc=1").unwrap();
-        assert_eq!(level.clock, Some(Clock::new(Duration::from_secs(10), Duration::from_secs(1))));
-        assert_eq!(level.messages().map(|line| line.to_string()).collect::<Vec<_>>(), ["level time=9 inc=1"]);
+        let SearchSettings { limits, clock, .. } = read("level time=9 inc=1").unwrap();
+        assert_eq!(clock, Some(Clock::new(Duration::from_secs(10), Duration::from_secs(1))));
+        assert_eq!(
+            messages(limits, clock).map(|line| line.to_string()).collect::<Vec<_>>(),
+            ["level time=9 inc=1"]
+        );
         assert_eq!(
             read("level time=-0.5 inc=1").unwrap().clock.unwrap().remaining,
             Duration::from_millis(500)
         );
+    }
+
+    #[test]
+    fn limits_combine_on_one_line_or_several() {
+        let settings = read("level depth=40 move-time=0.1\nlevel moves=9 time=3\nlevel nodes=7").unwrap();
+        let move_time = Some(Duration::from_millis(100));
+        assert_eq!(settings.limits, Limits { depth: Some(40), nodes: Some(7), move_time });
+        assert_eq!(settings.clock.unwrap().moves_to_go, NonZeroU32::new(9));
+        assert_eq!(read("level depth=4 time=3\nlevel infinite"), read("level infinite"));
+        assert_eq!(read("level unheard-of=1"), Ok(SearchSettings::default()));
     }
 
     #[test]
@@ -89,6 +114,9 @@ mod tests {
         {
             assert!(read(line).is_ok(), "{line}");
         }
-        assert_eq!(read("level time=NaN"), Err("level's time must be a number, not 'NaN'".to_owned()));
+        assert_eq!(
+            read("level time=NaN").unwrap_err().to_string(),
+            "level's time must be a number, not 'NaN'"
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Lines to and from an engine, with a deadline on every wait.
 
-use std::fmt;
+use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -9,35 +9,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::child::Process;
-use super::log::Tap;
+use super::log::ConnectionLog;
 use super::message::{Overlong, lines};
-use super::{Log, Message};
+use super::{LinkError, Log, Message};
 use crate::text::excerpt;
 
-/// An engine that says more than this while nobody listens has to wait.
+/// An engine that sends more lines than this while none is read has to wait.
 const UNREAD_LINES: usize = 64;
 
 /// An engine that takes nothing for this long has stopped reading.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
-
-/// Why no message came.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
-    Silence,
-    Overlong,
-    /// With how, in words.
-    Gone(String),
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Fault::Silence => f.write_str("did not answer in time"),
-            Fault::Overlong => write!(f, "sent {Overlong}"),
-            Fault::Gone(how) => f.write_str(how),
-        }
-    }
-}
 
 enum Transport {
     /// With the last line of its standard error.
@@ -49,10 +30,10 @@ enum Transport {
 pub(crate) struct Link {
     // Before the transport, so that a process sees its input close before it is waited for.
     writer: Box<dyn Write + Send>,
-    heard: Receiver<Result<Message, Overlong>>,
+    received: Receiver<Result<Message, Overlong>>,
     transport: Transport,
-    tap: Tap,
-    parting: Message,
+    log: ConnectionLog,
+    farewell: Message,
 }
 
 impl Link {
@@ -67,63 +48,63 @@ impl Link {
             .zip(child.stdout.take())
             .zip(child.stderr.take())
             .expect("all three are piped");
-        let (tap, complaint) = (log.tap(&command.join(" ")), Arc::new(Mutex::new(String::new())));
-        let (error_tap, last) = (tap.clone(), Arc::clone(&complaint));
+        let (log, last_error) = (log.connection(&command.join(" ")), Arc::new(Mutex::new(String::new())));
+        let (error_log, last) = (log.clone(), Arc::clone(&last_error));
         thread::Builder::new().spawn(move || {
             for line in lines(errors).flatten().filter(|line| !line.is_empty()) {
-                error_tap.record('!', &line);
+                error_log.record('!', &line);
                 let _ = last.lock().map(|mut last| *last = line);
             }
         })?;
-        Link::new(output, Box::new(input), Transport::Process(process, complaint), tap)
+        Link::new(output, Box::new(input), Transport::Process(process, last_error), log)
     }
 
     pub fn accept(stream: TcpStream, log: &Log) -> io::Result<Link> {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
-        let tap = log.tap(&stream.peer_addr()?.to_string());
-        Link::new(stream.try_clone()?, Box::new(stream.try_clone()?), Transport::Socket(Some(stream)), tap)
+        let log = log.connection(&stream.peer_addr()?.to_string());
+        Link::new(stream.try_clone()?, Box::new(stream.try_clone()?), Transport::Socket(Some(stream)), log)
     }
 
     fn new(
         reader: impl Read + Send + 'static,
         writer: Box<dyn Write + Send>,
         transport: Transport,
-        tap: Tap,
+        log: ConnectionLog,
     ) -> io::Result<Link> {
-        let ((sender, heard), reader_tap) = (mpsc::sync_channel(UNREAD_LINES), tap.clone());
+        let ((sender, received), reader_log) = (mpsc::sync_channel(UNREAD_LINES), log.clone());
         thread::Builder::new().spawn(move || {
             for line in lines(reader) {
-                reader_tap.record('<', line.as_deref().unwrap_or("(an overlong line)"));
+                reader_log.record('<', line.as_deref().unwrap_or("(an overlong line)"));
                 if sender.send(line.map(|line| Message::parse(&line))).is_err() {
                     return;
                 }
             }
-            reader_tap.record('*', "closed");
+            reader_log.record('*', "closed");
         })?;
-        Ok(Link { writer, heard, transport, tap, parting: Message::new("quit") })
+        Ok(Link { writer, received, transport, log, farewell: Message::new("quit") })
     }
 
     /// Sends the messages in one write.
-    pub(super) fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Fault> {
+    pub(super) fn send(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), LinkError> {
         let lines = messages.into_iter().map(|message| message.to_string());
-        let text: String = lines.inspect(|line| self.tap.record('>', line)).map(|line| line + "\n").collect();
+        let text: String = lines.inspect(|line| self.log.record('>', line)).map(|line| line + "\n").collect();
         self.writer.write_all(text.as_bytes()).and_then(|()| self.writer.flush()).map_err(|_| self.gone())
     }
 
     /// The next message. A flood of them does not put off the deadline.
-    pub(super) fn receive(&mut self, deadline: Instant) -> Result<Message, Fault> {
-        self.receive_within(deadline.checked_duration_since(Instant::now()).ok_or(Fault::Silence)?)
+    pub(super) fn receive(&mut self, deadline: Instant) -> Result<Message, LinkError> {
+        self.receive_within(deadline.checked_duration_since(Instant::now()).ok_or(LinkError::Timeout)?)
     }
 
     /// What has come already, up to a bounded amount.
-    pub(super) fn drain(&mut self) -> Result<Vec<Message>, Fault> {
+    pub(super) fn drain(&mut self) -> Result<Vec<Message>, LinkError> {
         let mut messages = Vec::new();
         for _ in 0..2 * UNREAD_LINES {
             match self.receive_within(Duration::ZERO) {
                 Ok(message) => messages.push(message),
-                Err(Fault::Overlong) => {}
-                Err(Fault::Silence) => break,
+                Err(LinkError::Overlong) => {}
+                Err(LinkError::Timeout) => break,
                 Err(gone) => return Err(gone),
             }
         }
@@ -131,8 +112,8 @@ impl Link {
     }
 
     /// Hangs up with an `error`, which tells the engine not to come back. Returns the reason.
-    pub fn refuse(mut self, reason: String) -> String {
-        self.parting = Message::error(&reason);
+    pub fn refuse<E: Display>(mut self, reason: E) -> E {
+        self.farewell = Message::error(&reason);
         reason
     }
 
@@ -145,30 +126,31 @@ impl Link {
         }
     }
 
-    fn receive_within(&mut self, wait: Duration) -> Result<Message, Fault> {
-        match self.heard.recv_timeout(wait) {
-            Ok(heard) => heard.map_err(|_| Fault::Overlong),
-            Err(RecvTimeoutError::Timeout) => Err(Fault::Silence),
+    fn receive_within(&mut self, wait: Duration) -> Result<Message, LinkError> {
+        match self.received.recv_timeout(wait) {
+            Ok(line) => line.map_err(|_| LinkError::Overlong),
+            Err(RecvTimeoutError::Timeout) => Err(LinkError::Timeout),
             Err(RecvTimeoutError::Disconnected) => Err(self.gone()),
         }
     }
 
-    fn gone(&mut self) -> Fault {
-        let Transport::Process(process, complaint) = &mut self.transport else {
+    fn gone(&mut self) -> LinkError {
+        let Transport::Process(process, last_error) = &mut self.transport else {
             self.cut();
-            return Fault::Gone("dropped the connection".to_owned());
+            return LinkError::Gone("dropped the connection".to_owned());
         };
-        let how =
-            process.ending().map_or("closed its output".to_owned(), |status| format!("exited ({status})"));
-        let complaint = complaint.lock().map(|line| excerpt(&line)).unwrap_or_default();
-        Fault::Gone(if complaint.is_empty() { how } else { format!("{how}, saying: {complaint}") })
+        let how = process
+            .exit_status()
+            .map_or("closed its output".to_owned(), |status| format!("exited ({status})"));
+        let last_error = last_error.lock().map(|line| excerpt(&line)).unwrap_or_default();
+        LinkError::Gone(if last_error.is_empty() { how } else { format!("{how}, saying: {last_error}") })
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.tap.record('>', &self.parting.to_string());
-        let _ = self.writer.write_all(format!("{}\n", self.parting).as_bytes());
+        self.log.record('>', &self.farewell.to_string());
+        let _ = self.writer.write_all(format!("{}\n", self.farewell).as_bytes());
         self.cut();
     }
 }

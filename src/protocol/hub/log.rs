@@ -21,14 +21,14 @@ struct Sink {
     file: File,
     started: Instant,
     bytes: u64,
-    links: u64,
+    connections: u64,
     failure: Option<io::Error>,
 }
 
 impl Log {
     pub fn append_to(path: &Path) -> io::Result<Log> {
         let file = File::options().create(true).append(true).open(path)?;
-        let sink = Sink { file, started: Instant::now(), bytes: 0, links: 0, failure: None };
+        let sink = Sink { file, started: Instant::now(), bytes: 0, connections: 0, failure: None };
         Ok(Log(Some(Arc::new(Mutex::new(sink)))))
     }
 
@@ -38,14 +38,14 @@ impl Log {
     }
 
     /// The record of a new connection, which gets the next number.
-    pub(super) fn tap(&self, peer: &str) -> Tap {
+    pub(super) fn connection(&self, peer: &str) -> ConnectionLog {
         let number = self.with_sink(|sink| {
-            sink.links += 1;
-            sink.links
+            sink.connections += 1;
+            sink.connections
         });
-        let tap = Tap { log: self.clone(), number: number.unwrap_or(0) };
-        tap.record('*', peer);
-        tap
+        let connection = ConnectionLog { log: self.clone(), number: number.unwrap_or(0) };
+        connection.record('*', peer);
+        connection
     }
 
     fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> Option<T> {
@@ -54,13 +54,13 @@ impl Log {
 }
 
 #[derive(Clone)]
-pub(super) struct Tap {
+pub(super) struct ConnectionLog {
     log: Log,
     number: u64,
 }
 
-impl Tap {
-    /// `mark` is `>` for what we send, `<` for what we hear, `!` for an engine's standard error and `*` for news.
+impl ConnectionLog {
+    /// `mark` is `>` for what we send, `<` for what we hear, `!` for an engine's standard error and `*` for opening and closing.
     pub fn record(&self, mark: char, line: &str) {
         self.log.with_sink(|sink| {
             if sink.failure.is_some() {

@@ -93,7 +93,7 @@ impl Display for Message {
 /// A line that passed [`LONGEST_LINE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a line longer than the limit of {LONGEST_LINE} bytes")]
-pub(super) struct Overlong;
+pub(crate) struct Overlong;
 
 /// Lines until the end or an error. An overlong one is reported at once, and its rest is then skipped.
 pub(super) fn lines(source: impl Read) -> impl Iterator<Item = Result<String, Overlong>> {

@@ -1,18 +1,18 @@
-//! Trap memory: what is left of a lost game once all that did not matter is taken off the board.
+//! Trap memory. A trap is the move that lost a game, its refutation, and only the pieces that those need.
 //!
-//! A piece outside a pattern can spoil it, so a match proves nothing. It only makes the engine follow the
-//! trap's line without spending depth on it.
+//! A piece outside a pattern can spoil it, so a match proves nothing. It only extends the search along the
+//! trap's line.
 
 mod book;
 mod essence;
-mod file;
 mod hindsight;
 mod pattern;
+#[cfg(test)]
+pub(crate) mod properties;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub(crate) use book::TrapBook;
-pub(crate) use file::{TrapFile, TrapFileError};
 pub(crate) use hindsight::{Lesson, learn};
 pub(crate) use pattern::{Pattern, Shift, Trap};

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::essence::distil;
 use super::*;
 use crate::arena::balanced_openings;
-use crate::checkers::{Checkers, Color, Move, Position, Square};
+use crate::checkers::{Checkers, Color, Move, Position};
 use crate::game::{Game, Outcome, Referee, Side};
 use crate::notation::parse_move;
 use crate::players::shipped;
@@ -33,7 +33,7 @@ fn the_essence_keeps_only_the_pieces_that_the_shot_needs() {
         trap.to_string().starts_with("W:W13,18:B1,5,6; empty 9,10,14,17; move 18-14; then 6-9 13x6 1x17"),
         "{trap}"
     );
-    assert_eq!(trap.to_string().parse(), Ok(trap));
+    assert_eq!(trap.to_string().parse::<Trap>().unwrap(), trap);
 }
 
 #[test]
@@ -108,8 +108,8 @@ fn traps_are_read_as_people_type_them_and_bad_ones_say_why() {
     let trap: Trap = SHOT.parse().unwrap();
     assert_eq!(trap.to_string(), SHOT);
     assert_eq!(
-        "w:w13,14,30:b1,5,6. ;MOVE 30-25;Empty 25 17, 10 9; then 6-9  13X6 1x10x17;".parse(),
-        Ok(trap)
+        "w:w13,14,30:b1,5,6. ;MOVE 30-25;Empty 25 17, 10 9; then 6-9  13X6 1x10x17;".parse::<Trap>().unwrap(),
+        trap
     );
     for (from, to, reason) in [
         ("30-25", "30-21", "30-21 is not legal here"),
@@ -119,27 +119,7 @@ fn traps_are_read_as_people_type_them_and_bad_ones_say_why() {
         ("1x17", "1x17; also é+0", "is not a shift"),
         ("move 30-25;", "", "a trap has one `move`"),
     ] {
-        let error = SHOT.replace(from, to).parse::<Trap>().unwrap_err();
+        let error = SHOT.replace(from, to).parse::<Trap>().unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
     }
-}
-
-#[test]
-fn writers_that_share_a_file_lose_nothing_and_keep_its_other_lines() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = TrapFile(folder.path().join("traps.txt"));
-    std::fs::write(&file.0, format!("\u{feff}My traps\r\n\r{SHOT} # from Tuesday\r\n")).unwrap();
-    let trap = |number| {
-        let empty = Square::from_number(number).unwrap();
-        format!("B:W32:B1; empty {empty}; move 1-6").parse::<Trap>().unwrap()
-    };
-    std::thread::scope(|scope| {
-        for numbers in [2..12, 12..22, 17..32] {
-            scope.spawn(|| numbers.for_each(|number| drop(file.add(&[trap(number)]).unwrap())));
-        }
-    });
-    let mut warnings = Vec::new();
-    assert_eq!((file.load(&mut |warning| warnings.push(warning)).unwrap().len(), warnings.len()), (31, 1));
-    assert_eq!(file.forget(Some(&(2..=31).collect::<Vec<_>>())).unwrap().len(), 30);
-    assert_eq!(std::fs::read_to_string(&file.0).unwrap(), format!("My traps\n\n{SHOT} # from Tuesday\n"));
 }

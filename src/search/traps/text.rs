@@ -6,8 +6,29 @@ use std::str::FromStr;
 use super::hindsight::LONGEST_LINE;
 use super::{Pattern, Shift, Trap};
 use crate::checkers::{Position, Square};
-use crate::notation::{parse_move, write_line};
+use crate::notation::{FenError, MoveError, parse_move, write_line};
 use crate::text::excerpt;
+
+/// Why a line of text is not a trap.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TrapError {
+    #[error("it is not a position followed by `; move`")]
+    NoFields,
+    #[error(transparent)]
+    Position(#[from] FenError),
+    #[error("'{0}' is not empty, move, then or also")]
+    UnknownField(String),
+    #[error("a trap has one `move`, and fewer than {LONGEST_LINE} after `then`")]
+    LineLength,
+    #[error("'{0}' is not an empty square")]
+    NotEmpty(String),
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error("'{0}' is not a shift such as +2+0 or m+1-2")]
+    NotAShift(String),
+    #[error("the trap cannot be moved by {0}")]
+    ImpossibleShift(Shift),
+}
 
 impl fmt::Display for Shift {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -16,14 +37,14 @@ impl fmt::Display for Shift {
 }
 
 impl FromStr for Shift {
-    type Err = String;
+    type Err = TrapError;
 
-    fn from_str(text: &str) -> Result<Shift, String> {
+    fn from_str(text: &str) -> Result<Shift, TrapError> {
         let offsets = text.strip_prefix('m').unwrap_or(text);
         let shift = offsets.split_at_checked(2).and_then(|(right, up)| {
             Some(Shift { mirrored: offsets != text, right: right.parse().ok()?, up: up.parse().ok()? })
         });
-        shift.ok_or_else(|| format!("'{}' is not a shift such as +2+0 or m+1-2", excerpt(text)))
+        shift.ok_or_else(|| TrapError::NotAShift(excerpt(text)))
     }
 }
 
@@ -56,35 +77,33 @@ impl fmt::Display for Trap {
 }
 
 impl FromStr for Trap {
-    type Err = String;
+    type Err = TrapError;
 
-    fn from_str(text: &str) -> Result<Trap, String> {
+    fn from_str(text: &str) -> Result<Trap, TrapError> {
         let text = text.to_lowercase();
-        let (fen, rest) = text.split_once(';').ok_or("it is not a position followed by `; move`")?;
-        let position = fen.parse::<Position>().map_err(|error| error.to_string())?;
+        let (fen, rest) = text.split_once(';').ok_or(TrapError::NoFields)?;
+        let position = fen.parse::<Position>()?;
         let mut fields: [Vec<&str>; 4] = Default::default();
         for field in rest.split(';') {
             let mut words =
                 field.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
             let Some(name) = words.next() else { continue };
             let known = ["empty", "move", "then", "also"].iter().position(|&known| known == name);
-            fields[known.ok_or_else(|| format!("'{}' is not empty, move, then or also", excerpt(name)))?]
-                .extend(words);
+            fields[known.ok_or_else(|| TrapError::UnknownField(excerpt(name)))?].extend(words);
         }
         let [empty, fatal, then, also] = fields;
         if fatal.len() != 1 || then.len() >= LONGEST_LINE {
-            return Err(format!("a trap has one `move`, and fewer than {LONGEST_LINE} after `then`"));
+            return Err(TrapError::LineLength);
         }
 
         let (mut pattern, mut now) = (Pattern { position, empty: 0, line: Vec::new() }, position);
         for word in empty {
             let square = word.parse().ok().and_then(Square::from_number);
             let square = square.filter(|&square| position.board().piece_at(square).is_none());
-            pattern.empty |=
-                square.ok_or_else(|| format!("'{}' is not an empty square", excerpt(word)))?.mask();
+            pattern.empty |= square.ok_or_else(|| TrapError::NotEmpty(excerpt(word)))?.mask();
         }
         for word in fatal.into_iter().chain(then) {
-            let played = parse_move(&now, word).map_err(|error| error.to_string())?;
+            let played = parse_move(&now, word)?;
             now = now.after(played);
             pattern.line.push(played);
         }
@@ -92,7 +111,7 @@ impl FromStr for Trap {
         for word in also {
             let shift = word.parse()?;
             if !shifts.contains(&shift) {
-                pattern.shifted(shift).ok_or_else(|| format!("the trap cannot be moved by {shift}"))?;
+                pattern.shifted(shift).ok_or(TrapError::ImpossibleShift(shift))?;
                 shifts.push(shift);
             }
         }

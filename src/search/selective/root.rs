@@ -1,46 +1,53 @@
-//! The root: iterative deepening over its moves, for the best one or the best few.
+//! The root: iterative deepening with aspiration windows, for one principal variation or several.
 
-use super::order::Label;
-use super::tree::{Node, Tree};
+use std::time::Instant;
+
+use super::history::MoveKey;
+use super::node::Node;
+use super::tree::Tree;
 use crate::checkers::{Checkers, Move, Position};
+use crate::search::searcher::Root;
 use crate::search::{Evaluator, Line, Score, SearchResult};
 
 /// Reductions can hide a faster win for this many plies.
 const PROOF_MARGIN: u32 = 8;
 
-/// On each side of the last depth's score. It doubles after each miss, and past a man it is dropped.
-const FIRST_WINDOW: i32 = Score::PER_MAN / 10;
+/// The margin on each side of the last iteration's score. It doubles after each failure, and past a man is infinite.
+const ASPIRATION_WINDOW: i32 = Score::PER_MAN / 10;
 
 impl<'a, E: Evaluator> Tree<'a, E> {
-    /// The best `count` of `moves`, of which there is at least one.
-    pub fn deepen(mut self, game: &Checkers, moves: &[Move], count: usize) -> SearchResult {
+    /// `root` has at least one move.
+    pub fn iterative_deepening(mut self, root: Root) -> SearchResult {
         let mut lines: Vec<Line> =
-            moves.iter().map(|&first| Line { score: Score::DRAW, moves: vec![first] }).collect();
-        let (budget, count) = (self.shared.budget, count.clamp(1, moves.len()));
-        let (mut finished, mut finished_depth) = (lines[..1].to_vec(), 0);
+            root.moves.iter().map(|&first| Line { score: Score::DRAW, moves: vec![first] }).collect();
+        let (budget, multi_pv) = (self.shared.budget, root.multi_pv.clamp(1, lines.len()));
+        let soft_deadline = budget.soft_deadline();
+        let mut result = SearchResult { lines: lines[..1].to_vec(), depth: 0, stats: self.stats };
         for depth in 1..=budget.depth {
-            let searched = (0..count).try_for_each(|place| self.aspire(game, &mut lines[place..], depth));
+            let searched = (0..multi_pv)
+                .try_for_each(|rank| self.aspiration_search(root.game, &mut lines[rank..], depth));
             if searched.is_none() {
-                // One line can be trusted from a depth that was cut short, but several would not compare.
-                if count == 1 {
-                    finished = lines[..1].to_vec();
+                // One line can be trusted from an iteration that was cut short, but several would not compare.
+                if multi_pv == 1 {
+                    result.lines = lines[..1].to_vec();
                 }
                 break;
             }
-            lines[..count].sort_by_key(|line| -line.score);
-            (finished, finished_depth) = (lines[..count].to_vec(), depth);
+            lines[..multi_pv].sort_by_key(|line| -line.score);
+            result = SearchResult { lines: lines[..multi_pv].to_vec(), depth, stats: self.stats };
+            root.on_iteration.iter().for_each(|report| report(&result));
             let proved =
                 |line: &Line| line.score.plies_to_end().is_some_and(|plies| plies + PROOF_MARGIN <= depth);
-            if finished.iter().all(proved) || !budget.allows_another_depth() {
+            if result.lines.iter().all(proved) || soft_deadline.is_some_and(|soft| Instant::now() >= soft) {
                 break;
             }
         }
-        SearchResult { lines: finished, depth: finished_depth, stats: self.stats }
+        SearchResult { stats: self.stats, ..result }
     }
 
     /// Brings the best of `lines` to the front, first trying a narrow window around its last score.
-    fn aspire(&mut self, game: &Checkers, lines: &mut [Line], depth: u32) -> Option<()> {
-        let mut width = if depth >= 4 && !lines[0].score.is_proof() { FIRST_WINDOW } else { i32::MAX };
+    fn aspiration_search(&mut self, game: &Checkers, lines: &mut [Line], depth: u32) -> Option<()> {
+        let mut width = if depth >= 4 && !lines[0].score.is_proof() { ASPIRATION_WINDOW } else { i32::MAX };
         let edge = |score: Score, width: i32| match width.abs() {
             ..=Score::PER_MAN => score.plus(width),
             _ => Score(Score::INFINITE.0 * width.signum()),
@@ -70,8 +77,8 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             depth: depth as i32,
             ply: 0,
             quiet_plies: game.quiet_plies(),
-            last: Label::default(),
-            script: &[],
+            previous: MoveKey::default(),
+            trap_line: &[],
         };
         for rank in 0..lines.len() {
             let (played, to_beat) = (lines[rank].moves[0], alpha.max(best));
@@ -79,9 +86,9 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             best = best.max(score);
             if score > to_beat {
                 lines[rank].score = score;
-                // A move that overshoots the window brings no line, and its last one is better than none.
+                // A move that fails high brings no principal variation, so it keeps its old one.
                 if score < beta {
-                    lines[rank].moves.splice(1.., self.lines[1].iter().rev().copied());
+                    lines[rank].moves.splice(1.., self.pv[1].iter().rev().copied());
                 }
                 lines[..=rank].rotate_right(1);
                 if score >= beta {
@@ -92,7 +99,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         Some(best)
     }
 
-    /// A move that is about to lead and matches a trap is searched along the trap's line.
+    /// A move that would become the best, and matches a known trap, is searched again with the trap's line extended.
     fn try_root_move(
         &mut self,
         position: &Position,
@@ -102,15 +109,15 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         alpha: Score,
         beta: Score,
     ) -> Option<Score> {
-        let (next, mut below) = (position.after(played), root.below(position, played, false));
+        let (next, mut child) = (position.after(played), root.child(position, played, false));
         let trap = self.shared.traps.and_then(|traps| traps.line(position, played));
-        if let Some(script) = trap.filter(|line| may_be_missed(line, root.depth)) {
-            if !first && self.try_move(&next, below, 0, false, alpha, alpha.plus(1))? <= alpha {
+        if let Some(trap_line) = trap.filter(|line| may_be_missed(line, root.depth)) {
+            if !first && self.pvs(&next, child, 0, false, alpha, alpha.plus(1))? <= alpha {
                 return Some(alpha);
             }
-            below = Node { script, ..root }.below(position, played, false);
+            child = Node { trap_line, ..root }.child(position, played, false);
         }
-        self.try_move(&next, below, 0, first, alpha, beta)
+        self.pvs(&next, child, 0, first, alpha, beta)
     }
 }
 

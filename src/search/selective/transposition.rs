@@ -1,5 +1,5 @@
-//! The hash table. Threads share it without locks: an entry is stored beside its XOR with the key, so one
-//! that two threads have torn matches no position.
+//! The transposition table. Threads share it by lockless hashing: an entry is stored beside its XOR with the key,
+//! so one that two threads have torn matches no position.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -24,9 +24,9 @@ pub(super) struct TableEntry {
 }
 
 impl TableEntry {
-    /// Whether it answers the question of reaching `beta`.
+    /// Whether its bound decides a null-window search at `beta`.
     #[inline]
-    pub fn settles(&self, beta: Score) -> bool {
+    pub fn allows_cutoff(&self, beta: Score) -> bool {
         self.bound == Bound::Exact || (self.bound == Bound::Lower) == (self.score >= beta)
     }
 }
@@ -39,7 +39,7 @@ struct Bucket([[AtomicU64; 2]; WAYS]);
 pub(super) struct TranspositionTable {
     /// A power of two of them.
     buckets: Vec<Bucket>,
-    /// Counts searches, so that what earlier ones left gives way.
+    /// Counts searches, so that old entries are replaced first.
     age: u8,
 }
 
@@ -62,12 +62,12 @@ impl TranspositionTable {
         let (_, data) = self.bucket(key).iter().map(load).find(|&(stored, _)| stored == key)?;
         let [depth, bound, best, _] = (data as u32).to_le_bytes();
         let bound = [Bound::Upper, Bound::Lower, Bound::Exact][usize::from(bound) % 3];
-        Some(TableEntry { score: nearer(Score((data >> 32) as i32), -(ply as i32)), bound, depth, best })
+        Some(TableEntry { score: shift_proof(Score((data >> 32) as i32), -(ply as i32)), bound, depth, best })
     }
 
     #[inline]
     pub fn put(&self, key: u64, ply: usize, entry: TableEntry) {
-        let worth = |slot: &&[AtomicU64; 2]| {
+        let priority = |slot: &&[AtomicU64; 2]| {
             let (stored, data) = load(slot);
             let [depth, _, _, age] = (data as u32).to_le_bytes();
             if stored == key {
@@ -76,9 +76,9 @@ impl TranspositionTable {
                 i32::from(depth) - 4 * i32::from(self.age.wrapping_sub(age))
             }
         };
-        let slot = self.bucket(key).iter().min_by_key(worth).expect("a bucket has ways");
+        let slot = self.bucket(key).iter().min_by_key(priority).expect("a bucket has ways");
         let rest = u32::from_le_bytes([entry.depth, entry.bound as u8, entry.best, self.age]);
-        let data = u64::from(nearer(entry.score, ply as i32).0 as u32) << 32 | u64::from(rest);
+        let data = u64::from(shift_proof(entry.score, ply as i32).0 as u32) << 32 | u64::from(rest);
         slot[0].store(key ^ data, Relaxed);
         slot[1].store(data, Relaxed);
     }
@@ -92,7 +92,7 @@ fn load([check, data]: &[AtomicU64; 2]) -> (u64, u64) {
 
 /// A proof counts plies from the root in a search, and from its own position in the table.
 #[inline]
-fn nearer(score: Score, plies: i32) -> Score {
+fn shift_proof(score: Score, plies: i32) -> Score {
     if score.is_proof() { score.plus(plies * score.0.signum()) } else { score }
 }
 

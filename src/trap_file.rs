@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::Trap;
+use crate::search::traps::Trap;
 use crate::{storage, text};
 
 const TITLE: &str = "# crownhead traps, format ";
@@ -24,7 +24,7 @@ pub(crate) enum TrapFileError {
     Newer { path: PathBuf, found: u32 },
     #[error("{} holds something other than traps; choose another file", .0.display())]
     Foreign(PathBuf),
-    #[error("{} has reached the limit of {MOST_TRAPS} traps; `crownhead traps forget` makes room", .0.display())]
+    #[error("{} has reached the limit of {MOST_TRAPS} traps; forget some to make room", .0.display())]
     Full(PathBuf),
     #[error("there is no trap {number}: {} holds {count}", path.display())]
     Unknown { path: PathBuf, number: usize, count: usize },
@@ -120,7 +120,7 @@ impl TrapFile {
             }
             match line.split('#').next().unwrap_or_default().trim() {
                 "" => {}
-                written => match written.parse() {
+                written => match written.parse::<Trap>() {
                     Ok(_) if contents.traps.len() == MOST_TRAPS => {
                         return Err(TrapFileError::Full(self.0.clone()));
                     }
@@ -148,4 +148,64 @@ fn lock_beside(path: &Path) -> io::Result<File> {
     name.push(".lock");
     let lock = storage::open_lock(name.as_ref())?;
     lock.lock().map(|()| lock)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::checkers::Square;
+    use crate::search::traps::properties::{any_trap, damaged_trap};
+    use crate::testing::proptest_config;
+
+    const SHOT: &str = "W:W13,14,30:B1,5,6; empty 9,10,17,25; move 30-25; then 6-9 13x6 1x17";
+
+    #[test]
+    fn writers_that_share_a_file_lose_nothing_and_keep_its_other_lines() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = TrapFile(folder.path().join("traps.txt"));
+        std::fs::write(&file.0, format!("\u{feff}My traps\r\n\r{SHOT} # from Tuesday\r\n")).unwrap();
+        let trap = |number| {
+            let empty = Square::from_number(number).unwrap();
+            format!("B:W32:B1; empty {empty}; move 1-6").parse::<Trap>().unwrap()
+        };
+        std::thread::scope(|scope| {
+            for numbers in [2..12, 12..22, 17..32] {
+                scope.spawn(|| numbers.for_each(|number| drop(file.add(&[trap(number)]).unwrap())));
+            }
+        });
+        let mut warnings = Vec::new();
+        assert_eq!(
+            (file.load(&mut |warning| warnings.push(warning)).unwrap().len(), warnings.len()),
+            (31, 1)
+        );
+        assert_eq!(file.forget(Some(&(2..=31).collect::<Vec<_>>())).unwrap().len(), 30);
+        assert_eq!(std::fs::read_to_string(&file.0).unwrap(), format!("My traps\n\n{SHOT} # from Tuesday\n"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: proptest_config().cases / 4, ..proptest_config() })]
+
+        #[test]
+        fn any_file_is_left_alone_or_keeps_its_traps_and_gains_the_new_one(
+            lines in vec(prop_oneof![damaged_trap(), "# Crownhead traps, format [0-2]", "\\PC{0,9}"], 0..5),
+            tail in vec(any::<u8>(), 0..3),
+            new in any_trap(),
+        ) {
+            let folder = tempfile::tempdir()?;
+            let file = TrapFile(folder.path().join("traps.txt"));
+            let bytes = [lines.join("\r\n").into_bytes(), tail].concat();
+            fs::write(&file.0, &bytes)?;
+            let before = file.load(&mut drop);
+            match file.add(std::slice::from_ref(&new)) {
+                Err(_) => prop_assert!(before.is_err() && fs::read(&file.0)? == bytes),
+                Ok((added, all)) => {
+                    prop_assert_eq!(&all, &before?.into_iter().chain((added == 1).then_some(new)).collect::<Vec<_>>());
+                    prop_assert_eq!(file.load(&mut drop)?, all);
+                }
+            }
+        }
+    }
 }

@@ -1,9 +1,9 @@
-//! Finds out what an engine gets wrong, and says it in its author's terms.
+//! Conformance checks for another program's engine. A failure says what was sent, what came back and the likely cause.
 
+use std::error::Error;
 use std::time::{Duration, Instant};
 
-use super::link::Fault;
-use super::{Dialect, HubEngine, Introduction, Link, Message, Preferences};
+use super::{Dialect, HandshakeError, HubEngine, Introduction, Link, LinkError, Message, Preferences};
 use crate::checkers::{Checkers, Move, Position};
 use crate::game::{Clock, Game};
 use crate::notation::parse_move;
@@ -29,40 +29,72 @@ const POSITIONS: [(&str, &str, &str); 10] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum CheckResult {
     Passed,
     /// It can play all the same.
     Advice(String),
     Failed(String),
 }
 
-type Check = Result<(), String>;
+/// Why a check failed.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Start(Box<dyn Error>),
+    #[error("it {0}{hint}", hint = flush_hint(.0))]
+    Handshake(#[from] HandshakeError),
+    #[error("say `id name=...` before `wait`")]
+    Nameless,
+    #[error("it {0}")]
+    Link(#[from] LinkError),
+    #[error("given `{pos}` and {limit}, it {cause}")]
+    NoAnswer { pos: Message, limit: Limit, cause: LinkError },
+    #[error("it said `{0}`, not `done move=...`")]
+    NoMove(String),
+    #[error("given `{pos}`, it played {played}; legal is {legal}{hint}")]
+    IllegalMove { pos: Message, played: String, legal: String, hint: String },
+    #[error("no `pong` came: it {0}")]
+    NoPong(LinkError),
+    #[error("`stop` must bring `done move=...` at once, but it {0}")]
+    IgnoredStop(LinkError),
+    #[error("it was still running two seconds after `quit`")]
+    IgnoredQuit,
+}
 
-struct Exam<'a> {
-    connect: &'a dyn Fn() -> Result<Link, String>,
+fn flush_hint(error: &HandshakeError) -> &'static str {
+    let silent = matches!(error, HandshakeError::Unanswered { cause: LinkError::Timeout, .. });
+    if silent { ". Does it flush its output after each line?" } else { "" }
+}
+
+type Check = Result<(), Failure>;
+
+struct Checker<'a> {
+    connect: &'a dyn Fn() -> Result<Link, Failure>,
     forced: Preferences,
-    patience: Duration,
+    timeout: Duration,
 }
 
 /// Reports each check by name as it ends. Each gets a fresh engine from `connect`, so one fault hides no other.
-pub(crate) fn examine(
-    connect: &dyn Fn() -> Result<Link, String>,
+pub(crate) fn check_engine<E: Into<Box<dyn Error>>>(
+    connect: &dyn Fn() -> Result<Link, E>,
     forced: Preferences,
-    patience: Duration,
-    report: &mut dyn FnMut(&str, Verdict),
+    timeout: Duration,
+    report: &mut dyn FnMut(&str, CheckResult),
 ) {
-    let exam = Exam { connect, forced, patience };
-    let required = |check: Check| check.map_or_else(Verdict::Failed, |()| Verdict::Passed);
-    let advised = |check: Check| check.map_or_else(Verdict::Advice, |()| Verdict::Passed);
-    let introduction = match exam.start() {
-        Ok((_, introduction)) => introduction,
-        Err(reason) => return report("starts and shakes hands", Verdict::Failed(reason)),
+    let connect = &|| connect().map_err(|error| Failure::Start(error.into()));
+    let checker = Checker { connect, forced, timeout };
+    let required = |check: Check| {
+        check.map_or_else(|why| CheckResult::Failed(why.to_string()), |()| CheckResult::Passed)
     };
-    report("starts and shakes hands", Verdict::Passed);
-    report(
-        "gives its name",
-        advised(introduction.name.map(drop).ok_or("say `id name=...` before `wait`".to_owned())),
-    );
+    let advised = |check: Check| {
+        check.map_or_else(|why| CheckResult::Advice(why.to_string()), |()| CheckResult::Passed)
+    };
+    let introduction = match checker.start() {
+        Ok((_, introduction)) => introduction,
+        Err(reason) => return report("starts and shakes hands", required(Err(reason))),
+    };
+    report("starts and shakes hands", CheckResult::Passed);
+    report("gives its name", advised(introduction.name.map(drop).ok_or(Failure::Nameless)));
     for (name, fen, moves) in POSITIONS {
         let mut game = Checkers::new(fen.parse().expect("the FEN is sound"));
         moves
@@ -70,39 +102,31 @@ pub(crate) fn examine(
             .for_each(|text| game.play(parse_move(game.position(), text).expect("it is legal")));
         report(
             name,
-            required(exam.with(|engine| ask(engine, &game, Limit::MoveTime(MOVE_TIME), None).map(drop))),
+            required(checker.with(|engine| ask(engine, &game, Limit::MoveTime(MOVE_TIME), None).map(drop))),
         );
     }
     let start = Checkers::default();
     let clock = Some(Clock::new(Duration::from_secs(1), Duration::ZERO));
     report(
         "keeps to a clock",
-        required(exam.with(|engine| ask(engine, &start, Limit::Open, clock).map(drop))),
+        required(checker.with(|engine| ask(engine, &start, Limit::Open, clock).map(drop))),
     );
     report(
         "takes a depth",
-        advised(exam.with(|engine| ask(engine, &start, Limit::Depth(2), None).map(drop))),
+        advised(checker.with(|engine| ask(engine, &start, Limit::Depth(2), None).map(drop))),
     );
-    report("ignores unknown commands", required(exam.with(ignores_the_unknown)));
-    report("plays a whole game", required(exam.with(plays_a_game)));
-    report("answers ping", advised(exam.with(answers_ping)));
-    report("obeys stop", advised(exam.with(obeys_stop)));
-    report("exits on quit", advised(exam.with(exits_on_quit)));
+    report("ignores unknown commands", required(checker.with(ignores_the_unknown)));
+    report("plays a whole game", required(checker.with(plays_a_game)));
+    report("answers ping", advised(checker.with(answers_ping)));
+    report("obeys stop", advised(checker.with(obeys_stop)));
+    report("exits on quit", advised(checker.with(exits_on_quit)));
 }
 
-impl Exam<'_> {
-    fn start(&self) -> Result<(HubEngine, Introduction), String> {
+impl Checker<'_> {
+    fn start(&self) -> Result<(HubEngine, Introduction), Failure> {
         let mut link = (self.connect)()?;
-        let explain = |reason: String| {
-            let hint =
-                if reason.ends_with("in time") { ". Does it flush its output after each line?" } else { "" };
-            format!("it {reason}{hint}")
-        };
-        let introduction = Introduction::hear(&mut link, self.patience).map_err(explain)?;
-        Ok((
-            HubEngine::start(link, &introduction, self.forced, self.patience).map_err(explain)?,
-            introduction,
-        ))
+        let introduction = Introduction::hear(&mut link, self.timeout)?;
+        Ok((HubEngine::start(link, &introduction, self.forced, self.timeout)?, introduction))
     }
 
     fn with(&self, check: impl FnOnce(&mut HubEngine) -> Check) -> Check {
@@ -110,23 +134,25 @@ impl Exam<'_> {
     }
 }
 
-fn ask(engine: &mut HubEngine, game: &Checkers, limit: Limit, clock: Option<Clock>) -> Result<Move, String> {
+fn ask(engine: &mut HubEngine, game: &Checkers, limit: Limit, clock: Option<Clock>) -> Result<Move, Failure> {
     let (dialect, position) = (engine.dialect, game.position());
-    let given = format!("given `{}`", dialect.write_game(game));
-    let done = engine.ask(game, &SearchRequest { limit, clock, stop: Stop::default() });
-    let done = done.map_err(|fault| format!("{given} and {limit}, it {fault}"))?;
-    let text = done
-        .get("move")
-        .ok_or_else(|| format!("it said `{}`, not `done move=...`", excerpt(&done.to_string())))?;
+    let done = engine.ask(game, &SearchRequest::new(limit, clock, Stop::default()));
+    let done = done.map_err(|cause| Failure::NoAnswer { pos: dialect.write_game(game), limit, cause })?;
+    let text = done.get("move").ok_or_else(|| Failure::NoMove(excerpt(&done.to_string())))?;
     dialect.read_move(position, text).ok_or_else(|| {
         let legal: Vec<String> =
             position.legal_moves().into_iter().map(|legal| dialect.write_move(legal)).collect();
         let hint = diagnose(dialect, game, text).map(|hint| format!(". {hint}")).unwrap_or_default();
-        format!("{given}, it played {}; legal is {}{hint}", excerpt(text), legal.join(" or "))
+        Failure::IllegalMove {
+            pos: dialect.write_game(game),
+            played: excerpt(text),
+            legal: legal.join(" or "),
+            hint,
+        }
     })
 }
 
-/// The likely slip behind an illegal move.
+/// The likely mistake behind an illegal move.
 fn diagnose(dialect: Dialect, game: &Checkers, text: &str) -> Option<String> {
     let position: &Position = game.position();
     let squares = dialect.read_squares(text).unwrap_or_default();
@@ -149,7 +175,7 @@ fn diagnose(dialect: Dialect, game: &Checkers, text: &str) -> Option<String> {
 
 fn ignores_the_unknown(engine: &mut HubEngine) -> Check {
     let oddities = [Message::new("no-such-command").with("a", "b c"), Message::new("new-game")];
-    engine.link.send(oddities).map_err(|fault| format!("it {fault}"))?;
+    engine.link.send(oddities)?;
     ask(engine, &Checkers::default(), QUICK, None).map(drop)
 }
 
@@ -161,7 +187,7 @@ fn plays_a_game(engine: &mut HubEngine) -> Check {
     Ok(())
 }
 
-fn expect(engine: &mut HubEngine, sent: Vec<Message>, reply: &str) -> Result<(), Fault> {
+fn expect(engine: &mut HubEngine, sent: Vec<Message>, reply: &str) -> Result<(), LinkError> {
     let deadline = Instant::now() + REPLY_TIME;
     engine.link.send(sent)?;
     while engine.link.receive(deadline)?.command != reply {}
@@ -169,19 +195,18 @@ fn expect(engine: &mut HubEngine, sent: Vec<Message>, reply: &str) -> Result<(),
 }
 
 fn answers_ping(engine: &mut HubEngine) -> Check {
-    expect(engine, vec![Message::new("ping")], "pong").map_err(|fault| format!("no `pong` came: it {fault}"))
+    expect(engine, vec![Message::new("ping")], "pong").map_err(Failure::NoPong)
 }
 
 fn obeys_stop(engine: &mut HubEngine) -> Check {
     let mut sent = vec![engine.dialect.write_game(&Checkers::default())];
     sent.extend(["level move-time=60", "go think", "stop"].map(Message::parse));
-    expect(engine, sent, "done")
-        .map_err(|fault| format!("`stop` must bring `done move=...` at once, but it {fault}"))
+    expect(engine, sent, "done").map_err(Failure::IgnoredStop)
 }
 
 fn exits_on_quit(engine: &mut HubEngine) -> Check {
     match expect(engine, vec![Message::new("quit")], "no reply is expected") {
-        Err(Fault::Gone(_)) => Ok(()),
-        _ => Err("it was still running two seconds after `quit`".to_owned()),
+        Err(LinkError::Gone(_)) => Ok(()),
+        _ => Err(Failure::IgnoredQuit),
     }
 }

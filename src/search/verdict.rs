@@ -1,4 +1,4 @@
-//! One entry of the database.
+//! What an endgame database says of a position: the result, and the distance to it.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -7,14 +7,14 @@ use crate::checkers::{MoveList, Position};
 /// 0 for a draw, or else one more than the plies until the loser is to play and has no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Verdict(pub(super) u8);
+pub(crate) struct Verdict(pub u8);
 
 impl Verdict {
     pub const DRAW: Verdict = Verdict(0);
-    pub(super) const LOST: Verdict = Verdict::ending_in(0);
+    pub const LOST: Verdict = Verdict::ending_in(0);
 
     #[inline]
-    pub(super) const fn ending_in(plies: usize) -> Verdict {
+    pub const fn ending_in(plies: usize) -> Verdict {
         Verdict(plies as u8 + 1)
     }
 
@@ -51,7 +51,7 @@ impl Verdict {
 
     /// Higher for what the mover prefers: the fastest win, a draw, the slowest loss.
     #[inline]
-    pub fn merit(self) -> i32 {
+    pub fn preference(self) -> i32 {
         match i32::from(self.0) {
             0 => 0,
             code if code % 2 == 0 => 256 - code,
@@ -60,13 +60,13 @@ impl Verdict {
     }
 
     #[inline]
-    pub(super) fn or_better(self, other: Verdict) -> Verdict {
-        if other.merit() > self.merit() { other } else { self }
+    pub fn or_better(self, other: Verdict) -> Verdict {
+        if other.preference() > self.preference() { other } else { self }
     }
 
     /// What the verdicts on a position's successors make its own.
     #[inline]
-    pub(super) fn implied(position: &Position, verdict: impl Fn(&Position) -> Verdict) -> Verdict {
+    pub fn implied(position: &Position, verdict: impl Fn(&Position) -> Verdict) -> Verdict {
         let mut moves = MoveList::new();
         position.generate(&mut moves);
         let of_moves = moves.iter().map(|&legal| verdict(&position.after(legal)).for_the_move());

@@ -1,0 +1,141 @@
+//! What each of Hub's commands does to our engine.
+
+use super::info::InfoWriter;
+use super::level::SearchSettings;
+use super::message::Overlong;
+use super::server::Output;
+use super::{Dialect, Message, MessageError, Preferences, Server};
+use crate::checkers::Checkers;
+use crate::game::Game;
+use crate::search::{Engine, SearchRequest, Stop};
+
+/// The state of one connection.
+pub(super) struct Session<'a> {
+    server: &'a Server<'a>,
+    output: &'a Output,
+    dialect: Dialect,
+    engine: Option<Box<dyn Engine>>,
+    /// A bad `pos` is kept as an error, so that no search answers for the position before it.
+    game: Result<Checkers, MessageError>,
+    settings: SearchSettings,
+    /// Whether the next `level` starts afresh. Until one comes, searches keep the last one's settings.
+    searched: bool,
+    /// Whether a `go ponder` waits for `ponder-hit` or `stop`.
+    pondering: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(server: &'a Server<'a>, output: &'a Output) -> Session<'a> {
+        Session {
+            server,
+            output,
+            dialect: server.dialect,
+            engine: None,
+            game: Ok(Checkers::default()),
+            settings: SearchSettings::default(),
+            searched: false,
+            pondering: false,
+        }
+    }
+
+    /// The replies to one line. A search sends its `info` lines itself.
+    pub fn handle(
+        &mut self,
+        line: Result<Message, Overlong>,
+        stop: &Stop,
+    ) -> Result<Vec<Message>, MessageError> {
+        // Only a `pos` could be so long.
+        let Ok(message) = line else { return self.set_game(Err(MessageError::Overlong)) };
+        let get = |name| message.get(name).unwrap_or_default();
+        match message.command.as_str() {
+            "hub" => return Ok(self.introduction()),
+            "init" => return Ok(vec![Message::new("ready")]),
+            "ping" => return Ok(vec![Message::new("pong")]),
+            "new-game" => self.engine = None,
+            "set-param" => self.set_parameter(get("name"), get("value"))?,
+            "pos" => return self.set_game(self.dialect.read_game(&message)),
+            "level" => {
+                if std::mem::take(&mut self.searched) {
+                    self.settings = SearchSettings::default();
+                }
+                self.settings.update(&message)?;
+            }
+            // The opponent's time is left unused, which keeps games on a shared machine fair.
+            "go" if message.get("ponder").is_some() => self.pondering = true,
+            "go" => return Ok(self.search(stop, message.get("analyze").is_some())),
+            "ponder-hit" if self.pondering => return Ok(self.search(stop, false)),
+            "stop" if self.pondering => {
+                stop.raise();
+                return Ok(self.search(stop, false));
+            }
+            _ => {}
+        }
+        Ok(Vec::new())
+    }
+
+    fn introduction(&self) -> Vec<Message> {
+        let id = Message::new("id").with("name", self.server.name).with("version", env!("CARGO_PKG_VERSION"));
+        let choice = |name: &str, value: String, values: &str| {
+            Message::new("param")
+                .with("name", name)
+                .with("value", value)
+                .with("type", "enum")
+                .with("values", values)
+        };
+        vec![
+            self.server.token.into_iter().fold(id, |id, token| id.with("token", token)),
+            choice("variant", "english".to_owned(), "english"),
+            choice("frame", self.dialect.frame.to_string(), "pydraughts plain"),
+            choice("numbering", self.dialect.numbering.to_string(), "standard reversed classroom"),
+            Message::new("wait"),
+        ]
+    }
+
+    fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), MessageError> {
+        if name == "variant" && !value.eq_ignore_ascii_case("english") {
+            return Err(MessageError::Variant);
+        }
+        let mut preferences = Preferences::default();
+        preferences.set(name, value)?;
+        self.dialect = preferences.over(self.dialect);
+        Ok(())
+    }
+
+    fn set_game(&mut self, game: Result<Checkers, MessageError>) -> Result<Vec<Message>, MessageError> {
+        self.game = game;
+        self.game.as_ref().map(|_| Vec::new()).map_err(Clone::clone)
+    }
+
+    /// Always ends in `done`, since the other end may wait for it without a timeout.
+    fn search(&mut self, stop: &Stop, analyzing: bool) -> Vec<Message> {
+        (self.searched, self.pondering) = (true, false);
+        let failure = |error: Message| vec![error, Message::new("done")];
+        let game = match &self.game {
+            Err(error) => return failure(Message::error(error)),
+            Ok(game) if game.legal_moves().is_empty() => {
+                return failure(Message::error("the side to move has no move"));
+            }
+            Ok(game) => game,
+        };
+        let limits = match self.server.own_limit {
+            Some(limit) => limit.into(),
+            None if self.settings == SearchSettings::default() => self.server.default_limit.into(),
+            None => self.settings.limits,
+        };
+        let info = InfoWriter::new(self.output, self.dialect, analyzing);
+        let on_iteration = &|result: &_| info.iteration(result);
+        let request = SearchRequest {
+            limits,
+            clock: self.settings.clock,
+            stop: stop.clone(),
+            on_iteration: Some(on_iteration),
+        };
+        match self.engine.get_or_insert_with(self.server.engine).think(game, &request) {
+            Ok((chosen, analysis)) => {
+                analysis.into_iter().for_each(|analysis| info.finish(analysis));
+                vec![Message::new("done").with("move", self.dialect.write_move(chosen))]
+            }
+            Err(forfeit) => failure(Message::error(format_args!("the player {forfeit}"))),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The selective search, for node and time limits. `docs/engine.md` says what each technique gains.
+//!
+//! Threads use lazy SMP: all search the same position, and help only through the transposition table.
+
+mod history;
+mod node;
+mod pruning;
+mod root;
+mod transposition;
+mod tree;
+
+use std::thread;
+
+use super::searcher::Root;
+use super::traps::TrapBook;
+use super::{Budget, Evaluator, Score, SearchResult, Stop, Tablebase};
+use history::History;
+use transposition::TranspositionTable;
+use tree::Tree;
+
+/// 1 MB, which leaves room in the second-level cache.
+const MOST_CACHED_EVALS: usize = 1 << 17;
+
+/// What lasts from one move to the next.
+pub(super) struct SelectiveSearch<E> {
+    table: TranspositionTable,
+    main: ThreadData,
+    helpers: Vec<(E, ThreadData)>,
+    /// [`lazy_smp`], if there are helpers. It is held as a pointer because only `set_helpers` knows that `E` is `Send`.
+    parallel: Option<ParallelSearch<E>>,
+}
+
+type ParallelSearch<E> = fn(&mut [(E, ThreadData)], Tree<E>, Root, u64) -> SearchResult;
+
+/// What one thread keeps to itself.
+struct ThreadData {
+    history: History,
+    /// Static evaluations, each with half of its position's key. A power of two of them.
+    ///
+    /// `NetworkEvaluator` has a cache too, and the two cannot be one. This one serves any evaluator, grows with
+    /// the search, and reuses the hash key at the price of a rare false hit. That one serves the exact search,
+    /// which computes no keys and whose results must be exact, so it stores whole positions.
+    eval_cache: Vec<(u32, Score)>,
+}
+
+/// What the threads of one search share.
+struct Shared<'a> {
+    table: &'a TranspositionTable,
+    budget: &'a Budget,
+    /// With its number of pieces, which saves a dynamic call at every node.
+    endgame: Option<(&'a dyn Tablebase, u32)>,
+    traps: Option<&'a TrapBook>,
+    /// Raised when the main thread has its answer.
+    finished: Stop,
+}
+
+impl ThreadData {
+    fn new() -> ThreadData {
+        ThreadData { history: History::new(), eval_cache: Vec::new() }
+    }
+
+    fn prepare(&mut self, table_entries: usize) {
+        let slots = table_entries.min(MOST_CACHED_EVALS).max(self.eval_cache.len());
+        self.eval_cache.resize(slots, (0, Score::DRAW));
+    }
+}
+
+impl<E: Evaluator> SelectiveSearch<E> {
+    pub fn new() -> SelectiveSearch<E> {
+        SelectiveSearch {
+            table: TranspositionTable::default(),
+            main: ThreadData::new(),
+            helpers: Vec::new(),
+            parallel: None,
+        }
+    }
+
+    /// Gives each of `evaluators` a thread beside the caller's.
+    pub fn set_helpers(&mut self, evaluators: impl Iterator<Item = E>)
+    where
+        E: Send,
+    {
+        self.helpers = evaluators.map(|evaluator| (evaluator, ThreadData::new())).collect();
+        self.parallel = (!self.helpers.is_empty()).then_some(lazy_smp);
+    }
+
+    /// `root` has at least one move.
+    pub fn search(
+        &mut self,
+        evaluator: &mut E,
+        root: Root,
+        budget: &Budget,
+        endgame: Option<&dyn Tablebase>,
+        traps: Option<&TrapBook>,
+    ) -> SearchResult {
+        self.table.prepare(budget.table_entries);
+        self.main.prepare(budget.table_entries);
+        let endgame = endgame.map(|tablebase| (tablebase, tablebase.pieces()));
+        let shared = Shared { table: &self.table, budget, endgame, traps, finished: Stop::default() };
+        let nodes_each = budget.nodes / (1 + self.helpers.len() as u64);
+        let tree = Tree::new(evaluator, &mut self.main, &shared, root.game, nodes_each);
+        match self.parallel {
+            Some(search) => search(&mut self.helpers, tree, root, nodes_each),
+            None => tree.iterative_deepening(root),
+        }
+    }
+}
+
+fn lazy_smp<E: Evaluator + Send>(
+    helpers: &mut [(E, ThreadData)],
+    main: Tree<E>,
+    root: Root,
+    nodes_each: u64,
+) -> SearchResult {
+    let (shared, Root { game, moves, .. }) = (main.shared, root);
+    thread::scope(|scope| {
+        // The search goes on without a thread that the system refuses, or that there is no time left to start.
+        let start =
+            helpers.iter_mut().take_while(|_| !shared.budget.is_up()).filter_map(|(evaluator, data)| {
+                let help = move || {
+                    data.prepare(shared.budget.table_entries);
+                    let root = Root { game, moves, multi_pv: 1, on_iteration: None };
+                    Tree::new(evaluator, data, shared, game, nodes_each).iterative_deepening(root).stats
+                };
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            });
+        let running: Vec<_> = start.collect();
+        let mut result = main.iterative_deepening(root);
+        shared.finished.raise();
+        result.stats += running.into_iter().map(|helper| helper.join().expect("a helper has panicked")).sum();
+        result
+    })
+}
