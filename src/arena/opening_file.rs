@@ -108,7 +108,8 @@ impl Book {
 
     fn from_list(lines: &[&str], has_fens: bool) -> Result<Book, OpeningsError> {
         let mut book = Book::default();
-        for (&text, line) in lines.iter().zip(1u64..).filter(|(text, _)| !text.is_empty()) {
+        for (&text, line) in lines.iter().zip(1u64..).filter(|(text, _)| text.contains(char::is_alphanumeric))
+        {
             // Above the first opening, text that is no FEN is a title or a table's heading.
             let is_bad_fen =
                 text.contains(":W") || has_fens && !book.openings.is_empty() && !holds_a_move(text);
@@ -162,10 +163,13 @@ impl Book {
     }
 }
 
-/// A `#` starts a remark, except in the number of a line of moves: `#12 11-15 23-19`.
+/// A `#` starts a remark, unless it numbers a line (`#12 11-15`) or is a spreadsheet's mark for an error.
 fn without_remark(line: &str) -> &str {
     let is_remark = |&(at, _): &(usize, &str)| {
-        !line[at + 1..].starts_with(char::is_numeric) || holds_a_move(&line[..at]) || line.contains(":W")
+        let word = line[at + 1..].split([' ', '\t', ',', ';']).next().unwrap_or_default();
+        let is_number =
+            at == 0 && word.trim_end_matches(['.', ':']).parse::<u32>().is_ok() && !line.contains(":W");
+        !is_number && !["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!"].contains(&word)
     };
     line.match_indices('#').find(is_remark).map_or(line, |(at, _)| line[..at].trim_end())
 }
@@ -176,7 +180,7 @@ fn fen_in(line: &str) -> Option<&str> {
         let letters: String = column.chars().filter(|c| !c.is_whitespace()).take(3).collect();
         matches!(letters.to_ascii_uppercase().as_bytes(), [b'B' | b'W' | b'?', b':', b'B' | b'W' | b':'])
     };
-    line.split(['\t', '"', ';', '#']).find(looks_right)
+    line.split(['\t', '"', ';']).find(looks_right)
 }
 
 fn starts_with_word(text: &str) -> bool {
@@ -212,7 +216,8 @@ mod tests {
             "My openings\r\n\r\n11-15 23-19  # not 9-13\r\n# the next\r\n9-14, 22-17\r\n",
             "1. 11-15 23-19\r1. 9-14 22-17\r",
             "1. 11-15 23-19*\n1. 9-14 22-17*\n",
-            "#1 11-15 23-19\n#2 9-14 22-17\n",
+            "#1 11-15 23-19\n#10-14 22-18\n#2 9-14 22-17\n",
+            "#N/A\t11-15 23-19\n2\t9-14 22-17\n",
             "Old Fourteenth: 11-15 23-19\nDouble Corner: 9-14 22-17\n",
             "number\tmoves\tgroup\n1\t11-15 23-19\tclassic144\n2\t9-14 22-17\tadded2003\n",
             "first;second\n\"11-15\";\"23-19\"\n\"9-14\";\"22-17\"\n",
@@ -223,7 +228,7 @@ mod tests {
                 "{text}"
             );
         }
-        assert_eq!(read("9-13 21-17 5-9\nB:W18:B1\n9-13").0, ["9-13 21-17 5-9", "", "9-13"]);
+        assert_eq!(read("```\n9-13 21-17 5-9\nB:W18:B1\n9-13\n```").0, ["9-13 21-17 5-9", "", "9-13"]);
     }
 
     #[test]

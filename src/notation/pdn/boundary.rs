@@ -132,7 +132,7 @@ struct Line {
     number: u64,
     /// In tokens.
     length: usize,
-    /// Those before any variation.
+    /// Those outside parentheses.
     moves: Vec<String>,
     starts_with_prose: bool,
     starts_with_chess: bool,
@@ -143,7 +143,7 @@ struct Line {
 
 impl Line {
     fn ahead(lexer: &mut Lexer<impl Read>) -> Line {
-        let (mut line, mut has_variation) = (Line::default(), false);
+        let (mut line, mut depth) = (Line::default(), 0usize);
         line.number = lexer.peek(0).map_or(0, |first| first.line);
         while let Some(next) = lexer.peek(line.length).filter(|_| line.length < MOST_TOKENS_AHEAD) {
             let is_tag = matches!(next.token, Token::Tag(..));
@@ -155,8 +155,8 @@ impl Line {
             line.length += 1;
             let is_first = line.moves.is_empty() && !line.starts_with_prose;
             match &next.token {
-                Token::Result(_) | Token::Star { .. } if !line.moves.is_empty() || is_first => break,
-                Token::Move(written) if !has_variation || line.moves.is_empty() => {
+                Token::Result(_) | Token::Star { .. } if depth == 0 => break,
+                Token::Move(written) if depth == 0 => {
                     line.has_move_numbers |= next.number.is_some();
                     line.moves.push(written.clone());
                 }
@@ -166,10 +166,8 @@ impl Line {
                     line.starts_with_chess = true;
                 }
                 Token::Word(word) => line.starts_with_prose |= is_first && !is_small_number(word),
-                Token::Open => {
-                    line.starts_with_prose |= is_first;
-                    has_variation = true;
-                }
+                Token::Open => depth += 1,
+                Token::Close => depth = depth.saturating_sub(1),
                 _ => {}
             }
         }

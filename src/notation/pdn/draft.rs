@@ -23,7 +23,7 @@ pub(super) struct Draft {
     /// What the game has proved to be if not English checkers, and on which line.
     foreign: Option<(Foreign, u64)>,
     from_start: bool,
-    /// The first word that follows a move number and cannot be read.
+    /// A word that seems to be the first move, but cannot be read.
     unreadable: Option<(String, u64)>,
     /// How many variations are open, and the line on which the outermost opened.
     variations: (usize, u64),
@@ -109,6 +109,7 @@ impl Draft {
             self.fail(Fault::OpenVariation.at(line));
         }
         if let (0, Some((word, line))) = (self.moves_written, self.unreadable.take()) {
+            self.suspect(foreign::by_first_word(&word), line);
             self.fail(Fault::NoReadableMove(word).at(line));
         }
         let is_english = dialect.is_declared || self.moves_written > 0 && self.main_line.is_ok();
@@ -212,10 +213,16 @@ impl Draft {
     /// Passes over a word with a digit in it.
     fn skip(&mut self, word: &str, has_move_number: bool, line: u64) {
         self.warnings.add(WarningKind::Skipped(excerpt(word)), line);
-        if has_move_number && self.moves_written == 0 && self.unreadable.is_none() {
-            self.end_tags(None);
-            self.suspect(foreign::by_first_word(word), line);
+        if self.moves_written > 0 || self.unreadable.is_some() {
+            return;
+        }
+        let chess = foreign::by_first_word(word);
+        if has_move_number || chess.is_some() {
             self.unreadable = Some((excerpt(word), line));
+        }
+        if has_move_number {
+            self.end_tags(None);
+            self.suspect(chess, line);
         }
     }
 
@@ -251,10 +258,13 @@ fn set_result(game: &mut PdnGame, ending: Option<&'static str>, mut warn: impl F
         game.tag("Result").map(str::trim).filter(|tag| !["", "*", "?"].contains(tag)).map(str::to_owned);
     let [by_ending, by_tag] = [ending, tag.as_deref()].map(|text| find_result(text?)?.1);
     game.outcome = by_ending.or(by_tag);
+    // Some programs give a win two points.
+    let meaning =
+        |text: &str| find_result(&text.replace("2-0", "1-0").replace("0-2", "0-1")).map(|found| found.1);
     if let (Some(ending), Some(tag)) = (ending, &tag)
-        && by_tag.is_some_and(|outcome| Some(outcome) != game.outcome)
+        && meaning(tag).is_some_and(|by_tag| Some(by_tag) != meaning(ending))
     {
-        warn(WarningKind::ResultsDiffer { tag: excerpt(tag), ending });
+        warn(WarningKind::ResultsDiffer { tag: excerpt(tag), ending, used: game.result() });
     }
     if game.outcome.is_none() {
         game.other_result = tag.or(ending.map(str::to_owned));

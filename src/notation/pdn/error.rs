@@ -116,8 +116,8 @@ pub(super) enum WarningKind {
     StrayBrace,
     #[error("the tag {0} is given twice, and the first is used")]
     RepeatedTag(String),
-    #[error("the Result tag says {tag} but the moves end in {ending}, which is used")]
-    ResultsDiffer { tag: String, ending: &'static str },
+    #[error("the Result tag says {tag} but the moves end in {ending}; it is read as {used}")]
+    ResultsDiffer { tag: String, ending: &'static str, used: &'static str },
     #[error("the result is {result}, but {loser} has no move in the final position and so has lost")]
     ResultAgainstBoard { result: &'static str, loser: Color },
     #[error(
