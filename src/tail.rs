@@ -4,15 +4,15 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-/// A file that still has these bytes in their place is taken to have only grown.
-const WITNESS_BYTES: usize = 4096;
+/// The last bytes consumed are read again each time. If they are unchanged, the file has only grown.
+const OVERLAP_BYTES: usize = 4096;
 
 #[derive(Default)]
 pub(crate) struct Tail {
     /// How much has been consumed.
     offset: u64,
     /// The bytes just before that.
-    witness: Vec<u8>,
+    overlap: Vec<u8>,
 }
 
 impl Tail {
@@ -22,9 +22,9 @@ impl Tail {
         if file.metadata()?.len() > most_bytes {
             return Err(io::Error::other(format!("it is larger than the limit of {most_bytes} bytes")));
         }
-        file.seek(SeekFrom::Start(self.offset - self.witness.len() as u64))?;
-        (&mut file).take(self.witness.len() as u64).read_to_end(&mut bytes)?;
-        if bytes != self.witness {
+        file.seek(SeekFrom::Start(self.offset - self.overlap.len() as u64))?;
+        (&mut file).take(self.overlap.len() as u64).read_to_end(&mut bytes)?;
+        if bytes != self.overlap {
             *self = Tail::default();
             file.rewind()?;
         }
@@ -33,11 +33,11 @@ impl Tail {
         Ok((self.offset, bytes))
     }
 
-    /// `bytes` are the first of the unread ones.
+    /// Moves past `bytes`, which must be the first of the unread ones.
     pub fn consume(&mut self, bytes: &[u8]) {
         self.offset += bytes.len() as u64;
-        self.witness.extend(&bytes[bytes.len().saturating_sub(WITNESS_BYTES)..]);
-        self.witness.drain(..self.witness.len().saturating_sub(WITNESS_BYTES));
+        self.overlap.extend(&bytes[bytes.len().saturating_sub(OVERLAP_BYTES)..]);
+        self.overlap.drain(..self.overlap.len().saturating_sub(OVERLAP_BYTES));
     }
 }
 

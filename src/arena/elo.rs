@@ -1,6 +1,6 @@
-//! Elo differences with honest intervals.
+//! Elo differences and their confidence intervals.
 //!
-//! The two games of an opening are not independent, so the variance is taken over pairs.
+//! The two games of an opening are not independent, so the variance is taken over pairs (the pentanomial model).
 
 use std::fmt;
 use std::iter::Sum;
@@ -45,9 +45,9 @@ impl fmt::Display for Elo {
 /// One player's results over paired games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// By the half-points taken from a game.
+    /// Counts of games, indexed by the half-points taken.
     games: [u64; 3],
-    /// By the half-points taken from a pair.
+    /// Counts of pairs, indexed likewise.
     pairs: [u64; 5],
 }
 
@@ -99,15 +99,16 @@ impl Tally {
         Elo { elo, low, high }
     }
 
-    /// The score between the ends of its interval, all strictly between 0 and 1.
+    /// The interval's lower end, the score and the upper end, all strictly between 0 and 1.
     pub(crate) fn score_interval(&self) -> [f64; 3] {
         let least = 0.25 / (self.games() as f64 + 0.5);
         let score = self.score().clamp(least, 1.0 - least);
-        // The number of coin tosses that would be as informative.
-        let tosses = score * (1.0 - score) / self.variance_of_score();
-        let pull = Z_95 * Z_95 / tosses.max(self.pair_count());
-        let centre = (score + pull / 2.0) / (1.0 + pull);
-        let margin = (pull * score * (1.0 - score) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        // Wilson's interval is for coin tosses, so it takes the number of them that gives the same variance.
+        let effective_samples = score * (1.0 - score) / self.variance_of_score();
+        let shrinkage = Z_95 * Z_95 / effective_samples.max(self.pair_count());
+        let centre = (score + shrinkage / 2.0) / (1.0 + shrinkage);
+        let margin =
+            (shrinkage * score * (1.0 - score) + shrinkage * shrinkage / 4.0).sqrt() / (1.0 + shrinkage);
         [centre - margin, score, centre + margin]
     }
 
@@ -118,12 +119,12 @@ impl Tally {
         self
     }
 
-    /// Half an imagined pair at each extreme keeps a run of equal results from claiming certainty.
+    /// A prior of half a pair at each extreme keeps it above zero when all results are equal.
     pub(super) fn variance_of_score(&self) -> f64 {
         let squares = (0..5).map(|half_points| {
-            let imagined = if half_points % 4 == 0 { 0.5 } else { 0.0 };
+            let prior = if half_points % 4 == 0 { 0.5 } else { 0.0 };
             let deviation = half_points as f64 / 4.0 - self.score();
-            (self.pairs[half_points] as f64 + imagined) * deviation * deviation
+            (self.pairs[half_points] as f64 + prior) * deviation * deviation
         });
         squares.sum::<f64>() / (self.pair_count() * self.pair_count())
     }

@@ -10,7 +10,7 @@ pub(crate) use elo::score_of;
 pub use elo::{Elo, Tally};
 pub(crate) use opening_file::read_openings;
 pub use openings::balanced_openings;
-pub(crate) use openings::{random_opening, selection_opening};
+pub(crate) use openings::{BalancedOpenings, random_opening, selection_opening};
 pub use pairs::play_match;
 pub(crate) use pairs::{Contest, contest};
 pub(crate) use sprt::Sprt;

@@ -1,7 +1,7 @@
 //! Random openings.
 //!
-//! Reported matches open with an even number of plies, and matches that select champions with seven, so
-//! that no result rests on an opening that chose its winner.
+//! Matches that select champions open with seven plies, and all others with an even number. So a champion is
+//! never measured on an opening that it was selected on.
 
 use std::collections::HashSet;
 
@@ -16,27 +16,46 @@ const MATCH_PLIES: usize = 6;
 const SELECTION_PLIES: usize = 7;
 const BALANCE_DEPTH: u32 = 6;
 
-/// After this many useless draws in a row, the openings of one length count as used up.
-const PATIENCE: usize = 200;
+/// When more tries in a row than this give a repeated or unbalanced opening, those of one length count as used up.
+const MOST_MISSES: usize = 200;
 
 /// `count` openings with different final positions, in each of which neither side wins a piece by force
 /// within six plies. They are six plies long, and longer once those run out.
 pub fn balanced_openings(count: usize, seed: u64) -> Vec<Checkers> {
-    let mut stream = Seed(seed).stream(Purpose::Openings, 0);
-    let (mut openings, mut seen) = (Vec::new(), HashSet::new());
-    let (mut plies, mut misses) = (MATCH_PLIES, 0);
-    while openings.len() < count {
-        let opening = random_opening(plies, &mut stream);
-        if seen.insert(*opening.position()) && is_balanced(opening.position()) {
-            openings.push(opening);
-            misses = 0;
-        } else if misses == PATIENCE {
-            (plies, misses) = (plies + 2, 0);
-        } else {
-            misses += 1;
+    BalancedOpenings::new(seed).take(count).collect()
+}
+
+/// The openings of [`balanced_openings`], one at a time and without end.
+pub(crate) struct BalancedOpenings {
+    stream: Stream,
+    plies: usize,
+    seen: HashSet<Position>,
+}
+
+impl BalancedOpenings {
+    pub fn new(seed: u64) -> BalancedOpenings {
+        BalancedOpenings {
+            stream: Seed(seed).stream(Purpose::Openings, 0),
+            plies: MATCH_PLIES,
+            seen: HashSet::new(),
         }
     }
-    openings
+}
+
+impl Iterator for BalancedOpenings {
+    type Item = Checkers;
+
+    fn next(&mut self) -> Option<Checkers> {
+        loop {
+            for _ in 0..=MOST_MISSES {
+                let opening = random_opening(self.plies, &mut self.stream);
+                if self.seen.insert(*opening.position()) && is_balanced(opening.position()) {
+                    return Some(opening);
+                }
+            }
+            self.plies += 2;
+        }
+    }
 }
 
 /// A balanced opening that [`balanced_openings`] never gives.

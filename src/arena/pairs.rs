@@ -1,14 +1,17 @@
-//! Each opening played from both sides, under the referee.
-
-use rayon::prelude::*;
+//! Batches of paired games: each opening is played from both sides, under the referee.
 
 use super::{Tally, selection_opening};
 use crate::checkers::Checkers;
 use crate::executor::Executor;
-use crate::game::Player;
-use crate::game::{Referee, Side};
+use crate::game::{Player, Referee, Side};
 use crate::search::{Evaluator, SearchStats, Searcher};
 use crate::seed::{Purpose, Seed};
+
+/// The first player's results, and the search work of both.
+pub(crate) struct Contest {
+    pub tally: Tally,
+    pub stats: SearchStats,
+}
 
 /// Plays each opening twice on all threads, and returns `a`'s results. Each game gets new players.
 pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
@@ -16,43 +19,11 @@ pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
     a: impl Fn() -> A + Sync,
     b: impl Fn() -> B + Sync,
 ) -> Tally {
-    tally(openings.par_iter().map(|opening| play_pair(opening, &a, &b, |_, _| {})).collect())
+    let opening = |index: usize| openings[index].clone();
+    play_pairs(Executor::ALONE, openings.len(), opening, a, b, |_, _| SearchStats::default()).tally
 }
 
-fn tally(pairs: Vec<[u8; 2]>) -> Tally {
-    let mut tally = Tally::default();
-    pairs.into_iter().for_each(|pair| tally.add_pair(pair.map(usize::from)));
-    tally
-}
-
-/// `a` and `b` in the order Black, White, when `a` takes `side`.
-fn seated<T>(side: Side, a: T, b: T) -> (T, T) {
-    if side == Side::First { (a, b) } else { (b, a) }
-}
-
-/// The half-points that `a` takes from each side.
-fn play_pair<A: Player<Checkers>, B: Player<Checkers>>(
-    opening: &Checkers,
-    a: impl Fn() -> A,
-    b: impl Fn() -> B,
-    mut finished: impl FnMut(A, B),
-) -> [u8; 2] {
-    [Side::First, Side::Second].map(|side| {
-        let (mut a, mut b) = (a(), b());
-        let (black, white) = seated::<&mut dyn Player<Checkers>>(side, &mut a, &mut b);
-        let outcome = Referee::new().play(opening.clone(), black, white).outcome;
-        finished(a, b);
-        outcome.half_points(side) as u8
-    })
-}
-
-/// A match inside a run.
-pub(crate) struct Contest {
-    pub tally: Tally,
-    pub stats: SearchStats,
-}
-
-/// Plays `pairs` selection openings, and counts the work as well as `a`'s results.
+/// A match inside a run, on `pairs` openings from [`selection_opening`].
 pub(crate) fn contest<A: Evaluator, B: Evaluator>(
     executor: Executor,
     pairs: usize,
@@ -60,14 +31,36 @@ pub(crate) fn contest<A: Evaluator, B: Evaluator>(
     a: impl Fn() -> Searcher<A> + Sync,
     b: impl Fn() -> Searcher<B> + Sync,
 ) -> Contest {
-    let job = |index| {
-        let opening = selection_opening(&mut seed.stream(Purpose::Openings, index));
-        let mut stats = SearchStats::default();
-        let pair = play_pair(&opening, &a, &b, |a, b| stats += [a.stats(), b.stats()].into_iter().sum());
-        (pair, stats)
+    let opening = |index| selection_opening(&mut seed.stream(Purpose::Openings, index));
+    play_pairs(executor, pairs, opening, a, b, |a, b| [a.stats(), b.stats()].into_iter().sum())
+}
+
+/// Each pair is one job. `stats_of` reads the work of the two players after a game.
+fn play_pairs<A: Player<Checkers>, B: Player<Checkers>>(
+    executor: Executor,
+    pairs: usize,
+    opening: impl Fn(usize) -> Checkers + Sync,
+    a: impl Fn() -> A + Sync,
+    b: impl Fn() -> B + Sync,
+    stats_of: impl Fn(&A, &B) -> SearchStats + Sync,
+) -> Contest {
+    let play_pair = |index| {
+        let (opening, mut stats) = (opening(index), SearchStats::default());
+        let half_points = [Side::First, Side::Second].map(|side| {
+            let (mut a, mut b) = (a(), b());
+            let record = match side {
+                Side::First => Referee::new().play(opening.clone(), &mut a, &mut b),
+                Side::Second => Referee::new().play(opening.clone(), &mut b, &mut a),
+            };
+            stats += stats_of(&a, &b);
+            record.outcome.half_points(side) as u8
+        });
+        (half_points, stats)
     };
-    let (pairs, stats) = executor.map_reduce(pairs, job, |played| {
+    let (results, stats): (Vec<[u8; 2]>, SearchStats) = executor.map_reduce(pairs, play_pair, |played| {
         (played.iter().map(|&(pair, _)| pair).collect(), played.iter().map(|&(_, stats)| stats).sum())
     });
-    Contest { tally: tally(pairs), stats }
+    let mut tally = Tally::default();
+    results.into_iter().for_each(|pair| tally.add_pair(pair.map(usize::from)));
+    Contest { tally, stats }
 }

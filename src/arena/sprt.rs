@@ -1,4 +1,4 @@
-//! The sequential probability ratio test, which stops a match as soon as its result is clear.
+//! The sequential probability ratio test (SPRT), which stops a match as soon as its result is clear.
 
 use super::Tally;
 use super::elo::score_of;
@@ -15,15 +15,15 @@ pub(crate) struct Sprt {
 
 impl Sprt {
     /// The log-likelihood ratio, in the normal approximation over pairs.
-    pub fn evidence(&self, tally: &Tally) -> f64 {
+    pub fn llr(&self, tally: &Tally) -> f64 {
         let (low, high) = (score_of(self.low), score_of(self.high));
         (high - low) * (2.0 * tally.score() - low - high) / (2.0 * tally.variance_of_score())
     }
 
-    /// Whether `high` is accepted, once either is.
+    /// `Some(true)` once `high` is accepted, and `Some(false)` once `low` is.
     pub fn verdict(&self, tally: &Tally) -> Option<bool> {
-        let evidence = self.evidence(tally);
-        (evidence.abs() >= THRESHOLD).then_some(evidence > 0.0)
+        let llr = self.llr(tally);
+        (llr.abs() >= THRESHOLD).then_some(llr > 0.0)
     }
 }
 

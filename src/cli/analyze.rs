@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::inspect::START_FEN;
+use super::interrupt::{PartialResult, stop_on_signal};
 use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
 use super::output::{self, short, span};
 use super::pdn_file;
@@ -18,7 +19,7 @@ use crate::game::Game;
 use crate::notation::{PdnGame, Remark, write_line, write_move};
 use crate::players::{DEFAULT_PLAYER, PlayerConfig};
 use crate::report;
-use crate::search::{Limit, Line};
+use crate::search::{Limit, Line, Stop};
 
 const POSITION_LIMIT: Limit = Limit::Nodes(3_000_000);
 
@@ -67,13 +68,18 @@ impl Analyze {
                 Threads::start_with(threads.unwrap_or(0))?;
                 self.games(&player, path, limit.unwrap_or(NOTE_LIMIT))
             }
-            None => self.position(&player, limit.unwrap_or(POSITION_LIMIT), threads.unwrap_or(1)),
+            None => {
+                let (signals, stop) = stop_on_signal()?;
+                self.position(&player, limit.unwrap_or(POSITION_LIMIT), threads.unwrap_or(1), stop)?;
+                Ok(signals.received().map_or(Ok(()), Err)?)
+            }
         }
     }
 
-    fn position(&self, player: &PlayerConfig, limit: Limit, threads: usize) -> Result<()> {
+    fn position(&self, player: &PlayerConfig, limit: Limit, threads: usize, stop: Stop) -> Result<()> {
         let (game, mut searcher, started) = (Checkers::new(self.fen), player.analyst(limit), Instant::now());
         searcher.set_threads(threads);
+        searcher.set_stop(stop.clone());
         let Some(result) = searcher.best_lines(&game, &game.legal_moves(), self.lines.into()) else {
             bail!("{} has no move in {}, and so has lost", self.fen.turn(), self.fen);
         };
@@ -86,6 +92,7 @@ impl Analyze {
                 "depth": best.depth,
                 "nodes": best.nodes,
                 "lines": result.lines.iter().map(|line| report::line(&self.fen, line)).collect::<Value>(),
+                "interrupted": stop.is_raised(),
             });
             return output::json(&report::with_score(answer, best.score));
         }
@@ -99,32 +106,55 @@ impl Analyze {
     }
 
     fn games(&self, player: &PlayerConfig, path: &Path, limit: Limit) -> Result<()> {
-        let (mut games, mut marks, mut reports) = (0, [0; 3], Vec::new());
+        let json = self.json;
+        let totals = PartialResult::new(Totals::default(), move |totals| totals.report(json, true))?;
         let notes_on = |game: &PdnGame| {
             game.parts().iter().flat_map(|part| annotate(part, &|| player.analyst(limit))).collect()
         };
         pdn_file::in_batches(path, self.game, |batch, progress| {
             let annotated: Vec<(_, Vec<Note>)> =
                 batch.par_iter().map(|numbered| (numbered, notes_on(&numbered.1))).collect();
-            for ((number, game), notes) in annotated {
-                games += 1;
-                notes.iter().filter_map(|note| note.mark).for_each(|mark| marks[mark as usize] += 1);
-                match self.json {
-                    true => reports.push(game_json(*number, game, &notes)),
-                    false => {
-                        progress.aside(|| output::write(&game_text(game, &notes, &player.name, limit)))?
+            totals.update(|totals| {
+                for ((number, game), notes) in annotated {
+                    totals.games += 1;
+                    notes
+                        .iter()
+                        .filter_map(|note| note.mark)
+                        .for_each(|mark| totals.marks[mark as usize] += 1);
+                    match json {
+                        true => totals.reports.push(game_json(*number, game, &notes)),
+                        false => {
+                            progress.aside(|| output::write(&game_text(game, &notes, &player.name, limit)))?
+                        }
                     }
                 }
-            }
-            progress.show(0.0, || format!("Games annotated: {games}"));
-            Ok(())
+                progress.show(0.0, || format!("Games annotated: {}", totals.games));
+                Ok(())
+            })
         })?;
         warn_of_faults(player);
-        let [inaccuracies, mistakes, blunders] = marks;
+        totals.finish().report(json, false)
+    }
+}
+
+/// The games that have been annotated.
+#[derive(Default)]
+struct Totals {
+    games: usize,
+    /// Indexed by `Mark`.
+    marks: [usize; 3],
+    /// Each game's JSON, if that is wanted.
+    reports: Vec<Value>,
+}
+
+impl Totals {
+    fn report(self, json: bool, interrupted: bool) -> Result<()> {
+        let Totals { games, marks: [inaccuracies, mistakes, blunders], reports } = self;
         output::note(&format!(
-            "Games: {games}. Blunders (??): {blunders}. Mistakes (?): {mistakes}. Inaccuracies (?!): {inaccuracies}."
+            "{}Games: {games}. Blunders (??): {blunders}. Mistakes (?): {mistakes}. Inaccuracies (?!): {inaccuracies}.",
+            if interrupted { "Stopped. " } else { "" }
         ));
-        if self.json { output::json(&json!({ "games": reports })) } else { Ok(()) }
+        if json { output::json(&json!({ "games": reports, "interrupted": interrupted })) } else { Ok(()) }
     }
 }
 

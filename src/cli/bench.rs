@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::interrupt::PartialResult;
 use super::output::{self, short};
 use crate::network::kernel::Kernel;
 use crate::players::parse_duration;
@@ -36,7 +37,16 @@ impl Bench {
         let kernel = Kernel::active().name();
         output::note(&format!("One thread; search and training use the {kernel} kernel."));
 
-        let (mut results, mut reference) = (Vec::new(), 0.0);
+        let (as_json, planned, mut reference) = (self.json, workloads.len(), 0.0);
+        let report = move |results: Vec<Value>| {
+            let interrupted = results.len() < planned;
+            if interrupted {
+                output::note(&format!("Stopped after {} of {planned} workloads.", results.len()));
+            }
+            let summary = json!({ "kernel": kernel, "results": results, "interrupted": interrupted });
+            if as_json { output::json(&summary) } else { Ok(()) }
+        };
+        let results = PartialResult::new(Vec::new(), report)?;
         for mut workload in workloads {
             let (started, mut count, mut times) = (Instant::now(), 0, Vec::new());
             while times.is_empty() || started.elapsed() < self.time {
@@ -65,8 +75,15 @@ impl Bench {
                 );
                 say!("{}", line.trim_end())?;
             }
-            results.push(json!({ "name": workload.name, "unit": workload.unit, "count": count, "seconds": seconds, "per_second": rate }));
+            let result = json!({
+                "name": workload.name,
+                "unit": workload.unit,
+                "count": count,
+                "seconds": seconds,
+                "per_second": rate,
+            });
+            results.update(|results| results.push(result));
         }
-        if self.json { output::json(&json!({ "kernel": kernel, "results": results })) } else { Ok(()) }
+        report(results.finish())
     }
 }

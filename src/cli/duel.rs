@@ -1,16 +1,19 @@
 //! `match`.
 
+use std::ops::ControlFlow;
+
 use anyhow::Result;
 use clap::{Args, value_parser};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::event::{MatchArgs, Results};
+use super::event::EventArgs;
 use super::options::PLAYER_HELP;
 use super::output;
 use crate::arena::Sprt;
 use crate::report::with_elo;
+use crate::tournament::Results;
 
-const USUAL_GAMES: usize = 200;
+const DEFAULT_GAMES: usize = 200;
 const MOST_SPRT_GAMES: usize = 20_000;
 
 #[derive(Args)]
@@ -28,7 +31,7 @@ pub(super) struct Match {
     #[arg(default_missing_value = "0,10", value_parser = parse_sprt)]
     sprt: Option<Sprt>,
     #[command(flatten)]
-    terms: MatchArgs,
+    args: EventArgs,
 }
 
 fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
@@ -42,67 +45,73 @@ fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
 
 impl Match {
     pub fn run(self) -> Result<()> {
-        let mut event = self.terms.prepare(&[self.a.clone(), self.b.clone()])?;
-        if let Some(path) = &self.terms.pdn {
-            event.keep_ledger(path, "match")?;
-        }
+        let mut prepared = self.args.prepare("match", &[self.a.clone(), self.b.clone()])?;
         let rounds =
-            event.rounds(self.games, if self.sprt.is_some() { MOST_SPRT_GAMES } else { USUAL_GAMES });
+            prepared.rounds(self.games, if self.sprt.is_some() { MOST_SPRT_GAMES } else { DEFAULT_GAMES });
         if self.games.is_some_and(|games| games % 2 == 1) {
             output::note(&format!(
                 "Each opening is played from both sides, which makes {} games.",
                 2 * rounds
             ));
         }
-        let verdict = |results: &Results| self.sprt?.verdict(&results.standings.between(0, 1));
-        let progress = |results: &Results, _: &_| format!("Elo {}", results.standings.between(0, 1).elo());
-        let results = event.play(Vec::new(), rounds, |results| verdict(results).is_some(), progress)?;
+        let conditions = &prepared.event.conditions;
+        let own_limits =
+            conditions.clock.is_none() && conditions.players.iter().all(|player| player.limit.is_some());
+        let time_control = if own_limits { "their own limits".to_owned() } else { conditions.time_control() };
+        let watch = |results: &Results, _: &_| {
+            let tally = results.standings.between(0, 1);
+            match self.sprt.and_then(|sprt| sprt.verdict(&tally)) {
+                Some(_) => ControlFlow::Break(()),
+                None => ControlFlow::Continue(format!("Elo {}", tally.elo())),
+            }
+        };
+        prepared.play(Vec::new(), rounds, watch, |results, interrupted| match self.args.json {
+            true => output::json(&self.to_json(results, interrupted)),
+            false => self.print(results, &time_control),
+        })
+    }
 
-        let (tally, [a, b]) = (results.standings.between(0, 1), [0, 1].map(|at| &results.names[at]));
-        if self.terms.json {
-            let sprt = self.sprt.map(|test| {
-                let accepted = verdict(&results).map(|high| if high { "elo1" } else { "elo0" });
-                json!({ "elo0": test.low, "elo1": test.high, "llr": test.evidence(&tally), "accepted": accepted })
-            });
-            let summary = json!({
-                "a": a,
-                "b": b,
-                "games": tally.games(),
-                "distinct_games": results.distinct_games(),
-                "wins": tally.wins(),
-                "draws": tally.draws(),
-                "losses": tally.losses(),
-                "score": tally.score(),
-                "forfeits": { "a": results.forfeits[0], "b": results.forfeits[1] },
-                "sprt": sprt,
-            });
-            return output::json(&with_elo(summary, Some(tally.elo())));
+    fn to_json(&self, results: &Results, interrupted: bool) -> Value {
+        let tally = results.standings.between(0, 1);
+        let sprt = self.sprt.map(|sprt| {
+            let accepted = sprt.verdict(&tally).map(|high| if high { "elo1" } else { "elo0" });
+            json!({ "elo0": sprt.low, "elo1": sprt.high, "llr": sprt.llr(&tally), "accepted": accepted })
+        });
+        let summary = json!({
+            "a": results.names[0],
+            "b": results.names[1],
+            "games": tally.games(),
+            "distinct_games": results.distinct_games().min(tally.games() as usize),
+            "wins": tally.wins(),
+            "draws": tally.draws(),
+            "losses": tally.losses(),
+            "score": tally.score(),
+            "forfeits": { "a": results.standings.forfeits(0), "b": results.standings.forfeits(1) },
+            "sprt": sprt,
+            "interrupted": interrupted,
+        });
+        with_elo(summary, (tally.games() > 0).then(|| tally.elo()))
+    }
+
+    fn print(&self, results: &Results, time_control: &str) -> Result<()> {
+        let tally = results.standings.between(0, 1);
+        say!("{} against {}: {} games at {time_control}", results.names[0], results.names[1], tally.games())?;
+        if tally.games() == 0 {
+            return Ok(());
         }
-        say!("{a} against {b}: {} games at {}", tally.games(), event.pace_in_force())?;
-        say!(
-            "Won {}, drew {}, lost {}: {:.1}%",
-            tally.wins(),
-            tally.draws(),
-            tally.losses(),
-            100.0 * tally.score()
-        )?;
-        for (name, forfeits) in
-            results.names.iter().zip(&results.forfeits).filter(|(_, forfeits)| **forfeits > 0)
-        {
-            say!("{name} forfeited {forfeits}")?;
+        let (wins, draws, losses) = (tally.wins(), tally.draws(), tally.losses());
+        say!("Won {wins}, drew {draws}, lost {losses}: {:.1}%", 100.0 * tally.score())?;
+        for (entrant, name) in results.names.iter().enumerate() {
+            if let forfeits @ 1.. = results.standings.forfeits(entrant) {
+                say!("{name} forfeited {forfeits}")?;
+            }
         }
         say!("Elo {} (95% interval)", tally.elo())?;
-        match (self.sprt, verdict(&results)) {
-            (None, _) => Ok(()),
-            (Some(Sprt { low, high }), None) => {
-                say!("SPRT: undecided between {low:+} and {high:+}; play more --games")
-            }
-            (Some(Sprt { low, high }), Some(true)) => {
-                say!("SPRT: the lead is {high:+} or more, rather than {low:+}")
-            }
-            (Some(Sprt { low, high }), Some(false)) => {
-                say!("SPRT: the lead is {low:+} or less, rather than {high:+}")
-            }
+        let Some(sprt @ Sprt { low, high }) = self.sprt else { return Ok(()) };
+        match sprt.verdict(&tally) {
+            None => say!("SPRT: undecided between {low:+} and {high:+}; it needs more games"),
+            Some(true) => say!("SPRT: the lead is {high:+} or more, rather than {low:+}"),
+            Some(false) => say!("SPRT: the lead is {low:+} or less, rather than {high:+}"),
         }
     }
 }

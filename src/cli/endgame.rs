@@ -7,14 +7,14 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, value_parser};
 use serde_json::{Value, json};
 
+use super::interrupt::PartialResult;
 use super::options::Threads;
 use super::output::{self, short, shown, span};
 use super::progress::Progress;
-use super::signals;
 use crate::checkers::Position;
 use crate::endgame::{self, Database, MOST_PIECES, Report, TableStats};
 use crate::notation::write_move;
-use crate::players::{QUICK_PIECES, endgame_folder};
+use crate::players::{QUICK_PIECES, Resources, endgame_folder};
 use crate::search::{Tablebase, Verdict};
 
 #[derive(Subcommand)]
@@ -64,7 +64,7 @@ pub(super) struct Scope {
     json: bool,
 }
 
-pub(super) fn piece_count() -> impl clap::builder::TypedValueParser<Value = u32> {
+fn piece_count() -> impl clap::builder::TypedValueParser<Value = u32> {
     value_parser!(u32).range(2..=i64::from(MOST_PIECES))
 }
 
@@ -82,31 +82,7 @@ impl Endgame {
         match self {
             Endgame::Build { pieces, threads, json } => {
                 threads.start()?;
-                signals::exit_after(move || {
-                    output::note("");
-                    output::note(&format!(
-                        "Stopped. `crownhead endgame build --pieces {pieces}` goes on from here."
-                    ));
-                })?;
-                let started = Instant::now();
-                let built = endgame::build(&folder, pieces, &mut watcher("Solving"))?;
-                let (bytes, seconds) = (Database::bytes(pieces), started.elapsed().as_secs_f64());
-                if json {
-                    let folder = folder.to_string_lossy();
-                    return output::json(
-                        &json!({ "pieces": pieces, "folder": folder, "files_built": built, "bytes": bytes }),
-                    );
-                }
-                let work = match built {
-                    0 => "Nothing was missing".to_owned(),
-                    1 => format!("Built 1 file in {}", span(seconds)),
-                    _ => format!("Built {built} files in {}", span(seconds)),
-                };
-                say!(
-                    "{work}. {} holds all endings of up to {pieces} pieces, in {}B.",
-                    shown(&folder),
-                    short(bytes as f64)
-                )
+                build(&folder, pieces, json)
             }
             Endgame::Probe { fen, json } => probe(&folder, &fen, json),
             Endgame::Stats { scope, classes } => {
@@ -114,20 +90,79 @@ impl Endgame {
             }
             Endgame::Verify { scope, threads } => {
                 threads.start()?;
-                let pieces = scope.pieces(&folder)?;
-                let positions = endgame::verify(&folder, pieces, &mut watcher("Checking"))?;
-                match scope.json {
-                    true => output::json(&json!({ "pieces": pieces, "positions": positions })),
-                    false => say!(
-                        "All {positions} positions of up to {pieces} pieces agree with their successors."
-                    ),
-                }
+                verify(&folder, scope.pieces(&folder)?, scope.json)
             }
         }
     }
 }
 
-pub(super) fn watcher(verb: &'static str) -> impl FnMut(Report) {
+fn build(folder: &Path, pieces: u32, json: bool) -> Result<()> {
+    let started = Instant::now();
+    let advice = format!("`crownhead endgame build --pieces {pieces}` goes on from the files that are done.");
+    let built =
+        with_progress("Solving", pieces, json, advice, |watch| endgame::build(folder, pieces, watch))??;
+    let (bytes, seconds) = (Database::bytes(pieces), started.elapsed().as_secs_f64());
+    if json {
+        return output::json(&json!({
+            "pieces": pieces,
+            "folder": folder.to_string_lossy(),
+            "files_built": built,
+            "bytes": bytes,
+            "interrupted": false,
+        }));
+    }
+    let work = match built {
+        0 => "Nothing was missing".to_owned(),
+        1 => format!("Built 1 file in {}", span(seconds)),
+        _ => format!("Built {built} files in {}", span(seconds)),
+    };
+    say!("{work}. {} holds all endings of up to {pieces} pieces, in {}B.", shown(folder), short(bytes as f64))
+}
+
+fn verify(folder: &Path, pieces: u32, json: bool) -> Result<()> {
+    let advice = "No wrong entry was found so far.".to_owned();
+    let positions =
+        with_progress("Checking", pieces, json, advice, |watch| endgame::verify(folder, pieces, watch))??;
+    match json {
+        true => output::json(&json!({ "pieces": pieces, "positions": positions, "interrupted": false })),
+        false => say!("All {positions} positions of up to {pieces} pieces agree with their successors."),
+    }
+}
+
+/// Runs `work` under a progress line. A signal prints the share that is done, and `advice`.
+fn with_progress<T>(
+    verb: &'static str,
+    pieces: u32,
+    json: bool,
+    advice: String,
+    work: impl FnOnce(&mut dyn FnMut(Report)) -> T,
+) -> Result<T> {
+    let partial = PartialResult::new(0.0, move |done: f64| {
+        output::note(&format!("Stopped at {:.0}%. {advice}", (100.0 * done).floor()));
+        let summary = json!({ "pieces": pieces, "done": done, "interrupted": true });
+        if json { output::json(&summary) } else { Ok(()) }
+    })?;
+    let mut show = progress_line(verb);
+    let result = work(&mut |report| {
+        if let Report::Progress(_, share) = report {
+            partial.update(|done| *done = share);
+        }
+        show(report);
+    });
+    partial.finish();
+    Ok(result)
+}
+
+/// [`Resources::add_defaults`], with a progress line if it has to build the database.
+pub(super) fn add_defaults(resources: &mut Resources) {
+    let mut warnings = Vec::new();
+    resources.add_defaults(&mut progress_line("Once only, solving endings of"), &mut |warning| {
+        warnings.push(warning)
+    });
+    warnings.into_iter().for_each(output::warn);
+}
+
+fn progress_line(verb: &'static str) -> impl FnMut(Report) {
     let (mut progress, started) = (Progress::new(true), Instant::now());
     move |report| match report {
         Report::Waiting => progress.note("Waiting for another process that is building the database."),

@@ -5,6 +5,7 @@ use clap::{Args, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::interrupt::PartialResult;
 use super::options::{PLAYER_HELP, Threads, local_player};
 use super::output;
 use crate::checkers::{Counting, Position, perft};
@@ -42,7 +43,7 @@ impl Eval {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub(super) struct Perft {
     /// Plies to count to
     #[arg(value_parser = value_parser!(u32).range(..=20))]
@@ -63,26 +64,54 @@ pub(super) struct Perft {
     json: bool,
 }
 
+/// Each first move, with its leaves once they are counted.
+type Counts = Vec<(String, Option<u64>)>;
+
 impl Perft {
     pub fn run(self) -> Result<()> {
         self.threads.start()?;
         let (position, counting) = (self.fen, if self.merged { Counting::Merged } else { Counting::Paths });
         let moves = if self.depth == 0 { Vec::new() } else { position.legal_moves() };
-        let count = |played| {
+        let counts: Counts = moves.iter().map(|&played| (write_move(&position, played), None)).collect();
+        let report = move |counts| self.report(counts);
+        let counts = PartialResult::new(counts, report)?;
+        moves.into_par_iter().enumerate().for_each(|(index, played)| {
             let routes = if self.merged { 1 } else { position.routes(played).len() as u64 };
-            (write_move(&position, played), routes * perft(&position.after(played), self.depth - 1, counting))
-        };
-        let counts: Vec<(String, u64)> = moves.into_par_iter().map(count).collect();
-        let leaves = if self.depth == 0 { 1 } else { counts.iter().map(|(_, count)| count).sum() };
+            let count = routes * perft(&position.after(played), self.depth - 1, counting);
+            counts.update(|counts| counts[index].1 = Some(count));
+        });
+        report(counts.finish())
+    }
+
+    fn report(self, counts: Counts) -> Result<()> {
+        let moves = counts.len();
+        let done: Vec<(String, u64)> =
+            counts.into_iter().filter_map(|(played, count)| Some((played, count?))).collect();
+        let interrupted = done.len() < moves;
+        let leaves: u64 = if self.depth == 0 { 1 } else { done.iter().map(|(_, count)| count).sum() };
+        if interrupted {
+            output::note(&format!(
+                "Stopped after {} of {moves} moves, which have {leaves} leaves.",
+                done.len()
+            ));
+        }
+        // A part of the total must not pass for the whole.
+        let leaves = (!interrupted).then_some(leaves);
         if self.json {
             let moves: serde_json::Map<_, _> =
-                counts.into_iter().map(|(played, count)| (played, count.into())).collect();
-            return output::json(
-                &json!({ "fen": position.to_string(), "depth": self.depth, "leaves": leaves, "moves": moves }),
-            );
+                done.into_iter().map(|(played, count)| (played, count.into())).collect();
+            return output::json(&json!({
+                "fen": self.fen.to_string(),
+                "depth": self.depth,
+                "leaves": leaves,
+                "moves": moves,
+                "interrupted": interrupted,
+            }));
         }
-        counts.iter().filter(|_| self.divide).try_for_each(|(played, count)| say!("{played} {count}"))?;
-        say!("{leaves}")
+        if self.divide || interrupted {
+            done.iter().try_for_each(|(played, count)| say!("{played} {count}"))?;
+        }
+        leaves.map_or(Ok(()), |leaves| say!("{leaves}"))
     }
 }
 

@@ -15,6 +15,7 @@ mod engine;
 mod event;
 mod export;
 mod inspect;
+mod interrupt;
 mod options;
 mod pdn_file;
 mod play;

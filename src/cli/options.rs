@@ -1,9 +1,9 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 
 use super::output;
@@ -58,6 +58,17 @@ impl HubArgs {
             log: self.log.as_ref().map(open).transpose()?.unwrap_or_default(),
         })
     }
+
+    /// The same for a command that also writes games to `pdn`.
+    pub fn settings_beside(&self, pdn: Option<&Path>) -> Result<HubSettings> {
+        let settings = self.settings()?;
+        let [log, pdn] = [self.log.as_deref(), pdn].map(|path| path?.canonicalize().ok());
+        ensure!(
+            log.is_none_or(|log| !log.is_file() || Some(log) != pdn),
+            "--log and --pdn name the same file"
+        );
+        Ok(settings)
+    }
 }
 
 /// Any player, a Hub engine included.
@@ -109,7 +120,7 @@ pub(super) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub(super) struct Threads {
     /// Threads to use; results do not depend on it [default: every core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
+use super::interrupt::PartialResult;
 use super::output::{self, shown};
 use super::{board, pdn_file};
 use crate::checkers::Color;
@@ -55,32 +56,42 @@ struct Totals {
 impl Replay {
     pub fn run(self) -> Result<()> {
         let unreadable = || format!("cannot read {}", self.file.display());
-        let mut totals = Totals::default();
+        let (json, one_game) = (self.json, self.game.is_some());
+        let totals = PartialResult::new(Totals::default(), move |totals| {
+            output::note(&format!("Stopped after {} games.", totals.games));
+            if one_game { Ok(()) } else { totals.report(json, true) }
+        })?;
         for (number, game) in (1..).zip(pdn_file::open(&self.file)?) {
             let game = match game {
                 Ok(game) => Ok(game),
                 Err(PdnError::Game(bad)) => Err(bad),
                 Err(error) => return Err(error).with_context(unreadable),
             };
-            match (self.game, &game) {
-                (Some(wanted), _) if wanted == number => return self.show(&game.context(shown(&self.file))?),
-                (Some(_), _) => {}
-                (None, Ok(game)) => {
-                    if !self.json && !self.quiet {
-                        say!("{number:>5}  {}", summary(game))?;
-                    }
-                    show_warnings(game);
-                }
-                (None, Err(bad)) if !bad.foreign || totals.foreign < FOREIGN_WARNINGS => {
-                    output::warn(bad.to_string())
-                }
-                _ => {}
+            if self.game == Some(number) {
+                return self.show(&game.context(shown(&self.file))?);
             }
-            totals.add(game);
+            totals.update(|totals| -> Result<()> {
+                match &game {
+                    _ if one_game => {}
+                    Ok(game) => {
+                        if !self.json && !self.quiet {
+                            say!("{number:>5}  {}", summary(game))?;
+                        }
+                        show_warnings(game);
+                    }
+                    Err(bad) if !bad.foreign || totals.foreign < FOREIGN_WARNINGS => {
+                        output::warn(bad.to_string())
+                    }
+                    Err(_) => {}
+                }
+                totals.add(game);
+                Ok(())
+            })?;
         }
+        let totals = totals.finish();
         let (name, Totals { games, legal, foreign, .. }) = (shown(&self.file), &totals);
         ensure!(self.game.is_none(), "{name} has only {games} games");
-        if self.json { output::json(&totals.json()) } else { totals.print() }?;
+        totals.report(self.json, false)?;
         match totals.errors.first() {
             None if *games == 0 => bail!("{name} holds no PDN games"),
             Some(first) if foreign == games => {
@@ -167,7 +178,11 @@ impl Totals {
         }
     }
 
-    fn json(&self) -> Value {
+    fn report(&self, json: bool, interrupted: bool) -> Result<()> {
+        if json { output::json(&self.json(interrupted)) } else { self.print() }
+    }
+
+    fn json(&self, interrupted: bool) -> Value {
         let errors = self.errors.iter().map(|bad| {
             let (ply, played) = bad.played.clone().unzip();
             json!({ "game": bad.number, "line": bad.line, "ply": ply, "move": played, "foreign": bad.foreign, "message": bad.reason })
@@ -182,6 +197,7 @@ impl Totals {
             "black_wins": self.results[2],
             "white_wins": self.results[0],
             "draws": self.results[1],
+            "interrupted": interrupted,
             "errors": errors.collect::<Value>(),
             "games_with_warnings": self.games_with_warnings,
             "warnings": warnings_json(&self.warnings),

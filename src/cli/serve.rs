@@ -51,8 +51,8 @@ impl Serve {
             .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
         Threads::start_with(self.threads.map_or(0, usize::from))?;
         let mut aids = Resources::open(self.knowledge.options(), &mut output::warn)?;
-        aids.add_defaults(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
-        signals::exit_after(|| ())?;
+        signals::exit_after(super::progress::clear)?;
+        endgame::add_defaults(&mut aids);
 
         let (host, port) = (self.host, listener.local_addr()?.port());
         let url = format!(

@@ -34,18 +34,19 @@ impl Signals {
 }
 
 /// For a command that cannot look out for signals: on one, runs `last_act` and exits.
-pub(super) fn exit_after(last_act: impl FnOnce() + Send + 'static) -> Result<()> {
+pub(super) fn exit_after(last_act: impl FnOnce() + Send + 'static) -> Result<Signals> {
     let signals = Signals::catch()?;
+    let watched = signals.clone();
     std::thread::spawn(move || {
         loop {
-            if let Some(Interrupted(signal)) = signals.received() {
+            if let Some(Interrupted(signal)) = watched.received() {
                 last_act();
                 std::process::exit(128 + signal as i32);
             }
             std::thread::sleep(std::time::Duration::from_millis(50));
         }
     });
-    Ok(())
+    Ok(signals)
 }
 
 /// Ctrl-C and Ctrl-Break both count as Unix's SIGINT.

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::net::TcpListener;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,19 +11,20 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
-use super::event::{Event, MatchArgs, Results};
+use super::event::{EventArgs, Prepared};
 use super::options::{PLAYER_HELP, parse_token, socket_address};
 use super::output::{self, shown};
+use super::progress::Progress;
 use crate::arena::Elo;
 use crate::players::parse_duration;
 use crate::report::with_elo;
 use crate::text::excerpt;
-use crate::tournament::{Door, Entrant, Lobby, MOST_ENGINES, Remote};
+use crate::tournament::{Entrant, Lobby, LobbyConfig, MOST_ENGINES, Results};
 
-const USUAL_GAMES: usize = 20;
+const DEFAULT_GAMES: usize = 20;
 
-/// With nobody at a terminal to say when, and no other instruction.
-const USUAL_WAIT: Duration = Duration::from_secs(60);
+/// How long engines have to join if no flag says, and there is no terminal on which to press Enter.
+const DEFAULT_WAIT: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
@@ -46,7 +48,7 @@ pub(super) struct Tournament {
     #[arg(long, env = "CROWNHEAD_TOKEN", hide_env_values = true, value_parser = parse_token)]
     token: Option<String>,
     #[command(flatten)]
-    terms: MatchArgs,
+    args: EventArgs,
 }
 
 impl Tournament {
@@ -58,49 +60,43 @@ impl Tournament {
         let bind =
             |address| TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"));
         let listener = self.listen.as_ref().map(bind).transpose()?;
-        let mut event = self.terms.prepare(&self.players)?;
-        if let Some(path) = &self.terms.pdn {
-            event.keep_ledger(path, "tournament")?;
-        }
-        let lobby = listener.map(|listener| self.open_lobby(listener, &event)).transpose()?;
-        let remotes = lobby.as_ref().map(|lobby| self.gather(lobby, &event)).transpose()?.unwrap_or_default();
+        let mut prepared = self.args.prepare("tournament", &self.players)?;
+        let lobby = listener.map(|listener| self.open_lobby(listener, &prepared)).transpose()?;
+        let remotes = lobby.as_ref().map(|lobby| self.wait_for_engines(lobby, &prepared));
+        let remotes = remotes.transpose()?.unwrap_or_default();
         ensure!(
-            event.locals.len() + remotes.len() >= 2,
+            self.players.len() + remotes.len() >= 2,
             "a tournament needs two players, and too few have joined"
         );
 
         let unused = || {
             (1..).map(|number| PathBuf::from(format!("tournament-{number}.pdn"))).find(|path| !path.exists())
         };
-        let path = self.terms.pdn.clone().or_else(unused).unwrap_or_default();
-        if self.terms.pdn.is_none() {
-            event.keep_ledger(&path, "tournament")?;
+        let path = self.args.pdn.clone().or_else(unused).unwrap_or_default();
+        if self.args.pdn.is_none() {
+            prepared.event.open_log(&path, &mut output::warn)?;
         }
         output::note(&format!("Saving the games to {}.", shown(&path)));
-        let rounds = event.rounds(self.games, USUAL_GAMES);
-        let results = event.play(
-            remotes,
-            rounds,
-            |_| false,
-            |_, progress| {
-                lobby.iter().flat_map(Lobby::news).for_each(|news| progress.note(&news));
-                String::new()
-            },
-        )?;
-        lobby.iter().for_each(Lobby::dismiss);
-
-        let mut ranking: Vec<(usize, Elo)> = results.standings.ratings().into_iter().enumerate().collect();
-        ranking.sort_by(|a, b| {
-            results.standings.total(b.0).points().total_cmp(&results.standings.total(a.0).points())
-        });
-        if self.terms.json {
-            return output::json(&to_json(&results, &ranking, &path));
-        }
-        print_cross_table(&results, &ranking)?;
-        say!("{} games at {}. Ratings average 0, with 95% intervals.", results.games, event.pace())
+        let time_control = prepared.event.conditions.time_control();
+        let watch = |_: &Results, progress: &Progress| {
+            lobby.iter().flat_map(Lobby::news).for_each(|news| progress.note(&news));
+            ControlFlow::Continue(String::new())
+        };
+        prepared.play(remotes, prepared.rounds(self.games, DEFAULT_GAMES), watch, |results, interrupted| {
+            // Engines that are not dismissed keep trying to rejoin, ready for the tournament to be resumed.
+            if !interrupted {
+                lobby.iter().for_each(Lobby::dismiss);
+            }
+            let ranking = results.standings.ranking();
+            if self.args.json {
+                return output::json(&to_json(results, &ranking, &path, interrupted));
+            }
+            print_cross_table(results, &ranking)?;
+            say!("{} games at {time_control}. Ratings average 0, with 95% intervals.", results.games)
+        })
     }
 
-    fn open_lobby(&self, listener: TcpListener, event: &Event) -> Result<Lobby> {
+    fn open_lobby(&self, listener: TcpListener, prepared: &Prepared) -> Result<Lobby> {
         let exposed = !listener.local_addr()?.ip().is_loopback();
         let random = || {
             getrandom::u64()
@@ -108,24 +104,19 @@ impl Tournament {
                 .map_err(|error| anyhow!("cannot make a token: {error}"))
         };
         let token = self.token.clone().map(Ok).or_else(|| exposed.then(random)).transpose()?;
-        let taken: Vec<String> = event.locals.iter().map(|local| local.name.clone()).collect();
-        let mut expected: Vec<String> = event
-            .saved
-            .iter()
-            .flat_map(|entry| &entry.names)
-            .filter(|name| !taken.contains(name))
-            .cloned()
-            .collect();
-        expected.sort();
-        expected.dedup();
-
         let option = match (&self.token, &token) {
             (None, Some(made)) => format!(" --token {made}"),
             (Some(_), _) => " --token TOKEN".to_owned(),
             _ => String::new(),
         };
-        let (patience, log) = (event.hub.timeout, event.hub.log.clone());
-        let lobby = Lobby::open(listener, Door { token, patience, log, taken, expected })?;
+        let config = LobbyConfig {
+            token,
+            timeout: prepared.hub.timeout,
+            log: prepared.hub.log.clone(),
+            local_names: prepared.event.local_names(),
+            expected: prepared.event.saved_remote_names(),
+        };
+        let lobby = Lobby::open(listener, config)?;
         let address = lobby.address;
         let reachable = if address.ip().is_unspecified() {
             format!("THIS-HOST:{}", address.port())
@@ -138,37 +129,37 @@ impl Tournament {
     }
 
     /// Waits for the engines, and returns them once the games may start.
-    fn gather(&self, lobby: &Lobby, event: &Event) -> Result<Vec<Arc<dyn Entrant>>> {
+    fn wait_for_engines(&self, lobby: &Lobby, prepared: &Prepared) -> Result<Vec<Arc<dyn Entrant>>> {
         // A job in the background would be suspended for reading the terminal, so it is read only if need be.
-        let untold = self.engines.is_none() && self.wait.is_none();
+        let no_start_given = self.engines.is_none() && self.wait.is_none();
         let read_line = || std::thread::spawn(|| io::stdin().read_line(&mut String::new()));
-        let enter = (untold && io::stdin().is_terminal()).then(read_line);
-        let wait = self.wait.or((untold && enter.is_none()).then_some(USUAL_WAIT));
-        let cues = [
+        let enter = (no_start_given && io::stdin().is_terminal()).then(read_line);
+        let wait = self.wait.or((no_start_given && enter.is_none()).then_some(DEFAULT_WAIT));
+        let triggers = [
             self.engines.map(|count| format!("when {count} have joined")),
             wait.map(|wait| format!("in {}", humantime::format_duration(wait))),
             enter.as_ref().map(|_| "when you press Enter".to_owned()),
         ];
         output::note(&format!(
             "The games start {}.",
-            cues.into_iter().flatten().collect::<Vec<_>>().join(", or ")
+            triggers.into_iter().flatten().collect::<Vec<_>>().join(", or ")
         ));
         let opened = Instant::now();
         while !(self.engines.is_some_and(|count| lobby.connected() >= count.into())
             || wait.is_some_and(|wait| opened.elapsed() >= wait)
             || enter.as_ref().is_some_and(|enter| enter.is_finished()))
         {
-            event.signals.received().map_or(Ok(()), Err)?;
+            prepared.signals.received().map_or(Ok(()), Err)?;
             lobby.news().for_each(|news| output::note(&news));
             std::thread::sleep(Duration::from_millis(20));
         }
-        let seats = lobby.close();
+        let remotes = lobby.close(prepared.event.conditions.limit);
         lobby.news().for_each(|news| output::note(&news));
-        Ok(seats.into_iter().map(|seat| Arc::new(Remote(seat, event.limit)) as Arc<dyn Entrant>).collect())
+        Ok(remotes)
     }
 }
 
-fn to_json(results: &Results, ranking: &[(usize, Elo)], path: &Path) -> Value {
+fn to_json(results: &Results, ranking: &[(usize, Elo)], path: &Path, interrupted: bool) -> Value {
     let players = ranking.iter().map(|&(entrant, elo)| {
         let total = results.standings.total(entrant);
         let against = ranking.iter().map(|&(other, _)| {
@@ -181,12 +172,17 @@ fn to_json(results: &Results, ranking: &[(usize, Elo)], path: &Path) -> Value {
             "wins": total.wins(),
             "draws": total.draws(),
             "losses": total.losses(),
-            "forfeits": results.forfeits[entrant],
+            "forfeits": results.standings.forfeits(entrant),
             "points_against": against.collect::<Vec<_>>(),
         });
         with_elo(player, Some(elo))
     });
-    json!({ "games": results.games, "pdn": path.to_string_lossy(), "players": players.collect::<Value>() })
+    json!({
+        "games": results.games,
+        "pdn": path.to_string_lossy(),
+        "players": players.collect::<Value>(),
+        "interrupted": interrupted,
+    })
 }
 
 fn print_cross_table(results: &Results, ranking: &[(usize, Elo)]) -> Result<()> {
@@ -202,7 +198,7 @@ fn print_cross_table(results: &Results, ranking: &[(usize, Elo)]) -> Result<()> 
             total.points().to_string(),
         ];
         row.extend(
-            [total.wins(), total.draws(), total.losses(), results.forfeits[entrant]]
+            [total.wins(), total.draws(), total.losses(), results.standings.forfeits(entrant)]
                 .map(|count| count.to_string()),
         );
         row.extend(ranking.iter().map(|&(other, _)| match other == entrant {

@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::interrupt::PartialResult;
 use super::options::{Threads, local_player};
 use super::output::{self, shown};
 use super::{board, pdn_file};
@@ -94,7 +95,7 @@ impl Traps {
                     );
                 }
                 output::note(&format!(
-                    "Forgotten: {}. Put back in {}, a line works again.",
+                    "Forgotten: {}. To restore a trap, put its line back in {}.",
                     gone.len(),
                     shown(&file.0)
                 ));
@@ -126,33 +127,64 @@ impl Traps {
     fn learn(&self, file: &TrapFile, pdn: &Path, name: Option<&str>, judge: &str) -> Result<()> {
         let judge = local_player(judge)?;
         judge.check_searches()?;
-        let (mut held, mut losses, mut found, mut added) = (file.load(&mut output::warn)?.len(), 0, 0, 0);
+        let (json, path) = (self.json, shown(&file.0));
+        let report = move |totals: Totals, interrupted: bool| {
+            let Totals { losses, found, added, held } = totals;
+            if interrupted {
+                output::note("Stopped. The traps found so far are saved.");
+            }
+            match json {
+                true => output::json(&json!({
+                    "losses": losses,
+                    "found": found,
+                    "added": added,
+                    "traps": held,
+                    "interrupted": interrupted,
+                })),
+                false => say!(
+                    "Losses: {losses}. With one move to blame: {found}. New traps: {added}. {path} now holds {held}."
+                ),
+            }
+        };
+        let (held, report_early) = (file.load(&mut output::warn)?.len(), report.clone());
+        let totals = Totals { held, ..Totals::default() };
+        let totals = PartialResult::new(totals, move |totals| report_early(totals, true))?;
         pdn_file::in_batches(pdn, None, |batch, progress| {
             let lost: Vec<_> =
                 batch.iter().filter_map(|(_, game)| Some((game.game(), loser(game, name)?))).collect();
             let traps: Vec<Trap> = lost
                 .par_iter()
-                .filter_map(|&(game, loser)| Some(judge.study(game, loser, Stop::default())?.trap))
+                .filter_map(|&(game, loser)| Some(judge.find_trap(game, loser, Stop::default())?.trap))
                 .collect();
-            if !traps.is_empty() {
-                let (new, all) = file.add(&traps)?;
-                (added, held) = (added + new, all.len());
-            }
-            (losses, found) = (losses + lost.len(), found + traps.len());
-            progress.show(0.0, || format!("{losses} losses studied, {added} new traps"));
-            Ok(())
+            totals.update(|totals| {
+                if !traps.is_empty() {
+                    let (new, all) = file.add(&traps)?;
+                    (totals.added, totals.held) = (totals.added + new, all.len());
+                }
+                totals.losses += lost.len();
+                totals.found += traps.len();
+                progress
+                    .show(0.0, || format!("{} losses studied, {} new traps", totals.losses, totals.added));
+                Ok(())
+            })
         })?;
-        match self.json {
-            true => output::json(&json!({ "losses": losses, "found": found, "added": added, "traps": held })),
-            false => say!(
-                "Losses: {losses}. With one move to blame: {found}. New traps: {added}. {} now holds {held}.",
-                shown(&file.0)
-            ),
-        }
+        report(totals.finish(), false)
     }
 }
 
-/// The final position outranks the recorded result, which some programs write the other way round.
+/// What `traps learn` has done.
+#[derive(Default)]
+struct Totals {
+    losses: usize,
+    /// The losses that showed a trap.
+    found: usize,
+    /// The traps that were new.
+    added: usize,
+    /// The traps in the file.
+    held: usize,
+}
+
+/// The final position overrides the recorded result, which some programs write the other way round.
 fn loser(game: &PdnGame, name: Option<&str>) -> Option<Color> {
     let on_the_board = game.game().outcome().filter(|&outcome| outcome != Outcome::Draw);
     let Outcome::Win(winner) = on_the_board.or(game.outcome())? else { return None };

@@ -1,13 +1,15 @@
 //! Why a PLAYER cannot be read or used.
 
-use std::error::Error;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use super::external::StartError;
 use super::options::MOST_THREADS;
 use super::time::TimeError;
 use crate::endgame::{EndgameError, MOST_PIECES};
+use crate::protocol::hub::MessageError;
 use crate::run::RunError;
+use crate::search::Level;
 use crate::storage::FileError;
 use crate::trap_file::TrapFileError;
 
@@ -58,13 +60,8 @@ pub(crate) enum SpecError {
     Command(String),
     #[error(transparent)]
     Time(#[from] TimeError),
-    /// A level, frame or numbering that its own parser refused.
+    #[error("{0}")]
+    Level(<Level as FromStr>::Err),
     #[error(transparent)]
-    Value(Box<dyn Error + Send + Sync>),
-}
-
-impl SpecError {
-    pub(super) fn value(error: impl Into<Box<dyn Error + Send + Sync>>) -> SpecError {
-        SpecError::Value(error.into())
-    }
+    Dialect(#[from] MessageError),
 }

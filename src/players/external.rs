@@ -1,6 +1,5 @@
 //! `hub:COMMAND`: another program as a player.
 
-use std::error::Error;
 use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -8,7 +7,7 @@ use std::time::Duration;
 use super::SpecError;
 use crate::checkers::{Checkers, Move};
 use crate::game::Forfeit;
-use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
+use crate::protocol::hub::{HandshakeError, HubEngine, Introduction, Link, Log, Preferences};
 use crate::search::{Analysis, Engine, SearchRequest};
 use crate::sync::locked;
 use crate::text::excerpt;
@@ -26,7 +25,7 @@ pub(crate) enum StartError {
     #[error("cannot run {program}: {cause}")]
     Spawn { program: String, cause: io::Error },
     #[error("it {0}")]
-    Handshake(Box<dyn Error + Send + Sync>),
+    Handshake(#[from] HandshakeError),
 }
 
 /// An engine's command, with a pool of its idle processes. Each game has a process to itself.
@@ -68,9 +67,8 @@ impl HubProgram {
 
     fn start(&self) -> Result<HubEngine, StartError> {
         let (mut link, timeout) = (self.spawn()?, self.settings.timeout);
-        let engine = Introduction::hear(&mut link, timeout)
-            .and_then(|introduction| HubEngine::start(link, &introduction, self.preferences, timeout));
-        engine.map_err(|cause| StartError::Handshake(cause.into()))
+        let introduction = Introduction::hear(&mut link, timeout)?;
+        Ok(HubEngine::start(link, &introduction, self.preferences, timeout)?)
     }
 
     /// Takes a process from the pool, or starts one.

@@ -80,7 +80,7 @@ impl PlayerOptions {
             "traps" => self.traps = Some(value.parse()?),
             "learn" => self.learn = Some(parse_switch(value).ok_or(SpecError::Learn)?),
             "threads" => self.threads = Some(parse_threads(value)?),
-            "level" => self.level = Some(value.parse().map_err(SpecError::value)?),
+            "level" => self.level = Some(value.parse().map_err(SpecError::Level)?),
             _ => return Ok(false),
         }
         Ok(true)

@@ -60,16 +60,16 @@ impl PlayerConfig {
     }
 
     /// The trap that `loser` fell into, found by this player's search without its trap memory.
-    pub fn study(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
-        let mut judge = self.analyst(Limit::Open);
-        judge.traps = None;
-        judge.set_stop(stop.clone());
-        traps::learn(&mut judge, game, loser).filter(|_| !stop.is_raised())
+    pub fn find_trap(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
+        let mut searcher = self.analyst(Limit::Open);
+        searcher.traps = None;
+        searcher.set_stop(stop.clone());
+        traps::learn(&mut searcher, game, loser).filter(|_| !stop.is_raised())
     }
 
     /// Stores the trap of a game that it has lost, if it has a memory and one move is to blame.
     pub fn learn(&self, game: &Checkers, loser: Color, stop: Stop) -> Option<Lesson> {
         let memory = self.resources.writable_memory()?;
-        self.study(game, loser, stop).filter(|lesson| memory.remember(&lesson.trap))
+        self.find_trap(game, loser, stop).filter(|lesson| memory.remember(&lesson.trap))
     }
 }

@@ -34,9 +34,7 @@ impl Spec<'_> {
                 }
             } else if key == "name" {
                 spec.alias = Some(value.trim()).filter(|alias| !alias.is_empty());
-            } else if !(spec.preferences.set(&key, value).map_err(SpecError::value)?
-                || !external && spec.options.set(&key, value)?)
-            {
+            } else if !(spec.preferences.set(&key, value)? || !external && spec.options.set(&key, value)?) {
                 break;
             }
             spec.name = name;

@@ -31,10 +31,14 @@ pub(crate) fn parse_clock(text: &str) -> Result<Clock, TimeError> {
 
 fn parse_duration_or_zero(text: &str) -> Result<Duration, TimeError> {
     // In lower case, or `10M` would be ten months.
-    match humantime::parse_duration(&text.trim().to_ascii_lowercase()) {
-        Ok(time) if time <= LONGEST => Ok(time),
-        Ok(_) => Err(TimeError::TooLong),
-        Err(_) => Err(TimeError::Malformed(excerpt(text))),
+    let lower = text.trim().to_ascii_lowercase();
+    // Term by term, as `humantime` can panic when their sum overflows.
+    let terms = lower.as_bytes().chunk_by(|a, b| !a.is_ascii_alphabetic() || b.is_ascii_alphabetic());
+    let times = terms.map(|term| humantime::parse_duration(&String::from_utf8_lossy(term)).ok());
+    match times.reduce(|sum, time| Some(sum?.saturating_add(time?))).flatten() {
+        Some(time) if time <= LONGEST => Ok(time),
+        Some(_) => Err(TimeError::TooLong),
+        None => Err(TimeError::Malformed(excerpt(text))),
     }
 }
 
@@ -51,6 +55,11 @@ mod tests {
 
     fn time() -> impl Strategy<Value = Duration> {
         (0..55u32, any::<u64>()).prop_map(|(shift, bits)| Duration::from_nanos(bits >> 6 >> shift))
+    }
+
+    #[test]
+    fn a_sum_that_overflows_is_too_long() {
+        assert_eq!(parse_duration("18446744073709551615s1000ms"), Err(TimeError::TooLong));
     }
 
     proptest! {

@@ -32,7 +32,7 @@ pub(crate) enum Presence {
 }
 
 /// A player on this machine, and the limit that it uses unless it has its own.
-pub(crate) struct Local(pub PlayerConfig, pub Limit);
+pub(super) struct Local(pub PlayerConfig, pub Limit);
 
 impl Entrant for Local {
     fn name(&self) -> &str {

@@ -8,23 +8,40 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::remote::Seat;
-use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
+use super::Entrant;
+use super::remote::{Remote, Seat};
+use crate::protocol::hub::{HandshakeError, HubEngine, Introduction, Link, Log, Preferences};
+use crate::search::Limit;
 use crate::sync::locked;
 
 pub(crate) const MOST_ENGINES: usize = 200;
 
 /// Connections that have not yet shaken hands. Any more are hung up on at once.
-const MOST_STRANGERS: usize = 256;
+const MOST_HANDSHAKES: usize = 256;
 const LONGEST_NAME: usize = 40;
 
+#[derive(Debug, thiserror::Error)]
+enum JoinError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it {0}")]
+    Handshake(#[from] HandshakeError),
+    #[error("the join token is wrong or missing; send it as `id token=...`")]
+    Token,
+    #[error("{0} is already playing")]
+    AlreadyPlaying(String),
+    #[error("the tournament has started without {0}")]
+    Started(String),
+    #[error("the limit of {MOST_ENGINES} engines is reached")]
+    Full,
+}
+
 /// Who may join, and how long they have for the handshake.
-pub(crate) struct Door {
+pub(crate) struct LobbyConfig {
     pub token: Option<String>,
-    pub patience: Duration,
+    pub timeout: Duration,
     pub log: Log,
-    /// The names of the local players.
-    pub taken: Vec<String>,
+    pub local_names: Vec<String>,
     /// Engines that have played in this tournament before, and keep their seats.
     pub expected: Vec<String>,
 }
@@ -36,36 +53,37 @@ struct Roster {
     closed: bool,
 }
 
-struct Hall {
-    door: Door,
+/// What the lobby shares with the threads that accept connections.
+struct Shared {
+    config: LobbyConfig,
     roster: Mutex<Roster>,
-    strangers: AtomicUsize,
+    handshakes: AtomicUsize,
     news: Sender<String>,
 }
 
 pub(crate) struct Lobby {
-    hall: Arc<Hall>,
+    shared: Arc<Shared>,
     news: Receiver<String>,
     pub address: SocketAddr,
 }
 
 impl Lobby {
-    pub fn open(listener: TcpListener, door: Door) -> io::Result<Lobby> {
+    pub fn open(listener: TcpListener, config: LobbyConfig) -> io::Result<Lobby> {
         let (address, (sender, news)) = (listener.local_addr()?, mpsc::channel());
-        let seats = door.expected.iter().map(|name| Arc::new(Seat::new(name.clone()))).collect();
+        let seats = config.expected.iter().map(|name| Arc::new(Seat::new(name.clone()))).collect();
         let roster = Mutex::new(Roster { seats, closed: false });
-        let hall = Arc::new(Hall { door, roster, strangers: AtomicUsize::new(0), news: sender });
-        let host = Arc::clone(&hall);
+        let shared = Arc::new(Shared { config, roster, handshakes: AtomicUsize::new(0), news: sender });
+        let acceptor = Arc::clone(&shared);
         thread::Builder::new().spawn(move || {
             for stream in listener.incoming() {
                 match stream {
-                    Ok(stream) => host.greet(stream),
-                    // Out of file handles, most likely, which passes as strangers time out.
+                    Ok(stream) => acceptor.accept(stream),
+                    // Out of file handles, most likely, which passes as handshakes time out.
                     Err(_) => thread::sleep(Duration::from_millis(100)),
                 }
             }
         })?;
-        Ok(Lobby { hall, news, address })
+        Ok(Lobby { shared, news, address })
     }
 
     /// Who has joined, come back or been refused since the last call.
@@ -74,68 +92,58 @@ impl Lobby {
     }
 
     pub fn connected(&self) -> usize {
-        locked(&self.hall.roster).seats.iter().filter(|seat| !seat.is_vacant()).count()
+        locked(&self.shared.roster).seats.iter().filter(|seat| !seat.is_vacant()).count()
     }
 
-    /// Ends the joining. The entrants are those connected now, and those expected, by name.
-    pub fn close(&self) -> Vec<Arc<Seat>> {
-        let mut roster = locked(&self.hall.roster);
+    /// Ends the joining. The entrants are those connected now and those expected, in order of name.
+    pub fn close(&self, limit: Limit) -> Vec<Arc<dyn Entrant>> {
+        let mut roster = locked(&self.shared.roster);
         roster.closed = true;
-        roster.seats.retain(|seat| !seat.is_vacant() || self.hall.door.expected.contains(&seat.name));
+        roster.seats.retain(|seat| !seat.is_vacant() || self.shared.config.expected.contains(&seat.name));
         roster.seats.sort_by(|a, b| a.name.cmp(&b.name));
-        roster.seats.clone()
+        roster.seats.iter().map(|seat| Arc::new(Remote(Arc::clone(seat), limit)) as _).collect()
     }
 
     /// Tells every engine that the tournament is over. Without this they try to come back.
     pub fn dismiss(&self) {
-        locked(&self.hall.roster).seats.iter().for_each(|seat| seat.dismiss());
+        locked(&self.shared.roster).seats.iter().for_each(|seat| seat.dismiss());
     }
 }
 
-impl Hall {
-    fn greet(self: &Arc<Hall>, stream: TcpStream) {
-        if self.strangers.load(Ordering::Relaxed) >= MOST_STRANGERS {
+impl Shared {
+    fn accept(self: &Arc<Shared>, stream: TcpStream) {
+        if self.handshakes.load(Ordering::Relaxed) >= MOST_HANDSHAKES {
             return;
         }
-        self.strangers.fetch_add(1, Ordering::Relaxed);
-        let hall = Arc::clone(self);
-        let greeter = thread::Builder::new().spawn(move || {
+        self.handshakes.fetch_add(1, Ordering::Relaxed);
+        let shared = Arc::clone(self);
+        let handshake = thread::Builder::new().spawn(move || {
             if let Ok(peer) = stream.peer_addr() {
                 let news =
-                    hall.admit(stream, peer).unwrap_or_else(|reason| format!("Refused {peer}: {reason}."));
-                let _ = hall.news.send(news);
+                    shared.admit(stream, peer).unwrap_or_else(|reason| format!("Refused {peer}: {reason}."));
+                let _ = shared.news.send(news);
             }
-            hall.strangers.fetch_sub(1, Ordering::Relaxed);
+            shared.handshakes.fetch_sub(1, Ordering::Relaxed);
         });
-        if greeter.is_err() {
-            self.strangers.fetch_sub(1, Ordering::Relaxed);
+        if handshake.is_err() {
+            self.handshakes.fetch_sub(1, Ordering::Relaxed);
         }
     }
 
-    fn admit(&self, stream: TcpStream, peer: SocketAddr) -> Result<String, String> {
-        let Door { token, patience, log, .. } = &self.door;
+    /// Shakes hands with a new connection and gives it a seat. Returns the news of that.
+    fn admit(&self, stream: TcpStream, peer: SocketAddr) -> Result<String, JoinError> {
+        let LobbyConfig { timeout, log, .. } = &self.config;
         let same_machine =
             stream.local_addr().is_ok_and(|local| local.ip() == peer.ip()) || peer.ip().is_loopback();
-        let mut link = Link::accept(stream, log).map_err(|error| error.to_string())?;
-        let checked =
-            Introduction::hear(&mut link, *patience).map_err(|reason| format!("it {reason}")).and_then(
-                |heard| match token
-                    .as_deref()
-                    .is_none_or(|token| same_secret(token, heard.token.as_deref().unwrap_or_default()))
-                {
-                    true => Ok(heard),
-                    false => Err("the join token is wrong or missing; send it as `id token=...`".to_owned()),
-                },
-            );
-        let introduction = match checked {
+        let mut link = Link::accept(stream, log)?;
+        let introduction = match self.authenticate(&mut link) {
             Ok(introduction) => introduction,
-            Err(reason) => return Err(link.refuse(reason)),
+            Err(error) => return Err(refuse(link, error)),
         };
-        let engine = HubEngine::start(link, &introduction, Preferences::default(), *patience);
-        let engine = engine.map_err(|reason| format!("it {reason}"))?;
+        let engine = HubEngine::start(link, &introduction, Preferences::default(), *timeout)?;
 
         let (name, deadline) =
-            (tidy(introduction.name.as_deref().unwrap_or_default()), Instant::now() + *patience);
+            (clean_name(introduction.name.as_deref().unwrap_or_default()), Instant::now() + *timeout);
         loop {
             let mut roster = locked(&self.roster);
             match self.seat_for(&mut roster, &name) {
@@ -146,21 +154,32 @@ impl Hall {
                 }
                 // Its old connection may not have been noticed to be dead yet.
                 Ok(None) if Instant::now() < deadline => drop(roster),
-                Ok(None) => return Err(engine.into_link().refuse(format!("{name} is already playing"))),
-                Err(reason) => return Err(engine.into_link().refuse(reason)),
+                Ok(None) => return Err(refuse(engine.into_link(), JoinError::AlreadyPlaying(name))),
+                Err(error) => return Err(refuse(engine.into_link(), error)),
             }
             thread::sleep(Duration::from_millis(50));
         }
     }
 
+    fn authenticate(&self, link: &mut Link) -> Result<Introduction, JoinError> {
+        let introduction = Introduction::hear(link, self.config.timeout)?;
+        match &self.config.token {
+            Some(token) if !constant_time_eq(token, introduction.token.as_deref().unwrap_or_default()) => {
+                Err(JoinError::Token)
+            }
+            _ => Ok(introduction),
+        }
+    }
+
     /// A second engine of one name sits as `name (2)`. One that comes back takes its name's first vacant seat,
     /// or gets `None` while they are all in use.
-    fn seat_for(&self, roster: &mut Roster, name: &str) -> Result<Option<Arc<Seat>>, String> {
-        let numbered = (2..=MOST_ENGINES + self.door.taken.len()).map(|number| format!("{name} ({number})"));
+    fn seat_for(&self, roster: &mut Roster, name: &str) -> Result<Option<Arc<Seat>>, JoinError> {
+        let numbered =
+            (2..=MOST_ENGINES + self.config.local_names.len()).map(|number| format!("{name} ({number})"));
         let names: Vec<String> = [name.to_owned()]
             .into_iter()
             .chain(numbered)
-            .filter(|name| !self.door.taken.contains(name))
+            .filter(|name| !self.config.local_names.contains(name))
             .collect();
         let own = || roster.seats.iter().filter(|seat| names.contains(&seat.name));
         let free = own().find(|seat| seat.is_vacant()).or_else(|| own().find(|seat| seat.is_stalled()));
@@ -168,24 +187,29 @@ impl Hall {
             return Ok(free.cloned());
         }
         if roster.closed {
-            return Err(format!("the tournament has started without {name}"));
+            return Err(JoinError::Started(name.to_owned()));
         }
-        roster.seats.retain(|seat| !seat.is_vacant() || self.door.expected.contains(&seat.name));
+        roster.seats.retain(|seat| !seat.is_vacant() || self.config.expected.contains(&seat.name));
         let unused = names.into_iter().find(|name| roster.seats.iter().all(|seat| seat.name != *name));
         let unused = unused.filter(|_| roster.seats.len() < MOST_ENGINES);
-        let seat =
-            Arc::new(Seat::new(unused.ok_or(format!("the limit of {MOST_ENGINES} engines is reached"))?));
+        let seat = Arc::new(Seat::new(unused.ok_or(JoinError::Full)?));
         roster.seats.push(Arc::clone(&seat));
         Ok(Some(seat))
     }
 }
 
-fn tidy(name: &str) -> String {
+/// Tells the engine why it is refused, and hangs up.
+fn refuse(link: Link, error: JoinError) -> JoinError {
+    link.refuse(error.to_string());
+    error
+}
+
+fn clean_name(name: &str) -> String {
     let name: String = name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
     if name.trim().is_empty() { "engine".to_owned() } else { name.trim().to_owned() }
 }
 
-/// Takes as long wherever the two differ.
-fn same_secret(a: &str, b: &str) -> bool {
+/// Its time does not show where the two differ, so a token cannot be guessed byte by byte.
+fn constant_time_eq(a: &str, b: &str) -> bool {
     a.len() == b.len() && a.bytes().zip(b.bytes()).fold(0, |difference, (a, b)| difference | a ^ b) == 0
 }

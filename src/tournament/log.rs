@@ -1,55 +1,48 @@
 //! The PDN file of a match or tournament. Each game is added as it ends, so the file is also its saved state.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::time::SystemTime;
 
-use crate::checkers::{Checkers, Color};
-use crate::game::{Ending, Outcome, Record, Side};
+use super::pdn::{append, is_blank, separator, to_pdn};
+use super::torn_write;
+use crate::Warn;
+use crate::checkers::Checkers;
+use crate::game::{Ending, Game, Outcome, Record};
 use crate::notation::{PdnError, PdnGame, PdnReader};
 use crate::text::excerpt;
-
-const EVENT_START: &str = "[Event \"Crownhead";
-
-const IN_USE: &str = "another process is writing games to it";
 
 /// More than any one game takes.
 const TAIL_BYTES: u64 = 1 << 18;
 
-/// A game under the usual tags. `Termination` says how it ended, with any forfeit's reason.
-pub(crate) fn to_pdn(
-    event: &str,
-    [black, white]: [&str; 2],
-    game: Checkers,
-    end: Option<(Outcome, &Ending)>,
-) -> PdnGame {
-    let termination = termination(&game, end);
-    let date = humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
-    PdnGame::new(game, end.map(|(outcome, _)| outcome))
-        .with_tag("Event", format!("Crownhead {event}"))
-        .with_tag("Date", date)
-        .with_tag("Black", black)
-        .with_tag("White", white)
-        .with_tag("Termination", termination)
-}
+/// Of the reader's warnings about a saved file, only this many are passed on.
+const MOST_WARNINGS: usize = 10;
 
-pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> String {
-    let loser = |winner: Side| Color::from(!winner);
-    match end {
-        Some((Outcome::Win(winner), Ending::Forfeit(forfeit))) => {
-            format!("forfeit: {} {forfeit}", loser(winner))
-        }
-        Some((Outcome::Win(winner), _)) => format!("{} has no move", loser(winner)),
-        Some((Outcome::Draw, _)) => {
-            game.draw_rule().map_or("by agreement".to_owned(), |rule| rule.to_string())
-        }
-        None => "unfinished".to_owned(),
-    }
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LogError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Pdn(#[from] PdnError),
+    #[error("another process is writing games to it")]
+    InUse,
+    #[error("it holds something other than games; choose another file")]
+    NotGames,
+    #[error("it holds other games; choose another file")]
+    OtherGames,
+    /// With those of the file's conditions that differ.
+    #[error("its games were played under other conditions ({0}); give the same ones, or choose another file")]
+    OtherConditions(String),
+    #[error(
+        "it holds a match or tournament, which could not be resumed after another game; choose another file"
+    )]
+    OfAnEvent,
+    #[error("game {0} stops before its end; delete it from the file, and it will be played again")]
+    Incomplete(usize),
 }
 
 /// What the standings need of a finished game.
-pub(crate) struct LoggedGame {
+pub(super) struct LoggedGame {
     pub round: usize,
     /// Black's, then White's.
     pub names: [String; 2],
@@ -61,17 +54,17 @@ pub(crate) struct LoggedGame {
 
 impl LoggedGame {
     pub fn new(round: usize, names: [&str; 2], record: &Record<Checkers>) -> LoggedGame {
-        let (names, forfeited) = (names.map(str::to_owned), record.ending != Ending::Rules);
         LoggedGame {
             round,
-            names,
+            names: names.map(str::to_owned),
             outcome: record.outcome,
-            forfeited,
+            forfeited: record.ending != Ending::Rules,
             fingerprint: fingerprint(&record.game),
         }
     }
 
-    pub(super) fn of(game: &PdnGame) -> Option<LoggedGame> {
+    /// `None` if the game lacks a result or one of the tags that the log writes.
+    pub fn from_pdn(game: &PdnGame) -> Option<LoggedGame> {
         Some(LoggedGame {
             round: game.tag("Round")?.parse::<usize>().ok()?.checked_sub(1)?,
             names: [game.tag("Black")?.to_owned(), game.tag("White")?.to_owned()],
@@ -82,11 +75,12 @@ impl LoggedGame {
     }
 }
 
-pub(crate) fn fingerprint(game: &Checkers) -> u64 {
+/// A hash of a game's positions. Saved matches hold those of their openings, so it must never change.
+pub(super) fn fingerprint(game: &Checkers) -> u64 {
     game.positions().iter().fold(0, |hash, position| crate::seed::mix(hash ^ position.key()))
 }
 
-pub(crate) struct MatchLog {
+pub(super) struct MatchLog {
     file: File,
     event: &'static str,
     conditions: String,
@@ -95,51 +89,88 @@ pub(crate) struct MatchLog {
 impl MatchLog {
     /// Opens or creates the file, and returns the games that it holds. They must all have been played under
     /// `conditions`, which is one line that names whatever could change a result.
+    ///
+    /// A last game that a crash cut short is removed, but only once the rest of the file has been accepted.
     pub fn open(
         path: &Path,
         event: &'static str,
         conditions: String,
-    ) -> io::Result<(MatchLog, Vec<LoggedGame>)> {
-        let mut file = open_alone(path)?;
-        let mut entries = Vec::new();
-        if file.metadata()?.is_file() {
-            let (length, whole) = (file.metadata()?.len(), whole_length(&mut file)?);
-            file.rewind()?;
-            entries = read_entries((&file).take(whole), &conditions)?;
-            if entries.is_empty() && whole > 0 {
-                return Err(io::Error::other("it holds something other than games; choose another file"));
-            }
-            if whole < length {
-                file.set_len(whole)?;
-                file.seek(SeekFrom::End(0))?;
-            }
+        warn: Warn,
+    ) -> Result<(MatchLog, Vec<LoggedGame>), LogError> {
+        let mut log = MatchLog { file: open_exclusively(path, warn)?, event, conditions };
+        if !log.file.metadata()?.is_file() {
+            return Ok((log, Vec::new()));
         }
-        Ok((MatchLog { file, event, conditions }, entries))
+        let (length, intact) = (log.file.metadata()?.len(), log.intact_length()?);
+        let games = log.read_games(intact, warn)?;
+        if intact < length {
+            log.file.set_len(intact)?;
+        }
+        separator(&mut log.file)?;
+        log.file.seek(SeekFrom::End(0))?;
+        Ok((log, games))
     }
 
     pub fn add(&mut self, round: usize, names: [&str; 2], record: Record<Checkers>) -> io::Result<()> {
-        let game = to_pdn(self.event, names, record.game, Some((record.outcome, &record.ending)));
-        append(
-            &mut self.file,
-            &game.with_tag("Round", (round + 1).to_string()).with_tag("Conditions", &self.conditions),
-        )
+        let game = to_pdn(self.event, names, record.game, Some((record.outcome, &record.ending)))
+            .with_tag("Round", (round + 1).to_string())
+            .with_tag("Conditions", &self.conditions);
+        append(&mut self.file, &game)
+    }
+
+    /// The file's length without any torn write at its end.
+    fn intact_length(&mut self) -> io::Result<u64> {
+        let (length, mut tail) = (self.file.metadata()?.len(), Vec::new());
+        let start = self.file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
+        self.file.read_to_end(&mut tail)?;
+        let torn = torn_write::find(&tail, self.event, &self.conditions);
+        Ok(torn.map_or(length, |at| start + at as u64))
+    }
+
+    /// The games in the first `length` bytes.
+    fn read_games(&mut self, length: u64, warn: Warn) -> Result<Vec<LoggedGame>, LogError> {
+        self.file.rewind()?;
+        let (mut games, mut warnings) = (Vec::new(), 0);
+        for game in PdnReader::new((&self.file).take(length)) {
+            let game = game?;
+            let (conditions, logged) =
+                game.tag("Conditions").zip(LoggedGame::from_pdn(&game)).ok_or(LogError::OtherGames)?;
+            if conditions != self.conditions {
+                let differs = |part: &&str| self.conditions.split("; ").all(|ours| ours != *part);
+                let differing: Vec<String> = conditions.split("; ").filter(differs).map(excerpt).collect();
+                return Err(LogError::OtherConditions(differing.join("; ")));
+            }
+            if !logged.forfeited && game.game().outcome().is_none() {
+                return Err(LogError::Incomplete(games.len() + 1));
+            }
+            for warning in game.warnings().iter().take(MOST_WARNINGS - warnings) {
+                warnings += 1;
+                warn(warning.to_string());
+            }
+            games.push(logged);
+        }
+        self.file.rewind()?;
+        if games.is_empty() && !is_blank((&self.file).take(length))? {
+            return Err(LogError::NotGames);
+        }
+        Ok(games)
     }
 }
 
-/// Opens the file so that others can read it, and no other ledger can have it.
+/// Opens the file so that others can read it, but no other log can write to it.
 #[cfg(not(windows))]
-fn open_alone(path: &Path) -> io::Result<File> {
+fn open_exclusively(path: &Path, _warn: Warn) -> Result<File, LogError> {
     let file = File::options().create(true).read(true).append(true).open(path)?;
     match file.metadata()?.is_file().then(|| file.try_lock()) {
-        Some(Err(std::fs::TryLockError::WouldBlock)) => Err(io::Error::other(IN_USE)),
-        Some(Err(error)) => Err(error.into()),
+        Some(Err(std::fs::TryLockError::WouldBlock)) => Err(LogError::InUse),
+        Some(Err(error)) => Err(io::Error::from(error).into()),
         _ => Ok(file),
     }
 }
 
-/// Here a lock would keep readers out too, and a file that is open for appending cannot be cut.
+/// On Windows a lock would keep readers out too, and a file that is open for appending cannot be truncated.
 #[cfg(windows)]
-fn open_alone(path: &Path) -> io::Result<File> {
+fn open_exclusively(path: &Path, _: Warn) -> Result<File, LogError> {
     use std::os::windows::fs::OpenOptionsExt;
 
     const FILE_SHARE_READ: u32 = 1;
@@ -152,63 +183,79 @@ fn open_alone(path: &Path) -> io::Result<File> {
         .share_mode(FILE_SHARE_READ)
         .open(path);
     file.map_err(|error| match error.raw_os_error() {
-        Some(ERROR_SHARING_VIOLATION) => io::Error::other(IN_USE),
-        _ => error,
+        Some(ERROR_SHARING_VIOLATION) => LogError::InUse,
+        _ => error.into(),
     })
 }
 
-/// Adds a game in one write, on a line of its own. A write that fails is taken back.
-pub(crate) fn append(file: &mut File, game: &PdnGame) -> io::Result<()> {
-    let (length, mut last) = (file.metadata()?.len(), [b'\n']);
-    if length > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    if last == [0] {
-        return Err(io::Error::other("it is UTF-16 or not text, and games are written in UTF-8"));
-    }
-    let text = format!("{}{game}", if last == [b'\n'] { "" } else { "\n\n" });
-    file.write_all(text.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
-}
+#[cfg(test)]
+mod tests {
+    use std::fs;
 
-fn read_entries(source: impl Read, conditions: &str) -> io::Result<Vec<LoggedGame>> {
-    let entry = |game: Result<PdnGame, PdnError>| {
-        let game = game.map_err(io::Error::other)?;
-        match (game.tag("Conditions"), LoggedGame::of(&game)) {
-            (Some(found), Some(entry)) if found == conditions => Ok(entry),
-            (Some(found), Some(_)) => Err(io::Error::other(format!(
-                "its games were played under other conditions ({}); give the same ones, or choose another file",
-                found
-                    .split("; ")
-                    .filter(|part| !conditions.contains(part))
-                    .map(excerpt)
-                    .collect::<Vec<_>>()
-                    .join("; ")
-            ))),
-            _ => Err(io::Error::other("it holds other games; choose another file")),
+    use super::*;
+    use crate::game::{Forfeit, Side};
+
+    const CONDITIONS: &str = "match; depth 4; seed 1";
+
+    fn open(path: &Path) -> Result<(MatchLog, Vec<LoggedGame>), LogError> {
+        MatchLog::open(path, "match", CONDITIONS.to_owned(), &mut drop)
+    }
+
+    /// A forfeit from the start, then a draw of several lines from a set-up position.
+    fn two_games(path: &Path) -> String {
+        let (mut log, _) = open(path).unwrap();
+        let (outcome, ending) = (Outcome::Win(Side::First), Ending::Forfeit(Forfeit::OutOfTime));
+        let mut game = Checkers::default();
+        game.play(game.legal_moves()[0]);
+        log.add(0, ["Zoë \"Z\"", "C:\\"], Record { game, outcome, ending }).unwrap();
+        let mut game = Checkers::new("B:W30,31,K32:B2,3,K1".parse().unwrap());
+        while game.outcome().is_none() {
+            let is_quiet = |&step: &_| !game.position().after(step).must_capture();
+            game.play(game.legal_moves().into_iter().find(is_quiet).unwrap());
         }
-    };
-    PdnReader::new(source).map(entry).collect()
-}
+        assert_eq!(game.outcome(), Some(Outcome::Draw));
+        log.add(1, ["a", "b"], Record { game, outcome: Outcome::Draw, ending: Ending::Rules }).unwrap();
+        fs::read_to_string(path).unwrap()
+    }
 
-/// The file's length, less a last game of ours that a crash cut short.
-fn whole_length(file: &mut File) -> io::Result<u64> {
-    let (length, mut tail) = (file.metadata()?.len(), Vec::new());
-    let start = file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
-    file.read_to_end(&mut tail)?;
-    let (mut whole, mut at) = (0, 0);
-    for line in tail.split_inclusive(|&byte| byte == b'\n') {
-        at += line.len();
-        if ends_a_game(line) || line.trim_ascii().is_empty() && whole + line.len() == at {
-            whole = at;
+    #[test]
+    fn a_cut_at_any_byte_loses_only_the_game_that_it_falls_in() {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let whole = two_games(&path);
+        let second = whole.rfind("[Event").unwrap();
+        let (first_end, second_end) = (whole[..second].trim_end().len(), whole.trim_end().len());
+        for length in 0..=whole.len() {
+            fs::write(&path, &whole.as_bytes()[..length]).unwrap();
+            let expected = match length {
+                _ if length >= second_end => (2, length),
+                _ if length >= first_end => (1, length.min(second)),
+                _ => (0, 0),
+            };
+            let games = open(&path).unwrap().1.len();
+            assert_eq!((games, fs::read(&path).unwrap().len()), expected, "{length}");
         }
     }
-    let is_ours = tail[whole..].iter().zip(EVENT_START.as_bytes()).all(|(found, expected)| found == expected);
-    Ok(if is_ours { start + whole as u64 } else { length })
-}
 
-/// Whether the line's last word is a result.
-pub(super) fn ends_a_game(line: &[u8]) -> bool {
-    let last_word = line.trim_ascii().rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
-    [&b"1-0"[..], b"0-1", b"1/2-1/2", b"*"].contains(&last_word)
+    #[test]
+    fn an_edited_file_is_never_cut() {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let whole = two_games(&path);
+        let torn = &whole[..whole.len() - 40];
+        let edits = [
+            (whole.replace("\n\n[", " {seen}\n\n[").trim_end().to_owned() + " {seen}", Some(2)),
+            (format!("My match\n\n{whole}To do: look at move 12\n"), Some(2)),
+            (whole.replace(" 1/2-1/2\n", "\n").replace("\n1/2-1/2\n", "\n"), Some(2)),
+            ("\u{feff} \r\n".to_owned(), Some(0)),
+            (format!("{torn} {{what now?}}"), None),
+            (torn.replace("[Round \"2\"]", "[Round \"2\"] {mine}"), None),
+            (torn.replace("depth 4", "depth 5"), None),
+            (format!("{whole}[Event \"Crownhead match\"]\n[Annotator \"Ada\"]\n"), None),
+            ("[Event \"Crownhead game\"]\n\n1. 11-15".to_owned(), None),
+        ];
+        for (text, games) in edits {
+            fs::write(&path, &text).unwrap();
+            assert_eq!(open(&path).ok().map(|(_, games)| games.len()), games, "{text}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+    }
 }

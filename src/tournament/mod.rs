@@ -1,17 +1,22 @@
 //! Matches and tournaments that can be resumed: their schedule, log, lobby and standings.
 
+mod conditions;
 mod entrant;
+mod event;
 mod lobby;
 mod log;
+mod pdn;
 mod remote;
 mod schedule;
 mod scoreboard;
 mod standings;
+mod torn_write;
 
-pub(crate) use entrant::{Entrant, Local, Presence};
-pub(crate) use lobby::{Door, Lobby, MOST_ENGINES};
-pub(crate) use log::{LoggedGame, MatchLog, append, fingerprint, termination, to_pdn};
-pub(crate) use remote::Remote;
-pub(crate) use schedule::{Pairing, Schedule};
+pub(crate) use conditions::{Conditions, Openings};
+pub(crate) use entrant::{Entrant, Presence};
+pub(crate) use event::{Event, EventError, Results};
+pub(crate) use lobby::{Lobby, LobbyConfig, MOST_ENGINES};
+pub(crate) use pdn::{GamesFile, termination, to_pdn};
+pub(crate) use schedule::Pairing;
 pub(crate) use scoreboard::{Played, Scoreboard};
 pub(crate) use standings::Standings;

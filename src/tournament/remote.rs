@@ -1,4 +1,4 @@
-//! A remote engine's place in a tournament, which outlasts any one connection.
+//! Remote engines as entrants.
 
 use std::sync::{Arc, Mutex};
 
@@ -10,51 +10,52 @@ use crate::search::{Analysis, Engine, Limit, Limited, SearchRequest};
 use crate::seed::Seed;
 use crate::sync::locked;
 
-pub(crate) struct Seat {
+/// A remote engine's place in a tournament, which outlasts any one connection.
+pub(super) struct Seat {
     pub name: String,
-    occupant: Mutex<Option<Occupant>>,
+    connection: Mutex<Option<Connection>>,
 }
 
 #[derive(Clone)]
-struct Occupant {
+struct Connection {
     /// Locked for as long as it is thinking.
     engine: Arc<Mutex<HubEngine>>,
     same_machine: bool,
 }
 
 impl Seat {
-    pub(super) fn new(name: String) -> Seat {
-        Seat { name, occupant: Mutex::new(None) }
+    pub fn new(name: String) -> Seat {
+        Seat { name, connection: Mutex::new(None) }
     }
 
-    /// A game under way stays with the old connection.
-    pub(super) fn take(&self, engine: HubEngine, same_machine: bool) {
-        *locked(&self.occupant) = Some(Occupant { engine: Arc::new(Mutex::new(engine)), same_machine });
+    /// Gives the seat to a new connection. A game under way stays with the old one.
+    pub fn take(&self, engine: HubEngine, same_machine: bool) {
+        *locked(&self.connection) = Some(Connection { engine: Arc::new(Mutex::new(engine)), same_machine });
     }
 
-    pub(super) fn dismiss(&self) {
-        locked(&self.occupant).take();
+    pub fn dismiss(&self) {
+        locked(&self.connection).take();
     }
 
-    pub(super) fn is_vacant(&self) -> bool {
-        !self.passes(HubEngine::is_alive)
+    pub fn is_vacant(&self) -> bool {
+        !self.engine_is(HubEngine::is_alive)
     }
 
-    pub(super) fn is_stalled(&self) -> bool {
-        !self.passes(HubEngine::is_settled)
+    pub fn is_stalled(&self) -> bool {
+        !self.engine_is(HubEngine::is_settled)
     }
 
-    /// An engine that is thinking passes.
-    fn passes(&self, test: fn(&mut HubEngine) -> bool) -> bool {
-        let occupant = locked(&self.occupant);
-        occupant
-            .as_ref()
-            .is_some_and(|occupant| occupant.engine.try_lock().map_or(true, |mut engine| test(&mut engine)))
+    /// Whether there is an engine and it passes `test`. One that is thinking passes untested.
+    fn engine_is(&self, test: fn(&mut HubEngine) -> bool) -> bool {
+        let connection = locked(&self.connection);
+        connection.as_ref().is_some_and(|connection| {
+            connection.engine.try_lock().map_or(true, |mut engine| test(&mut engine))
+        })
     }
 }
 
 /// A seat, and the limit that it is asked to keep to.
-pub(crate) struct Remote(pub Arc<Seat>, pub Limit);
+pub(super) struct Remote(pub Arc<Seat>, pub Limit);
 
 impl Entrant for Remote {
     fn name(&self) -> &str {
@@ -62,21 +63,22 @@ impl Entrant for Remote {
     }
 
     fn player(&self, _: Seed) -> Box<dyn Player<Checkers>> {
-        let engine = locked(&self.0.occupant).clone().map(|occupant| occupant.engine);
+        let engine = locked(&self.0.connection).clone().map(|connection| connection.engine);
         engine.iter().for_each(|engine| locked(engine).new_game());
-        Box::new(Limited(Box::new(Sitting(engine)), self.1))
+        Box::new(Limited(Box::new(RemoteGame(engine)), self.1))
     }
 
     fn presence(&self) -> Presence {
-        let same_machine = locked(&self.0.occupant).as_ref().is_some_and(|occupant| occupant.same_machine);
+        let same_machine =
+            locked(&self.0.connection).as_ref().is_some_and(|connection| connection.same_machine);
         if self.0.is_stalled() { Presence::Away } else { Presence::Connected { same_machine } }
     }
 }
 
 /// One game on one connection.
-struct Sitting(Option<Arc<Mutex<HubEngine>>>);
+struct RemoteGame(Option<Arc<Mutex<HubEngine>>>);
 
-impl Engine for Sitting {
+impl Engine for RemoteGame {
     fn think(
         &mut self,
         game: &Checkers,

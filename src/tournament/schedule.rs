@@ -1,21 +1,24 @@
-//! Plays a list of games on all threads, among entrants that may be busy or away.
+//! Plays a round robin on all threads, among entrants that may be busy or away.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::{Entrant, Presence};
 use crate::checkers::{Checkers, Color};
-use crate::game::{Record, Referee};
+use crate::game::{Outcome, Player, Record, Referee};
 use crate::seed::Seed;
 
-/// How often the watcher hears from a schedule while no game ends.
+/// The longest time between two calls of the watcher.
 const TICK: Duration = Duration::from_millis(20);
 
-/// Games that wait for a thread, for each thread, so that none idles while a result is being saved.
+/// Games handed to the thread pool for each thread, so that none idles while a result is being saved.
 const BACKLOG: usize = 4;
+
+/// While a game waits for a remote engine, games up to this many rounds later may overtake it.
+const LOOKAHEAD_ROUNDS: usize = 100;
 
 /// One game to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,109 +30,120 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    /// Every game of a round robin, round by round, with the two games of a pair side by side.
-    pub fn round_robin(entrants: usize, rounds: usize) -> impl Iterator<Item = Pairing> {
-        let pairs = move || (1..entrants).flat_map(move |gap| (gap..entrants).map(move |b| (b - gap, b)));
-        (0..rounds).flat_map(move |round| {
-            pairs().flat_map(move |(a, b)| {
-                [(a, b), (b, a)].map(|(black, white)| Pairing { round, black, white })
-            })
-        })
+    /// Every game of one round, with the two games of a pair side by side.
+    pub fn round_robin(entrants: usize, round: usize) -> impl Iterator<Item = Pairing> {
+        let pairs = (1..entrants).flat_map(move |gap| (gap..entrants).map(move |b| (b - gap, b)));
+        pairs.flat_map(move |(a, b)| [(a, b), (b, a)].map(|(black, white)| Pairing { round, black, white }))
     }
 
-    fn entrants(self) -> [usize; 2] {
+    pub fn loser(self, outcome: Outcome) -> Option<usize> {
+        let Outcome::Win(winner) = outcome else { return None };
+        Some(if Color::from(winner) == Color::Black { self.white } else { self.black })
+    }
+
+    pub fn entrants(self) -> [usize; 2] {
         [self.black, self.white]
     }
 }
 
-pub(crate) struct Schedule {
+/// An opening, and the games that are still to be played from it.
+pub(super) type Round = (Checkers, Vec<Pairing>);
+
+pub(super) struct Schedule {
     pub entrants: Vec<Arc<dyn Entrant>>,
-    /// Rounds go through these in turn.
-    pub openings: Vec<Checkers>,
     pub referee: Referee,
     pub seed: Seed,
     /// How long to wait for those who are away, once there is nothing else to play.
-    pub patience: Duration,
-    /// Whether results must come in the order of their fixtures, rather than as soon as they can.
+    pub timeout: Duration,
+    /// Whether results must come in the order of their pairings, rather than as soon as they can.
     pub ordered: bool,
 }
 
 impl Schedule {
-    pub fn opening(&self, round: usize) -> &Checkers {
-        &self.openings[round % self.openings.len()]
-    }
-
-    /// Plays `pairings` until `watch` breaks. It is called with each result, and with `None` on each tick.
+    /// Plays `rounds` until `watch` breaks. It is called with each result, and with `None` on each tick.
     ///
-    /// Games under way at a break are not waited for. The caller must not be one of `rayon`'s threads.
+    /// A round is taken from the iterator only when it is needed. Games under way at a break are not waited
+    /// for. The caller must not be one of `rayon`'s threads.
     pub fn play<B>(
         self: &Arc<Schedule>,
-        pairings: impl Iterator<Item = Pairing>,
+        rounds: impl Iterator<Item = Round>,
         mut watch: impl FnMut(Option<(Pairing, Record<Checkers>)>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut queue = Queue::new(self, pairings);
+        let mut dispatcher = Dispatcher::new(self, rounds);
         let (sender, results) = mpsc::channel();
-        let (mut held, mut due) = (BTreeMap::new(), 0);
-        while !queue.is_done() {
-            while let Some(start) = queue.start() {
-                let (schedule, sender) = (Arc::clone(self), sender.clone());
-                let game = move || drop(sender.send((start, schedule.play_one(start.pairing))));
-                if start.local { rayon::spawn_fifo(game) } else { drop(std::thread::spawn(game)) }
-            }
-            match results.recv_timeout(TICK) {
-                Ok((start, record)) => {
-                    queue.finish(start);
-                    held.insert(if self.ordered { start.place } else { due }, (start.pairing, record));
-                    while let Some(result) = held.remove(&due) {
-                        watch(Some(result))?;
-                        due += 1;
-                    }
+        let (mut finished, mut next_due) = (BTreeMap::new(), 0);
+        while !dispatcher.is_done() {
+            let tick = Instant::now() + TICK;
+            loop {
+                while let Some(job) = dispatcher.start() {
+                    let (schedule, sender, is_local) = (Arc::clone(self), sender.clone(), job.is_local);
+                    let game = move || drop(sender.send((schedule.play_one(&job), job)));
+                    if is_local { rayon::spawn_fifo(game) } else { drop(std::thread::spawn(game)) }
                 }
-                Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => watch(None)?,
+                if Instant::now() >= tick || !dispatcher.take_round() {
+                    break;
+                }
+            }
+            let Ok((record, job)) = results.recv_timeout(tick.saturating_duration_since(Instant::now()))
+            else {
+                watch(None)?;
+                continue;
+            };
+            dispatcher.finish(&job);
+            finished.insert(if self.ordered { job.index } else { next_due }, (job.pairing, record));
+            while let Some(result) = finished.remove(&next_due) {
+                watch(Some(result))?;
+                next_due += 1;
             }
         }
         ControlFlow::Continue(())
     }
 
-    fn play_one(&self, pairing: Pairing) -> Record<Checkers> {
+    fn play_one(&self, Job { pairing, opening, .. }: &Job) -> Record<Checkers> {
         let seed = self.seed.part(pairing.round as u64).part(pairing.black as u64).part(pairing.white as u64);
-        let [mut black, mut white] =
-            pairing.entrants().map(|at| self.entrants[at].player(seed.part(at as u64)));
-        let record = self.referee.play(self.opening(pairing.round).clone(), &mut *black, &mut *white);
+        let [mut black, mut white]: [Box<dyn Player<Checkers>>; 2] =
+            pairing.entrants().map(|entrant| self.entrants[entrant].player(seed.part(entrant as u64)));
+        let record = self.referee.play(Checkers::clone(opening), &mut *black, &mut *white);
         self.entrants[pairing.black].game_over(&record, Color::Black);
         self.entrants[pairing.white].game_over(&record, Color::White);
         record
     }
 }
 
-#[derive(Clone, Copy)]
-struct Start {
-    place: usize,
+struct Job {
+    /// Its place in the order of play.
+    index: usize,
     pairing: Pairing,
-    /// Whether the game needs one of this machine's cores.
-    local: bool,
+    opening: Arc<Checkers>,
+    /// Whether the game needs one of this machine's cores. It is set when the game starts.
+    is_local: bool,
 }
 
 /// Decides which game can start next.
-struct Queue<'a> {
+struct Dispatcher<'a, R> {
     schedule: &'a Schedule,
-    waiting: VecDeque<(usize, Pairing)>,
+    /// `None` once they have all been taken.
+    rounds: Option<R>,
+    waiting: VecDeque<Job>,
+    jobs_made: usize,
     /// For each entrant, its games under way.
     playing: Vec<usize>,
-    /// For each entrant, whether it has been waited for long enough.
-    given_up: Vec<bool>,
+    /// For each entrant, whether it has been away for so long that its games start without it.
+    timed_out: Vec<bool>,
     local_games: usize,
     last_activity: Instant,
 }
 
-impl Queue<'_> {
-    fn new(schedule: &Schedule, pairings: impl Iterator<Item = Pairing>) -> Queue<'_> {
+impl<R: Iterator<Item = Round>> Dispatcher<'_, R> {
+    fn new(schedule: &Schedule, rounds: R) -> Dispatcher<'_, R> {
         let count = schedule.entrants.len();
-        Queue {
+        Dispatcher {
             schedule,
-            waiting: pairings.enumerate().collect(),
+            rounds: Some(rounds),
+            waiting: VecDeque::new(),
+            jobs_made: 0,
             playing: vec![0; count],
-            given_up: vec![false; count],
+            timed_out: vec![false; count],
             local_games: 0,
             last_activity: Instant::now(),
         }
@@ -140,43 +154,66 @@ impl Queue<'_> {
     }
 
     fn is_done(&self) -> bool {
-        self.waiting.is_empty() && self.is_idle()
+        self.rounds.is_none() && self.waiting.is_empty() && self.is_idle()
     }
 
-    fn start(&mut self) -> Option<Start> {
+    /// Adds the next round to the waiting games, unless enough are waiting or there is none.
+    fn take_round(&mut self) -> bool {
+        if let Some((first, last)) = self.waiting.front().zip(self.waiting.back())
+            && (last.pairing.round - first.pairing.round >= LOOKAHEAD_ROUNDS
+                || self.schedule.entrants.iter().all(|entrant| entrant.presence() == Presence::Local))
+        {
+            return false;
+        }
+        let Some((opening, pairings)) = self.rounds.as_mut().and_then(R::next) else {
+            self.rounds = None;
+            return false;
+        };
+        let opening = Arc::new(opening);
+        for pairing in pairings {
+            let opening = Arc::clone(&opening);
+            self.waiting.push_back(Job { index: self.jobs_made, pairing, opening, is_local: false });
+            self.jobs_made += 1;
+        }
+        self.last_activity = Instant::now();
+        true
+    }
+
+    fn start(&mut self) -> Option<Job> {
         let presences: Vec<Presence> =
             self.schedule.entrants.iter().map(|entrant| entrant.presence()).collect();
-        let overdue = self.is_idle() && self.last_activity.elapsed() > self.schedule.patience;
-        for (given_up, &presence) in self.given_up.iter_mut().zip(&presences) {
-            *given_up = presence == Presence::Away && (*given_up || overdue);
+        let overdue = self.is_idle() && self.last_activity.elapsed() > self.schedule.timeout;
+        for (timed_out, &presence) in self.timed_out.iter_mut().zip(&presences) {
+            *timed_out = presence == Presence::Away && (*timed_out || overdue);
         }
         let all_local = presences.iter().all(|&presence| presence == Presence::Local);
         let core_free = self.local_games < rayon::current_num_threads() * if all_local { BACKLOG } else { 1 };
         if all_local && !core_free {
             return None;
         }
-        let is_free = |at: usize| match presences[at] {
+        let is_free = |entrant: usize| match presences[entrant] {
             Presence::Local => true,
-            Presence::Connected { .. } => self.playing[at] == 0,
-            Presence::Away => self.playing[at] == 0 && self.given_up[at],
+            Presence::Connected { .. } => self.playing[entrant] == 0,
+            Presence::Away => self.playing[entrant] == 0 && self.timed_out[entrant],
         };
         let is_local = |pairing: Pairing| {
-            pairing.entrants().iter().any(|&at| presences[at] != Presence::Connected { same_machine: false })
+            let elsewhere = Presence::Connected { same_machine: false };
+            pairing.entrants().iter().any(|&entrant| presences[entrant] != elsewhere)
         };
         let can_start = |pairing: Pairing| {
             pairing.entrants().into_iter().all(is_free) && (core_free || !is_local(pairing))
         };
-        let next = self.waiting.iter().position(|&(_, pairing)| can_start(pairing))?;
-        let (place, pairing) = self.waiting.remove(next)?;
-        let local = is_local(pairing);
-        pairing.entrants().into_iter().for_each(|at| self.playing[at] += 1);
-        self.local_games += usize::from(local);
-        Some(Start { place, pairing, local })
+        let next = self.waiting.iter().position(|job| can_start(job.pairing))?;
+        let mut job = self.waiting.remove(next)?;
+        job.is_local = is_local(job.pairing);
+        job.pairing.entrants().into_iter().for_each(|entrant| self.playing[entrant] += 1);
+        self.local_games += usize::from(job.is_local);
+        Some(job)
     }
 
-    fn finish(&mut self, start: Start) {
-        start.pairing.entrants().into_iter().for_each(|at| self.playing[at] -= 1);
-        self.local_games -= usize::from(start.local);
+    fn finish(&mut self, job: &Job) {
+        job.pairing.entrants().into_iter().for_each(|entrant| self.playing[entrant] -= 1);
+        self.local_games -= usize::from(job.is_local);
         self.last_activity = Instant::now();
     }
 }

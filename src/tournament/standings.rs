@@ -1,66 +1,90 @@
 //! A cross table, and the ratings that fit it.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Pairing;
 use crate::arena::{Elo, Tally, score_of};
 use crate::game::{Outcome, Side};
 
-/// Each entrant is taken to have drawn this many more games, spread over its opponents. Ratings then stay
-/// finite when someone wins or loses everything.
-const IMAGINED_DRAWS: f64 = 0.5;
+/// A prior: each entrant counts as having drawn this many more games, spread over its opponents. It keeps the
+/// ratings finite when someone wins or loses everything.
+const PRIOR_DRAWS: f64 = 0.5;
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The fit ends when no rating moves by more than this.
-const SETTLED: f64 = 1e-4;
-const MOST_SWEEPS: usize = 10_000;
+const TOLERANCE: f64 = 1e-4;
+const MOST_ITERATIONS: usize = 10_000;
 
 pub(crate) struct Standings {
     /// Each entrant's results against each other, over whole pairs.
-    table: Vec<Vec<Tally>>,
-    /// Games whose twin with the colours swapped is still to come.
-    singles: HashMap<Pairing, Outcome>,
+    tallies: Vec<Vec<Tally>>,
+    /// Games whose pair, with the colours reversed, is still to come.
+    unpaired: HashMap<Pairing, Outcome>,
+    forfeits: Vec<u64>,
 }
 
 impl Standings {
     pub fn new(entrants: usize) -> Standings {
-        Standings { table: vec![vec![Tally::default(); entrants]; entrants], singles: HashMap::new() }
+        Standings {
+            tallies: vec![vec![Tally::default(); entrants]; entrants],
+            unpaired: HashMap::new(),
+            forfeits: vec![0; entrants],
+        }
     }
 
-    pub fn add(&mut self, pairing: Pairing, outcome: Outcome) {
+    pub fn add(&mut self, pairing: Pairing, outcome: Outcome, forfeited: bool) {
+        if let Some(loser) = pairing.loser(outcome).filter(|_| forfeited) {
+            self.forfeits[loser] += 1;
+        }
         let Pairing { round, black, white } = pairing;
-        match self.singles.remove(&Pairing { round, black: white, white: black }) {
-            None => drop(self.singles.insert(pairing, outcome)),
-            Some(twin) => {
-                self.table[black][white]
-                    .add_pair([outcome.half_points(Side::First), twin.half_points(Side::Second)]);
-                self.table[white][black] = self.table[black][white].reversed();
+        match self.unpaired.remove(&Pairing { round, black: white, white: black }) {
+            None => drop(self.unpaired.insert(pairing, outcome)),
+            Some(reverse) => {
+                self.tallies[black][white]
+                    .add_pair([outcome.half_points(Side::First), reverse.half_points(Side::Second)]);
+                self.tallies[white][black] = self.tallies[black][white].reversed();
             }
         }
     }
 
     pub fn between(&self, entrant: usize, opponent: usize) -> Tally {
-        self.table[entrant][opponent]
+        self.tallies[entrant][opponent]
     }
 
     pub fn total(&self, entrant: usize) -> Tally {
-        self.table[entrant].iter().copied().sum()
+        self.tallies[entrant].iter().copied().sum()
     }
 
-    /// The ratings under which everyone's score is the expected one. Their mean is 0.
+    /// The games that an entrant has lost by forfeit, whether or not their pair is whole.
+    pub fn forfeits(&self, entrant: usize) -> u64 {
+        self.forfeits[entrant]
+    }
+
+    /// The entrants with their ratings, most points first. It needs at least two entrants.
+    pub fn ranking(&self) -> Vec<(usize, Elo)> {
+        let mut ranking: Vec<(usize, Elo)> = self.ratings().into_iter().enumerate().collect();
+        ranking.sort_by_cached_key(|&(entrant, _)| {
+            let total = self.total(entrant);
+            Reverse(2 * total.wins() + total.draws())
+        });
+        ranking
+    }
+
+    /// The maximum-likelihood (Bradley-Terry) ratings, by Newton's method on each in turn. Their mean is 0.
     pub fn ratings(&self) -> Vec<Elo> {
-        let count = self.table.len();
+        let count = self.tallies.len();
         let mut ratings = vec![0.0; count];
-        for _ in 0..MOST_SWEEPS {
+        for _ in 0..MOST_ITERATIONS {
             let mut largest_step = 0f64;
             for entrant in 0..count {
-                let (surplus, slope) = self.misfit(entrant, &ratings);
+                let (surplus, slope) = self.residual(entrant, &ratings);
                 let step = (ELO_PER_LOG_ODDS * surplus / slope).clamp(-100.0, 100.0);
                 ratings[entrant] += step;
                 largest_step = largest_step.max(step.abs());
             }
-            if largest_step < SETTLED {
+            if largest_step < TOLERANCE {
                 break;
             }
         }
@@ -70,33 +94,33 @@ impl Standings {
                 (0..count).filter(|&other| other != entrant).map(|other| ratings[other]).collect();
             let [low, centre, high] =
                 self.total(entrant).score_interval().map(|score| performance(score, &opponents));
-            // A point won is also a point lost by someone else, which the mean takes back.
+            // Ratings are relative to their mean, which moves by 1 / count of any one rating's change.
             let (elo, share) = (ratings[entrant] - mean, (count - 1) as f64 / count as f64);
             Elo { elo, low: elo + share * (low - centre), high: elo + share * (high - centre) }
         };
         (0..count).map(interval).collect()
     }
 
-    /// An entrant's points beyond those expected, and how fast the expectation grows with its log-odds.
-    fn misfit(&self, entrant: usize, ratings: &[f64]) -> (f64, f64) {
-        let imagined = IMAGINED_DRAWS / (ratings.len() - 1) as f64;
+    /// An entrant's points less those expected, and the derivative of the expected points by its log-odds.
+    fn residual(&self, entrant: usize, ratings: &[f64]) -> (f64, f64) {
+        let prior = PRIOR_DRAWS / (ratings.len() - 1) as f64;
         let opponents = (0..ratings.len()).filter(|&opponent| opponent != entrant);
         opponents.fold((0.0, 0.0), |(surplus, slope), opponent| {
             let (tally, expected) =
                 (self.between(entrant, opponent), score_of(ratings[entrant] - ratings[opponent]));
-            let games = tally.games() as f64 + imagined;
+            let games = tally.games() as f64 + prior;
             (
-                surplus + tally.points() + imagined / 2.0 - games * expected,
+                surplus + tally.points() + prior / 2.0 - games * expected,
                 slope + games * expected * (1.0 - expected),
             )
         })
     }
 }
 
-/// The rating that is expected to take `score` from these opponents.
+/// The performance rating: that which is expected to take `score` from these opponents. Found by bisection.
 fn performance(score: f64, opponents: &[f64]) -> f64 {
     let (mut low, mut high) = (-1e5, 1e5);
-    while high - low > SETTLED {
+    while high - low > TOLERANCE {
         let middle = (low + high) / 2.0;
         let expected = opponents.iter().map(|opponent| score_of(middle - opponent)).sum::<f64>()
             / opponents.len() as f64;
@@ -114,9 +138,12 @@ mod tests {
 
     fn tournament(entrants: usize, rounds: usize, mut black_wins: impl FnMut(Pairing) -> bool) -> Vec<Elo> {
         let mut standings = Standings::new(entrants);
-        for pairing in Pairing::round_robin(entrants, rounds) {
-            standings
-                .add(pairing, Outcome::Win(if black_wins(pairing) { Side::First } else { Side::Second }));
+        for pairing in (0..rounds).flat_map(|round| Pairing::round_robin(entrants, round)) {
+            standings.add(
+                pairing,
+                Outcome::Win(if black_wins(pairing) { Side::First } else { Side::Second }),
+                false,
+            );
         }
         assert_eq!(standings.total(0).games() as usize, 2 * rounds * (entrants - 1));
         standings.ratings()
@@ -136,7 +163,7 @@ mod tests {
     }
 
     #[test]
-    fn a_strict_pecking_order_gives_finite_ratings_in_that_order() {
+    fn a_strict_order_of_strength_gives_finite_ratings_in_that_order() {
         let ratings = tournament(40, 1, |game| game.black < game.white);
         assert!(ratings.is_sorted_by(|a, b| a.elo > b.elo));
         assert!(ratings.iter().all(|elo| elo.low.is_finite() && elo.low < elo.elo && elo.high.is_finite()));

@@ -13,7 +13,6 @@ use super::refusal::{Asked, Refusal};
 use super::runs::Named;
 use super::{Answer, App, Shared};
 use crate::game::Side;
-use crate::notation::PdnReader;
 use crate::report::with_elo;
 use crate::tournament::{Played, Scoreboard};
 
@@ -83,8 +82,7 @@ pub(super) async fn game(State(app): Shared, Asked(Numbered { name, number }): A
     app.aside(move |app| {
         app.with_tournament(&name, |Watched { board, .. }, path| {
             let played = number.checked_sub(1).and_then(|index| board.games.get(index));
-            let text = played.map(|played| played.text(path)).transpose().map_err(Refusal::fault)?;
-            let game = text.and_then(|text| PdnReader::new(text).next()?.ok());
+            let game = played.map(|played| played.read(path)).transpose().map_err(Refusal::fault)?.flatten();
             let game = game.ok_or_else(|| Refusal::missing(format!("{name} has no game {number}")))?;
             Ok(Json(listed(number as u64, &game)))
         })
@@ -135,7 +133,7 @@ fn cross_table(name: &str, board: &Scoreboard) -> Value {
     json!({
         "name": name,
         "games": board.games.len(),
-        "skipped": board.skipped,
+        "skipped": board.left_out.len(),
         "players": players.collect::<Value>(),
         "latest": latest(&board.games, |_| true),
     })

@@ -7,6 +7,8 @@ mod endgame;
 #[cfg(unix)]
 mod engines;
 mod formats;
+#[cfg(unix)]
+mod interrupts;
 mod matches;
 mod pdn;
 mod remote;

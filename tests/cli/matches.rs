@@ -76,6 +76,61 @@ fn other_games_are_never_overwritten_or_mixed_in() {
 }
 
 #[test]
+fn comments_in_a_saved_match_are_kept_whether_it_is_resumed_or_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.run("match material random --games 4 --pdn games.pdn");
+    let commented =
+        sandbox.read("games.pdn").replace("\n\n[", " {seen}\n\n[").trim_end().to_owned() + " {seen}";
+    sandbox.write("games.pdn", &commented);
+    sandbox.refuses("match greedy random --pdn games.pdn", "other conditions");
+    assert_eq!(sandbox.read("games.pdn"), commented);
+    let resumed = sandbox.json("match material random --games 6 --pdn games.pdn");
+    assert_eq!(resumed, sandbox.json("match material random --games 6"));
+    assert!(sandbox.read("games.pdn").starts_with(&commented));
+    assert_eq!(sandbox.json("replay games.pdn --strict")["games"], 6);
+}
+
+#[test]
+fn no_game_or_traffic_is_added_to_a_file_of_another_kind() {
+    let sandbox = Sandbox::new();
+    sandbox.run("match greedy random --games 2 --pdn match.pdn");
+    sandbox.export("blondie24");
+    sandbox.write("history.csv", "generation,elo\n1,-5\n");
+    for name in ["match.pdn", "exported.crown", "history.csv"] {
+        let before = sandbox.bytes(name);
+        sandbox.refuses(&format!("play random --as white --pdn {name}"), "choose another file");
+        sandbox.refuses(&format!("match greedy random --log {name}"), "choose another file");
+        sandbox.refuses(&format!("tournament greedy random --pdn {name}"), name);
+        assert!(sandbox.bytes(name) == before, "{name}");
+    }
+    sandbox.refuses("match greedy random --log both --pdn ./both", "the same file");
+    sandbox.write("traffic.txt", "Monday\n0.002 #1 > hub\n");
+    sandbox.run("match greedy random --games 2 --log traffic.txt");
+}
+
+#[test]
+fn a_shuffled_book_gives_each_opening_once_in_a_seeded_order_and_resumes() {
+    let sandbox = Sandbox::new();
+    let book: Vec<String> = (1..=20).map(|square| format!("B:WK32:B{square}")).collect();
+    sandbox.write("book.txt", book.join("\n"));
+    let play = |file: &str, options: &str| {
+        sandbox.run(&format!("match greedy random --openings book.txt --shuffle --pdn {file} {options}"));
+        let text = sandbox.read(file);
+        let fens = text.lines().filter_map(|line| line.strip_prefix("[FEN \"")?.strip_suffix("\"]"));
+        fens.step_by(2).map(|fen| book.iter().position(|known| known == fen).unwrap()).collect::<Vec<_>>()
+    };
+    let mut whole = play("whole.pdn", "");
+    assert_eq!(play("parts.pdn", "--games 10"), whole[..5]);
+    assert_eq!(play("parts.pdn", ""), whole);
+    assert_ne!(play("other.pdn", "--seed 2"), whole);
+    assert!(!whole.is_sorted());
+    whole.sort();
+    assert!(whole.into_iter().eq(0..20));
+    sandbox
+        .refuses("match greedy random --openings book.txt --pdn whole.pdn", "conditions (shuffled openings");
+}
+
+#[test]
 fn a_network_that_has_changed_under_its_name_is_another_player() {
     let sandbox = Sandbox::new();
     sandbox.export("generation-284");

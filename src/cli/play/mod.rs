@@ -1,28 +1,26 @@
 //! `play`.
 
-mod table;
+mod session;
 
-use std::fs::File;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
+use super::endgame;
 use super::inspect::START_FEN;
+use super::interrupt::PartialResult;
 use super::options::{HubArgs, Knowledge, PLAYER_HELP, SearchLimit, any_player, fresh_seed};
-use super::{endgame, output, signals};
 use crate::checkers::{Checkers, Color, Position};
-use crate::players::{DEFAULT_PLAYER, PlayerConfig, PlayerOptions, parse_threads};
-use crate::search::Level;
-use crate::search::Limit;
+use crate::notation::PdnGame;
+use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_threads};
+use crate::search::{Level, Limit};
 use crate::seed::Seed;
-use crate::sync::locked;
-use crate::tournament::append;
-use table::{HELP, Table};
+use crate::tournament::GamesFile;
+use session::{HELP, Session};
 
 /// For a Hub engine, which has no levels.
-const OTHERS_LIMIT: Limit = Limit::Depth(6);
+const HUB_LIMIT: Limit = Limit::Depth(6);
 
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
@@ -32,7 +30,7 @@ pub(super) struct Play {
     player: String,
     /// Your colour; Black moves first
     #[arg(long = "as", value_enum, ignore_case = true, default_value = "black")]
-    seat: Seat,
+    color: HumanColor,
     /// The starting position
     #[arg(long, default_value = START_FEN)]
     fen: Position,
@@ -53,11 +51,11 @@ pub(super) struct Play {
     #[arg(long, value_name = "FILE")]
     pdn: Option<PathBuf>,
     #[command(flatten)]
-    engines: HubArgs,
+    hub: HubArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Seat {
+enum HumanColor {
     #[value(alias = "red")]
     Black,
     White,
@@ -65,50 +63,58 @@ enum Seat {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let opponent = self.opponent()?;
-        let unwritable = || format!("cannot write {}", self.pdn.clone().unwrap_or_default().display());
-        let open = |path| File::options().create(true).read(true).append(true).open(path);
-        let file = self.pdn.as_ref().map(open).transpose().with_context(unwritable)?;
-        let mut player = opponent
-            .player(self.limit.given().unwrap_or(OTHERS_LIMIT), Seed(self.seed.unwrap_or_else(fresh_seed)));
-        let human = if self.seat == Seat::Black { Color::Black } else { Color::White };
-        let mut table = Table { game: Checkers::new(self.fen), human, opponent, forfeit: None };
-        let level = table.opponent.resources.options.level;
-        let level = level.map(|level| format!(" at level {level} (--level takes 1 to {})", Level::TOP));
-        say!("You are {human}, against {}{}.\n{HELP}", table.opponent.name, level.unwrap_or_default())?;
-
-        // Play waits for input or thinks at length, so a signal is heeded elsewhere, from this copy.
-        let record = Arc::new(Mutex::new((file, table.to_pdn())));
-        let save = {
-            let record = Arc::clone(&record);
-            move || {
-                let (file, game) = &mut *locked(&record);
-                file.take().filter(|_| game.plies() > 0).map_or(Ok(()), |mut file| append(&mut file, game))
-            }
-        };
-        let rescue = save.clone();
-        signals::exit_after(move || {
-            rescue().unwrap_or_else(|error| output::warn(format!("the game is not saved: {error}")))
-        })?;
-        let played = table.play(&mut *player, |table| locked(&record).1 = table.to_pdn());
-        locked(&record).1 = table.to_pdn();
-        save().with_context(|| {
-            format!("{}. The moves were {}", unwritable(), table.to_pdn().movetext(&[]).replace('\n', " "))
-        })?;
-        played.and_then(|()| table.learn())
-    }
-
-    fn opponent(&self) -> Result<PlayerConfig> {
         let options = PlayerOptions { level: self.level, threads: self.threads, ..self.knowledge.options() };
-        let mut opponent = any_player(&self.player, options, &self.engines.settings()?)?;
+        let mut opponent =
+            any_player(&self.player, options, &self.hub.settings_beside(self.pdn.as_deref())?)?;
+        let unwritable = format!("cannot write {}", self.pdn.clone().unwrap_or_default().display());
+        let file = self.pdn.as_deref().map(GamesFile::open).transpose().context(unwritable.clone())?;
+        let autosave = PartialResult::new(Autosave { file, unwritable, game: None }, |mut autosave| {
+            autosave.save()?;
+            match autosave.game.filter(|game| game.outcome().is_none()) {
+                Some(game) => say!("\nLeft unfinished at {}", game.game().position()),
+                None => Ok(()),
+            }
+        })?;
         if opponent.searches() {
             if opponent.limit.or(self.limit.given()).is_none() {
                 opponent.resources.options.level = Some(Level::TOP);
             }
-            opponent
-                .resources
-                .add_defaults(&mut endgame::watcher("Once only, solving endings of"), &mut output::warn);
+            endgame::add_defaults(&mut opponent.resources);
         }
-        Ok(opponent)
+        let seed = Seed(self.seed.unwrap_or_else(fresh_seed));
+        let mut player = opponent.player(self.limit.given().unwrap_or(HUB_LIMIT), seed);
+        let human = if self.color == HumanColor::Black { Color::Black } else { Color::White };
+        let level = opponent.resources.options.level;
+        let level = level.map(|level| format!(" at level {level} (--level takes 1 to {})", Level::TOP));
+        say!("You are {human}, against {}{}.\n{HELP}", opponent.name, level.unwrap_or_default())?;
+
+        let mut session = Session { game: Checkers::new(self.fen), human, opponent, forfeit: None };
+        let remember = |session: &Session| autosave.update(|autosave| autosave.game = Some(session.to_pdn()));
+        let played = session.play(&mut *player, remember);
+        remember(&session);
+        // Saved under the lock, so that a signal can neither lose the game nor save it twice.
+        autosave.update(Autosave::save)?;
+        autosave.finish();
+        played.and_then(|()| session.learn())
+    }
+}
+
+/// The game as it stands, and where to save it.
+struct Autosave {
+    file: Option<GamesFile>,
+    /// The start of the message if saving fails.
+    unwritable: String,
+    game: Option<PdnGame>,
+}
+
+impl Autosave {
+    fn save(&mut self) -> Result<()> {
+        let Some((mut file, game)) = self.file.take().zip(self.game.as_ref().filter(|game| game.plies() > 0))
+        else {
+            return Ok(());
+        };
+        file.add(game).with_context(|| {
+            format!("{}. The moves were {}", self.unwritable, game.movetext(&[]).replace('\n', " "))
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! A record of the traffic with engines.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -26,7 +26,13 @@ struct Sink {
 }
 
 impl Log {
+    /// Opens or creates the file. One that holds anything but a log is refused.
     pub fn append_to(path: &Path) -> io::Result<Log> {
+        if path.is_file() && !is_log(File::open(path)?)? {
+            return Err(io::Error::other(
+                "it holds something other than a log of Hub traffic; choose another file",
+            ));
+        }
         let file = File::options().create(true).append(true).open(path)?;
         let sink = Sink { file, started: Instant::now(), bytes: 0, connections: 0, failure: None };
         Ok(Log(Some(Arc::new(Mutex::new(sink)))))
@@ -51,6 +57,19 @@ impl Log {
     fn with_sink<T>(&self, work: impl FnOnce(&mut Sink) -> T) -> Option<T> {
         Some(work(&mut *self.0.as_ref()?.lock().ok()?))
     }
+}
+
+/// Whether the file is blank, or has a line like `0.001 #1 > hub` near its start.
+fn is_log(file: File) -> io::Result<bool> {
+    let mut head = Vec::new();
+    file.take(4096).read_to_end(&mut head)?;
+    let is_record = |line: &str| {
+        line.split_once(" #").is_some_and(|(seconds, rest)| {
+            seconds.parse::<f64>().is_ok()
+                && rest.split(' ').next().is_some_and(|link| link.parse::<u64>().is_ok())
+        })
+    };
+    Ok(head.trim_ascii().is_empty() || String::from_utf8_lossy(&head).lines().any(is_record))
 }
 
 #[derive(Clone)]

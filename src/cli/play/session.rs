@@ -28,7 +28,7 @@ enum Request {
     Quit,
 }
 
-pub(super) struct Table {
+pub(super) struct Session {
     pub game: Checkers,
     pub human: Color,
     pub opponent: PlayerConfig,
@@ -36,7 +36,7 @@ pub(super) struct Table {
     pub forfeit: Option<(Color, Forfeit)>,
 }
 
-impl Table {
+impl Session {
     pub fn to_pdn(&self) -> PdnGame {
         let end = match &self.forfeit {
             Some((loser, forfeit)) => {
@@ -49,7 +49,7 @@ impl Table {
         to_pdn("game", names, self.game.clone(), end.as_ref().map(|(outcome, ending)| (*outcome, ending)))
     }
 
-    pub fn play(&mut self, opponent: &mut dyn Player<Checkers>, changed: impl Fn(&Table)) -> Result<()> {
+    pub fn play(&mut self, opponent: &mut dyn Player<Checkers>, changed: impl Fn(&Session)) -> Result<()> {
         loop {
             changed(self);
             if let Some(outcome) = self.game.outcome() {
@@ -88,7 +88,7 @@ impl Table {
         }
     }
 
-    /// Lets the opponent learn from a game that it has lost on the board, and shows what it has.
+    /// Lets the opponent learn from a game that it has lost on the board, and shows the trap.
     pub fn learn(&self) -> Result<()> {
         let lost = self.game.outcome() == Some(Outcome::Win(self.human.into()));
         let lesson = lost.then(|| self.opponent.learn(&self.game, !self.human, Stop::default())).flatten();

@@ -1,0 +1,97 @@
+//! The tags of a game that Crownhead has played, and adding it to a PDN file.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+use super::log::LogError;
+use crate::checkers::{Checkers, Color};
+use crate::game::{Ending, Outcome, Side};
+use crate::notation::{PdnError, PdnGame, PdnReader};
+use crate::text::Decoded;
+
+/// A game with its tags. `end` is `None` if it is unfinished.
+pub(crate) fn to_pdn(
+    event: &str,
+    [black, white]: [&str; 2],
+    game: Checkers,
+    end: Option<(Outcome, &Ending)>,
+) -> PdnGame {
+    let termination = termination(&game, end);
+    let date = humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".");
+    PdnGame::new(game, end.map(|(outcome, _)| outcome))
+        .with_tag("Event", format!("Crownhead {event}"))
+        .with_tag("Date", date)
+        .with_tag("Black", black)
+        .with_tag("White", white)
+        .with_tag("Termination", termination)
+}
+
+/// How a game ended, with the reason for any forfeit.
+pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> String {
+    let loser = |winner: Side| Color::from(!winner);
+    match end {
+        Some((Outcome::Win(winner), Ending::Forfeit(forfeit))) => {
+            format!("forfeit: {} {forfeit}", loser(winner))
+        }
+        Some((Outcome::Win(winner), _)) => format!("{} has no move", loser(winner)),
+        Some((Outcome::Draw, _)) => {
+            game.draw_rule().map_or("by agreement".to_owned(), |rule| rule.to_string())
+        }
+        None => "unfinished".to_owned(),
+    }
+}
+
+/// A PDN file that collects single games.
+pub(crate) struct GamesFile(File);
+
+impl GamesFile {
+    /// Opens or creates the file. One that holds something else, or the log of a match, is refused.
+    pub fn open(path: &Path) -> Result<GamesFile, LogError> {
+        let mut file = File::options().create(true).read(true).append(true).open(path)?;
+        if file.metadata()?.is_file() {
+            let named_pdn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdn"));
+            match PdnReader::new(&file).next() {
+                Some(Ok(game)) if game.tag("Conditions").is_some() => return Err(LogError::OfAnEvent),
+                Some(Ok(_)) => {}
+                // A title, or a game with a mistake.
+                None | Some(Err(PdnError::Game(_))) if named_pdn => {}
+                None if is_blank(File::open(path)?)? => {}
+                _ => return Err(LogError::NotGames),
+            }
+            separator(&mut file)?;
+        }
+        Ok(GamesFile(file))
+    }
+
+    pub fn add(&mut self, game: &PdnGame) -> io::Result<()> {
+        append(&mut self.0, game)
+    }
+}
+
+/// Whether the text holds nothing but white space.
+pub(super) fn is_blank(source: impl Read) -> io::Result<bool> {
+    let mut bytes = BufReader::new(Decoded::new(source)).bytes();
+    Ok(bytes.find(|byte| !byte.as_ref().is_ok_and(u8::is_ascii_whitespace)).transpose()?.is_none())
+}
+
+/// Adds a game in one write, starting on a new line. A write that fails is taken back.
+pub(super) fn append(file: &mut File, game: &PdnGame) -> io::Result<()> {
+    let length = file.metadata()?.len();
+    let text = format!("{}{game}", separator(file)?);
+    file.write_all(text.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
+}
+
+/// What must come between the file's end and a new game. Refuses a file that UTF-8 cannot be added to.
+pub(super) fn separator(file: &mut File) -> io::Result<&'static str> {
+    let (length, mut end) = (file.metadata()?.len(), Vec::new());
+    if length > 0 {
+        file.seek(SeekFrom::Start(length.saturating_sub(2)))?;
+        file.read_to_end(&mut end)?;
+    }
+    if end.contains(&0) {
+        return Err(io::Error::other("it is UTF-16 or not text, and games are written in UTF-8"));
+    }
+    Ok(if end.last().is_none_or(|&last| last == b'\n') { "" } else { "\n\n" })
+}
