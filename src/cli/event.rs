@@ -27,7 +27,7 @@ pub(super) struct EventArgs {
     /// Give each side this much for the whole game, and more after each move, as in 5m+1s
     #[arg(long, value_name = "TIME[+TIME]", value_parser = parse_clock)]
     clock: Option<Clock>,
-    /// Take the openings from a file, in order: PDN, or one FEN a line [default: random balanced ones]
+    /// Take the openings from a file, in order: PDN, or a FEN or some moves on each line [default: random balanced ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Use only the first N plies of each game in that file
