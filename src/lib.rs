@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`run`] trains networks, by a built-in strategy or by an [`evolution::Strategy`] of your own.
 //! [`players::shipped`] gives the built-in networks. To measure an evaluation of your own, implement
 //! [`search::Evaluator`] and call [`arena::play_match`]. [`game`] holds the parts that suit any two-player game.
 //!
@@ -30,7 +31,7 @@ pub mod cli;
 #[allow(unsafe_code)]
 mod dll;
 mod endgame;
-mod evolution;
+pub mod evolution;
 mod executor;
 pub mod game;
 pub mod network;
@@ -39,7 +40,7 @@ pub mod players;
 mod protocol;
 #[cfg(feature = "cli")]
 mod report;
-mod run;
+pub mod run;
 pub mod search;
 mod seed;
 mod storage;

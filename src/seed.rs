@@ -11,13 +11,13 @@ pub(crate) type Stream = rand_pcg::Pcg64Mcg;
 /// Keeps the streams of different phases apart. Saved runs depend on these numbers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Purpose {
-    Found = 1,
+    Initialize = 1,
     Breed = 2,
     Play = 3,
     Learn = 4,
     Select = 5,
     Rate = 6,
-    Meet = 7,
+    Migrate = 7,
     Openings = 8,
 }
 
@@ -25,6 +25,12 @@ pub(crate) enum Purpose {
 pub(crate) struct Seed(pub u64);
 
 impl Seed {
+    /// A random seed for a run or game that was given none, short enough to type again.
+    pub fn fresh() -> Seed {
+        use std::hash::{BuildHasher, RandomState};
+        Seed(RandomState::new().hash_one(()) % 1_000_000_000)
+    }
+
     /// The seed of one part of the work: a generation, a population, a round.
     pub fn part(self, index: u64) -> Seed {
         Seed(mix(mix(self.0).wrapping_add(index)))

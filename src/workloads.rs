@@ -54,18 +54,19 @@ pub fn all() -> Vec<Workload> {
         add(
             format!("generation/{preset}"),
             "games",
-            Box::new(move || pool.install(|| start.advance(Executor::ALONE)).report.games),
+            Box::new(move || {
+                pool.install(|| start.advance(&Executor::default())).expect("nothing cancels it").report.games
+            }),
         );
     }
     workloads
 }
 
 fn start(preset: &str) -> Checkpoint {
-    let config = Overrides::from_source(preset.as_ref()).and_then(|mut overrides| {
-        overrides.set("rating_share=0")?;
-        Config::new(overrides, 1)
-    });
-    Checkpoint::found(config.expect("presets are sound"), None)
+    let overrides =
+        Overrides::from_source(preset).and_then(|overrides| overrides.with("rating_share=0")?.with("seed=1"));
+    Checkpoint::initialize(overrides.and_then(Config::new).expect("presets are sound"), None)
+        .expect("presets start")
 }
 
 /// Boards in the order that a search meets them: all the successors of one position, then of another.

@@ -2,7 +2,7 @@
 
 use super::{Tally, selection_opening};
 use crate::checkers::Checkers;
-use crate::executor::Executor;
+use crate::executor::{Cancelled, Executor};
 use crate::game::{Player, Referee, Side};
 use crate::search::{Evaluator, SearchStats, Searcher};
 use crate::seed::{Purpose, Seed};
@@ -20,30 +20,37 @@ pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
     b: impl Fn() -> B + Sync,
 ) -> Tally {
     let opening = |index: usize| openings[index].clone();
-    play_pairs(Executor::ALONE, openings.len(), opening, a, b, |_, _| SearchStats::default()).tally
+    let played =
+        play_pairs(&Executor::default(), openings.len(), opening, a, b, |_, _| SearchStats::default());
+    played.expect("nothing can cancel it").tally
 }
 
 /// A match inside a run, on `pairs` openings from [`selection_opening`].
 pub(crate) fn contest<A: Evaluator, B: Evaluator>(
-    executor: Executor,
+    executor: &Executor,
     pairs: usize,
     seed: Seed,
     a: impl Fn() -> Searcher<A> + Sync,
     b: impl Fn() -> Searcher<B> + Sync,
-) -> Contest {
+) -> Result<Contest, Cancelled> {
+    fn stoppable<E: Evaluator>(mut player: Searcher<E>, executor: &Executor) -> Searcher<E> {
+        player.set_stop(executor.stop.clone());
+        player
+    }
+    let (a, b) = (|| stoppable(a(), executor), || stoppable(b(), executor));
     let opening = |index| selection_opening(&mut seed.stream(Purpose::Openings, index));
     play_pairs(executor, pairs, opening, a, b, |a, b| [a.stats(), b.stats()].into_iter().sum())
 }
 
 /// Each pair is one job. `stats_of` reads the work of the two players after a game.
 fn play_pairs<A: Player<Checkers>, B: Player<Checkers>>(
-    executor: Executor,
+    executor: &Executor,
     pairs: usize,
     opening: impl Fn(usize) -> Checkers + Sync,
     a: impl Fn() -> A + Sync,
     b: impl Fn() -> B + Sync,
     stats_of: impl Fn(&A, &B) -> SearchStats + Sync,
-) -> Contest {
+) -> Result<Contest, Cancelled> {
     let play_pair = |index| {
         let (opening, mut stats) = (opening(index), SearchStats::default());
         let half_points = [Side::First, Side::Second].map(|side| {
@@ -59,8 +66,8 @@ fn play_pairs<A: Player<Checkers>, B: Player<Checkers>>(
     };
     let (results, stats): (Vec<[u8; 2]>, SearchStats) = executor.map_reduce(pairs, play_pair, |played| {
         (played.iter().map(|&(pair, _)| pair).collect(), played.iter().map(|&(_, stats)| stats).sum())
-    });
+    })?;
     let mut tally = Tally::default();
     results.into_iter().for_each(|pair| tally.add_pair(pair.map(usize::from)));
-    Contest { tally, stats }
+    Ok(Contest { tally, stats })
 }

@@ -2,23 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::output::{self, shown};
+use super::output;
 use super::plot::{self, Curve};
 use crate::report::with_elo;
-use crate::run::{Address, Group, Row, Track};
+use crate::run::{Comparison, Group, Point, Row};
 
-const CURVE_POINTS: usize = 60;
-
-/// The table's columns, as shares of the stretch that every run covers.
-const COLUMNS: [f64; 3] = [0.25, 0.5, 1.0];
+/// Each column has the last rating within this share of the stretch that every run covers.
+const COLUMNS: [(f64, &str); 3] = [(0.25, "By a quarter"), (0.5, "By half"), (1.0, "By the end")];
 
 #[derive(Args)]
 pub(super) struct Compare {
-    /// The runs. Those that differ only in their seed are pooled
+    /// Runs, or folders of runs. Independent runs that differ only in their seed are pooled
     #[arg(value_name = "DIR", required = true)]
     runs: Vec<PathBuf>,
     /// What to set the runs against
@@ -53,103 +51,102 @@ impl Axis {
         if self == Axis::CpuTime { ("cpu_seconds", "CPU seconds") } else { ("generation", "Generation") }
     }
 
-    fn rounded(self, x: f64) -> f64 {
-        if self == Axis::CpuTime { (x * 1000.0).round() / 1000.0 } else { x.round() }
+    fn words(self, Point { from, at, .. }: Point) -> String {
+        let [from, at] =
+            [from, at].map(|x| if self == Axis::CpuTime { format!("{x:.1}") } else { x.to_string() });
+        let range = if from == at { at } else { format!("{from}-{at}") };
+        if self == Axis::CpuTime { format!("{range} CPU s") } else { format!("generation {range}") }
     }
 }
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let groups = self.groups()?;
-        let curves: Vec<Curve> = groups.iter().map(|group| self.curve(group)).collect();
+        let mut comparison = Comparison::default();
+        self.runs.iter().try_for_each(|path| comparison.add(path, &mut output::warn))?;
+        ensure!(!comparison.groups.is_empty(), "there is no rated generation to compare");
+        if let depths @ [_, _, ..] = &comparison.rating_depths()[..] {
+            output::warn(format!(
+                "the runs were rated at different depths {depths:?}, so their ratings do not compare"
+            ));
+        }
+        let groups: Vec<(&Group, Vec<Point>)> =
+            comparison.groups.iter().map(|group| (group, group.points(|row| self.by.of(row)))).collect();
         if let Some(path) = &self.plot {
-            plot::save(path, self.by.names().1, &curves)?;
+            plot::save(path, self.by.names().1, &groups.iter().map(curve).collect::<Vec<_>>())?;
         }
         if let Some(path) = &self.csv {
-            self.save_csv(path, &groups, &curves)?;
+            self.save_csv(path, &groups)?;
         }
-        if !self.json {
-            return self.print(&groups);
-        }
-        let entries = groups.iter().zip(&curves).map(|(group, curve)| {
-            let points =
-                curve.points.iter().map(|&(x, elo)| with_elo(json!({ self.by.names().0: x }), Some(elo)));
-            json!({ "recipe": group.recipe, "runs": group.tracks.len(), "points": points.collect::<Value>() })
-        });
-        output::json(&json!({ "groups": entries.collect::<Value>() }))
+        if self.json { output::json(&self.json(&groups)) } else { self.print(&groups) }
     }
 
-    fn groups(&self) -> Result<Vec<Group>> {
-        let (mut groups, mut seen) = (Vec::<Group>::new(), Vec::new());
-        for path in &self.runs {
-            let address = Address::new(path);
-            let checkpoint = address.checkpoint(&mut output::warn)?;
-            let history = address.folder.history(&checkpoint, &mut output::warn)?;
-            let Some(track) = Track::new(&history, |row| self.by.of(row)) else {
-                bail!("{} has no rated generation to compare", shown(path));
-            };
-            let recipe = checkpoint.config.recipe();
-            // A copy of a run is no second opinion. Runs from different founders differ from their first row.
-            let identity = (recipe.clone(), checkpoint.config.seed(), history[0].nodes);
-            if seen.contains(&identity) {
-                output::warn(format!(
-                    "leaving out {}: it has the config and seed of an earlier run",
-                    shown(path)
-                ));
-                continue;
-            }
-            seen.push(identity);
-            match groups.iter_mut().find(|group| group.recipe == recipe) {
-                Some(group) => group.tracks.push(track),
-                None => groups.push(Group { recipe, tracks: vec![track] }),
-            }
-        }
-        Ok(groups)
-    }
-
-    fn curve(&self, group: &Group) -> Curve {
-        let (start, end) = group.extent();
-        // Closer together at first, where curves are steep.
-        let along = |step: usize| start + (end - start) * (step as f64 / CURVE_POINTS as f64).powi(2);
-        let mut xs: Vec<f64> = (0..=CURVE_POINTS).map(|step| self.by.rounded(along(step))).collect();
-        xs.dedup();
-        let label = match group.tracks.len() {
-            1 => group.recipe.clone(),
-            runs => format!("{} ({runs} seeds)", group.recipe),
+    fn json(&self, groups: &[(&Group, Vec<Point>)]) -> Value {
+        let point = |point: &Point| {
+            with_elo(json!({ self.by.names().0: point.at, "from": point.from }), Some(point.elo))
         };
-        Curve { label, points: xs.into_iter().filter_map(|x| Some((x, group.at(x)?))).collect() }
+        let entries = groups.iter().map(|(group, points)| {
+            json!({
+                "recipe": group.recipe,
+                "label": group.label,
+                "runs": group.run_count(),
+                "rating_depth": group.rating_depth,
+                "points": points.iter().map(point).collect::<Value>(),
+            })
+        });
+        json!({ "groups": entries.collect::<Value>() })
     }
 
-    fn save_csv(&self, path: &Path, groups: &[Group], curves: &[Curve]) -> Result<()> {
+    fn save_csv(&self, path: &Path, groups: &[(&Group, Vec<Point>)]) -> Result<()> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(["recipe", "runs", self.by.names().0, "elo", "elo_low", "elo_high"])?;
-        for (group, curve) in groups.iter().zip(curves) {
-            for (x, elo) in &curve.points {
-                // A recipe starts with a preset's name, so no spreadsheet takes it for a formula.
+        for (group, points) in groups {
+            for Point { at, elo, .. } in points {
+                // A label starts with a plain name, so no spreadsheet takes it for a formula.
                 let figures = [elo.elo, elo.low, elo.high].map(|figure| format!("{figure:.1}"));
-                writer.serialize((&group.recipe, group.tracks.len(), x, figures))?;
+                writer.serialize((&group.label, group.run_count(), at, figures))?;
             }
         }
-        output::save(path, &writer.into_inner()?)
+        // An earlier comparison, also once a spreadsheet has saved it.
+        let is_comparison =
+            |head: &[u8]| head.iter().filter(|byte| byte.is_ascii_alphabetic()).take(10).eq(b"reciperuns");
+        output::save(path, &writer.into_inner()?, is_comparison)
     }
 
-    fn print(&self, groups: &[Group]) -> Result<()> {
-        let common = groups.iter().map(|group| group.extent().1).fold(f64::INFINITY, f64::min);
-        let mut xs = COLUMNS.map(|share| self.by.rounded(share * common)).to_vec();
-        xs.dedup();
-        let heading = |x: f64| {
-            if self.by == Axis::CpuTime { format!("{x:.1} CPU s") } else { format!("generation {x}") }
+    fn print(&self, groups: &[(&Group, Vec<Point>)]) -> Result<()> {
+        // As far as every group goes, but far enough for each to have a rating.
+        let shortest =
+            groups.iter().map(|(_, points)| points[points.len() - 1].at).fold(f64::INFINITY, f64::min);
+        let end = groups.iter().map(|(_, points)| points[0].at).fold(shortest, f64::max);
+        let cells = |share: f64| -> Vec<Option<String>> {
+            let cell = |point: &Point| format!("{} at {}", point.elo, self.by.words(*point));
+            groups
+                .iter()
+                .map(|(_, points)| points.iter().rfind(|point| point.at <= share * end).map(cell))
+                .collect()
         };
-        let mut rows = vec![
-            ["Config", "Runs"].map(String::from).into_iter().chain(xs.iter().map(|&x| heading(x))).collect(),
-        ];
-        for group in groups {
-            let ratings = xs.iter().map(|&x| group.at(x).map_or("-".to_owned(), |elo| elo.to_string()));
+        let mut columns: Vec<_> =
+            COLUMNS.iter().rev().map(|&(share, heading)| (heading, cells(share))).collect();
+        columns.retain(|(_, cells)| cells.iter().any(Option::is_some));
+        columns.dedup_by(|earlier, later| earlier.1 == later.1);
+        columns.reverse();
+
+        let headings = ["Config", "Runs"].into_iter().chain(columns.iter().map(|(heading, _)| *heading));
+        let mut rows = vec![headings.map(String::from).collect::<Vec<_>>()];
+        for (index, (group, _)) in groups.iter().enumerate() {
+            let ratings = columns.iter().map(|(_, cells)| cells[index].clone().unwrap_or("-".to_owned()));
             rows.push(
-                [group.recipe.clone(), group.tracks.len().to_string()].into_iter().chain(ratings).collect(),
+                [group.label.clone(), group.run_count().to_string()].into_iter().chain(ratings).collect(),
             );
         }
         output::table(&rows, 1)?;
-        say!("Elo of the leader where `material` is 0, with 95% intervals, as far as every run was rated.")
+        say!("Elo of the leader where `material` is 0, with 95% intervals, and when it was measured.")
     }
+}
+
+fn curve((group, points): &(&Group, Vec<Point>)) -> Curve {
+    let label = match group.run_count() {
+        1 => group.label.clone(),
+        runs => format!("{} ({runs} seeds)", group.label),
+    };
+    Curve { label, points: points.iter().map(|point| (point.at, point.elo)).collect() }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::options::{
-    HubArgs, Knowledge, PLAYER_HELP, any_player, fresh_seed, parse_token, socket_address, warn_if_cut_short,
+    HubArgs, Knowledge, PLAYER_HELP, any_player, parse_token, socket_address, warn_if_cut_short,
     warn_of_faults,
 };
 use super::output;
@@ -69,7 +69,7 @@ impl EngineCommand {
             dialect: Dialect { frame: self.frame, numbering: self.numbering },
             own_limit: player.limit,
             default_limit: DEFAULT_LIMIT,
-            engine: &|| player.engine(Seed(fresh_seed())),
+            engine: &|| player.engine(Seed::fresh()),
             after_search: &|| warn_of_faults(&player),
             log: &hub.log,
         };

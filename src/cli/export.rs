@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use crate::text::printable;
 
 #[derive(Args)]
 pub(super) struct Export {
-    /// A run for its champion, DIR@GEN for that generation's top scorer, or any other network
+    /// A run for its champion, DIR@GEN for that generation's leader, or any other network
     #[arg(value_name = "DIR[@GEN]")]
     source: String,
     /// The file to write: .crown, .safetensors or .onnx
@@ -27,15 +27,8 @@ impl Export {
     pub fn run(self) -> Result<()> {
         let source = local_player(&self.source)?;
         let network = source.network()?;
-        let extension = self.out.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let Some(bytes) = network.export(&extension) else {
-            bail!(
-                "the extension picks the format, so {} must end in .crown, .safetensors or .onnx",
-                shown(&self.out)
-            );
-        };
-        output::save(&self.out, &bytes)?;
-        let (generation, architecture) = (network.origin().generation, network.genome().architecture());
+        network.export(&self.out)?;
+        let (generation, architecture) = (network.generation(), network.genome().architecture());
         if self.json {
             let file = self.out.to_string_lossy();
             return output::json(

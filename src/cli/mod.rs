@@ -14,15 +14,15 @@ mod endgame;
 mod engine;
 mod event;
 mod export;
+mod hints;
 mod inspect;
 mod interrupt;
+mod live;
 mod options;
 mod pdn_file;
 mod play;
 mod plot;
 mod progress;
-#[cfg(feature = "mpi")]
-mod ranks;
 mod replay;
 mod serve;
 mod signals;
@@ -33,7 +33,7 @@ mod traps;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::network::kernel::Kernel;
@@ -100,12 +100,12 @@ pub fn main() -> ExitCode {
     if error.is::<output::Closed>() {
         return ExitCode::SUCCESS;
     }
-    output::error(&error);
+    output::error(&hints::with_hint(error));
     ExitCode::FAILURE
 }
 
 fn run(command: Command) -> Result<()> {
-    Kernel::requested().map_err(|refusal| anyhow!(refusal))?;
+    Kernel::requested()?;
     match command {
         Command::Train(command) => command.run(),
         Command::Resume(command) => command.run(),

@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use super::output;
-use crate::players::{
-    EndgameOption, HubSettings, PlayerConfig, PlayerError, PlayerOptions, TrapsOption, parse_duration,
-};
+use crate::players::{EndgameOption, HubSettings, PlayerConfig, PlayerOptions, TrapsOption, parse_duration};
 use crate::protocol::hub::Log;
 use crate::search::Limit;
 
@@ -73,10 +71,7 @@ impl HubArgs {
 
 /// Any player, a Hub engine included.
 pub(super) fn any_player(spec: &str, options: PlayerOptions, hub: &HubSettings) -> Result<PlayerConfig> {
-    PlayerConfig::new(spec, options, Some(hub), &mut output::warn).map_err(|error| match error {
-        PlayerError::DidNotStart { .. } => anyhow!("{error}. `crownhead check-engine` tests an engine"),
-        error => error.into(),
-    })
+    Ok(PlayerConfig::new(spec, options, Some(hub), &mut output::warn)?)
 }
 
 #[derive(Args)]
@@ -112,12 +107,6 @@ pub(super) fn warn_if_cut_short(log: &Log) {
     if let Some(reason) = log.failure() {
         output::warn(format!("the log ends early: {reason}"));
     }
-}
-
-/// A seed for a run or game that was given none, short enough to type again.
-pub(super) fn fresh_seed() -> u64 {
-    use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(()) % 1_000_000_000
 }
 
 #[derive(Args, Clone, Copy)]

@@ -54,8 +54,10 @@ pub(super) fn error(error: &anyhow::Error) {
     );
 }
 
-pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    storage::save(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+/// Writes an output that the user has named. It replaces only a file whose start `is_same_kind` accepts.
+pub(super) fn save(path: &Path, bytes: &[u8], is_same_kind: impl Fn(&[u8]) -> bool) -> Result<()> {
+    storage::replace_output(path, bytes, is_same_kind)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub(super) fn shown(path: &Path) -> String {

@@ -82,5 +82,5 @@ pub(super) fn save(path: &Path, x_label: &str, curves: &[Curve]) -> Result<()> {
         }
         page.present()?;
     }
-    output::save(path, svg.as_bytes())
+    output::save(path, svg.as_bytes(), |head| String::from_utf8_lossy(head).contains("<svg"))
 }

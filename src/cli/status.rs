@@ -37,13 +37,13 @@ impl Status {
     pub fn run(self) -> Result<()> {
         let address = Address::new(&self.run);
         let checkpoint = address.checkpoint(&mut output::warn)?;
-        let history = address.folder.history(&checkpoint, &mut output::warn)?;
+        let history = address.folder.history(&checkpoint, &mut output::warn)?.rows;
         let overview = Overview {
             last: history.last().copied().unwrap_or_default(),
             last_rated: history.iter().rfind(|row| row.rating().is_some()).copied().unwrap_or_default(),
             goal: address.folder.goal(&checkpoint, &mut output::warn),
             checkpoints: address.folder.generations()?.len(),
-            checkpoint: checkpoint.with_title_settled(),
+            checkpoint: checkpoint.with_leader_rated(),
             history,
         };
         if let Some(path) = &self.plot {
@@ -59,18 +59,14 @@ impl Status {
 }
 
 impl Overview {
-    fn speed(&self) -> f64 {
-        self.last.boards as f64 / self.last.seconds.max(1e-3)
-    }
-
     fn json(&self) -> Value {
         let (config, last) = (&self.checkpoint.config, &self.last);
-        let laureate = |(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo));
+        let entry = |(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo));
         let status = json!({
             "strategy": config.strategy_name(),
             "recipe": config.recipe(),
             "seed": config.seed(),
-            "network": config.architecture.to_string(),
+            "network": config.shape(),
             "generation": last.generation,
             "last_generation": self.goal.generations,
             "finished": self.goal.is_reached(last.generation, last.seconds),
@@ -81,14 +77,14 @@ impl Overview {
             "boards": last.boards,
             "seconds": last.seconds,
             "cpu_seconds": last.cpu_seconds,
-            "boards_per_second": self.speed().round(),
+            "boards_per_second": last.boards_per_second().round(),
             "draw_rate": last.draw_rate,
             "score_spread": last.score_spread,
             "step_size": last.step_size,
             "largest_weight": last.largest_weight,
             "genes": self.checkpoint.genes().into_iter().collect::<Value>(),
-            "champion": self.checkpoint.title().map(laureate),
-            "hall_of_fame": self.checkpoint.hall_of_fame().into_iter().map(laureate).collect::<Value>(),
+            "champion": self.checkpoint.best_rating().map(entry),
+            "hall_of_fame": self.checkpoint.hall_of_fame().into_iter().map(entry).collect::<Value>(),
             "against_material": with_elo(json!({}), self.last_rated.against_material()),
             "warnings": warnings(&self.history),
             "rated_generation": self.last_rated.rating().map(|_| self.last_rated.generation),
@@ -106,7 +102,7 @@ impl Overview {
         };
         let mut lines = vec![
             ("Run", format!("{name}: {}, seed {}", config.recipe(), config.seed())),
-            ("Network", format!("{}, {} weights", config.architecture, config.architecture.weight_count())),
+            ("Network", format!("{}, {} weights", config.shape(), config.architecture().weight_count())),
             ("Generation", format!("{}{goal} ({} checkpoints kept)", last.generation, self.checkpoints)),
             ("Games", last.games.to_string()),
             (
@@ -115,7 +111,7 @@ impl Overview {
                     "{} ({} of CPU), {} boards/s",
                     span(last.seconds),
                     span(last.cpu_seconds),
-                    short(self.speed())
+                    short(last.boards_per_second())
                 ),
             ),
         ];
@@ -127,7 +123,7 @@ impl Overview {
             ));
             lines.push(("", format!("{material} in its games against `material` alone")));
         }
-        if let Some((generation, elo)) = self.checkpoint.title() {
+        if let Some((generation, elo)) = self.checkpoint.best_rating() {
             let hall = self
                 .checkpoint
                 .hall_of_fame()

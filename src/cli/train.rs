@@ -1,6 +1,5 @@
 //! `train` and `resume`.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,18 +7,16 @@ use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::cluster::{self, Seat};
-use super::options::{Threads, fresh_seed, local_player};
-use super::output::{self, short, shown, span};
-use super::progress::Progress;
+use super::cluster::{self, Workers};
+use super::live::LiveView;
+use super::options::{Threads, local_player};
+use super::output::{self, shown, span};
 use crate::network::kernel::Kernel;
 use crate::players::parse_duration;
 use crate::report::with_elo;
-use crate::run::{Address, Checkpoint, Config, Ended, Folder, Goal, Overrides, Row, RunError, Trainer};
+use crate::run::{Address, Config, Goal, Overrides, Run, RunError, Start};
+use crate::search::Stop;
 use crate::text::shell_path;
-
-/// Speed and time left are judged from this many generations.
-const RECENT_ROWS: usize = 8;
 
 #[derive(Args)]
 pub(super) struct Train {
@@ -74,95 +71,70 @@ struct Session {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        cluster::lead(&self.session.threads, |seat| self.lead(seat))
+        cluster::lead(&self.session.threads, |workers| self.lead(workers))
     }
 
-    fn lead(&self, seat: &Seat) -> Result<()> {
+    fn lead(&self, workers: &Workers) -> Result<()> {
         let mut overrides = self.session.overrides(self.config.as_deref())?;
         if let Some(seed) = self.seed {
-            overrides.set(&format!("seed={seed}"))?;
+            overrides = overrides.with(&format!("seed={seed}"))?;
         }
-        let founder = self.from.as_deref().map(local_player).transpose()?;
-        let founder =
-            founder.as_ref().map(|founder| founder.network()).transpose()?.map(|network| network.genome());
-        if let Some(founder) = founder {
-            overrides.set_architecture(founder.architecture())?;
+        let player = self.from.as_deref().map(local_player).transpose()?;
+        let network = player.as_ref().map(|player| player.network()).transpose()?;
+        if let Some(network) = network {
+            overrides = overrides.with_shape_of(network)?;
         }
-
-        if let Some(folder) = self.session.out.as_ref().filter(|_| self.go_on).map(Folder::new)
-            && folder.is_run()?
-        {
-            let trainer = Trainer::open(folder, &mut output::warn)?;
-            ensure_same_run(&trainer, overrides, self.config.is_some())?;
-            return self.session.go_on(trainer, seat);
+        if let Some(path) = self.session.out.as_ref().filter(|_| self.go_on) {
+            match Run::open_matching(path, overrides.clone()) {
+                Err(RunError::NotARun(_)) => {}
+                opened => return self.session.go_on(opened?, workers),
+            }
         }
-        let config = Config::new(overrides, fresh_seed())?;
-        let goal =
-            self.session.goal(0.0).unwrap_or(Goal { generations: Some(config.generations()), seconds: None });
+        let config = Config::new(overrides)?;
         let stem = Path::new("populations").join(config.recipe().split(' ').next().unwrap_or_default());
-        let trainer = self.session.create(&stem, Checkpoint::found(config, founder), &[], goal)?;
-        self.session.train(trainer, seat)
+        let start = match network {
+            Some(network) => Start::from_network(config, network)?,
+            None => Start::new(config)?,
+        };
+        self.session.train(self.session.create(&stem, &self.session.aimed(start))?, workers)
     }
-}
-
-/// `--continue` must not pass off one experiment as another.
-fn ensure_same_run(trainer: &Trainer, overrides: Overrides, whole: bool) -> Result<()> {
-    let saved = &trainer.checkpoint.config;
-    let asked = if whole { Config::new(overrides, saved.seed())? } else { saved.changed(overrides)? };
-    let differences = saved.differences(&asked);
-    if !differences.is_empty() {
-        bail!(
-            "{} holds a run with other settings ({}). Give the same ones, or choose another --out",
-            shown(trainer.folder.path()),
-            differences.join(", ")
-        );
-    }
-    Ok(())
 }
 
 impl Resume {
     pub fn run(self) -> Result<()> {
-        cluster::lead(&self.session.threads, |seat| self.lead(seat))
+        cluster::lead(&self.session.threads, |workers| self.lead(workers))
     }
 
-    fn lead(&self, seat: &Seat) -> Result<()> {
-        let (address, overrides) = (Address::new(&self.run), self.session.overrides(None)?);
-        let folder = &address.folder;
-        let at_newest =
-            address.generation.is_none() || address.generation == folder.generations()?.last().copied();
-        if at_newest && overrides.is_empty() && self.session.out.is_none() {
-            return self.session.go_on(Trainer::open(address.folder, &mut output::warn)?, seat);
+    fn lead(&self, workers: &Workers) -> Result<()> {
+        let (overrides, address) = (self.session.overrides(None)?, Address::new(&self.run));
+        if overrides.is_empty() && self.session.out.is_none() && address.is_newest()? {
+            return self.session.go_on(Run::open(address.path())?, workers);
         }
-
-        let source = address.checkpoint(&mut output::warn)?;
-        let (config, generation) = (source.config.changed(overrides)?, source.generation());
-        let rows = folder.history(&source, &mut output::warn)?;
-        let seconds = rows.last().map_or(0.0, |row| row.seconds);
-        let goal = self.session.goal(seconds).unwrap_or_else(|| match config.generations() {
-            limit if limit != source.config.generations() => Goal { generations: Some(limit), seconds: None },
-            _ => folder.goal(&source, &mut output::warn),
-        });
-        if goal.is_reached(generation, seconds) && self.session.generations != Some(generation) {
+        let start = self.session.aimed(Start::fork(&self.run, overrides)?);
+        let generation = start.checkpoint().generation();
+        if start.goal().is_reached(generation, start.last_row().seconds)
+            && self.session.generations != Some(generation)
+        {
             bail!(
-                "the fork starts at generation {generation} and would have nothing to do; give it a later --generations, a --time or --forever"
+                "the fork starts at generation {generation} and would have nothing to do; \
+                 give it a later --generations, a --time or --forever"
             );
         }
-        let mut stem = folder
-            .path()
+        let source = address.path();
+        let mut stem = source
             .file_name()
-            .map_or("fork".into(), |_| folder.path().components().as_path().as_os_str().to_owned());
+            .map_or("fork".into(), |_| source.components().as_path().as_os_str().to_owned());
         stem.push("-fork");
-        let trainer = self.session.create(stem.as_ref(), source.forked(config), &rows, goal)?;
-        output::note(&format!("Forked {} at generation {generation}.", shown(folder.path())));
-        self.session.train(trainer, seat)
+        let run = self.session.create(stem.as_ref(), &start)?;
+        output::note(&format!("Forked {} at generation {generation}.", shown(source)));
+        self.session.train(run, workers)
     }
 }
 
 impl Session {
     fn overrides(&self, source: Option<&Path>) -> Result<Overrides> {
-        let mut overrides = source.map(Overrides::from_source).transpose()?.unwrap_or_default();
-        self.set.iter().try_for_each(|assignment| overrides.set(assignment))?;
-        Ok(overrides)
+        let overrides = source.map(Overrides::from_source).transpose()?.unwrap_or_default();
+        Ok(self.set.iter().try_fold(overrides, |overrides, assignment| overrides.with(assignment))?)
     }
 
     /// The goal that the options give a run that has trained for `seconds`, if they give one.
@@ -171,139 +143,78 @@ impl Session {
             generations: self.generations,
             seconds: self.time.map(|time| seconds + time.as_secs_f64()),
         };
-        (self.forever || goal != Goal::default()).then_some(goal)
+        (self.forever || !goal.is_open_ended()).then_some(goal)
     }
 
-    /// Starts a run in `--out`, or else in the first free one of `stem-1`, `stem-2` and so on.
-    fn create(&self, stem: &Path, checkpoint: Checkpoint, rows: &[Row], goal: Goal) -> Result<Trainer> {
-        if let Some(out) = &self.out {
-            return Ok(Trainer::create(Folder::new(out), checkpoint, rows, goal)?);
-        }
-        let numbered = (1u64..).map(|number| PathBuf::from(format!("{}-{number}", stem.display())));
-        for path in numbered.filter(|path| !path.exists()) {
-            match Trainer::create(Folder::new(path), checkpoint.clone(), rows, goal) {
-                // Another process has just taken the name.
-                Err(RunError::Locked(_) | RunError::AlreadyARun(_) | RunError::NotEmpty(_)) => {}
-                created => return Ok(created?),
-            }
-        }
-        unreachable!("there is always another number")
+    fn aimed(&self, start: Start) -> Start {
+        let goal = self.goal(start.last_row().seconds).unwrap_or(start.goal());
+        start.with_goal(goal)
     }
 
-    fn go_on(&self, mut trainer: Trainer, seat: &Seat) -> Result<()> {
-        let (generation, seconds) = (trainer.checkpoint.generation(), trainer.row.seconds);
-        let goal = self.goal(seconds).unwrap_or(trainer.goal);
-        if goal.is_reached(generation, seconds) {
-            return self.summarize(&trainer, seat, "Already finished", &extension(&trainer));
-        }
-        trainer.set_goal(goal)?;
-        self.train(trainer, seat)
+    fn create(&self, stem: &Path, start: &Start) -> Result<Run, RunError> {
+        self.out.as_ref().map_or_else(|| Run::create_numbered(stem, start), |out| Run::create(out, start))
     }
 
-    fn train(&self, mut trainer: Trainer, seat: &Seat) -> Result<()> {
-        let config = &trainer.checkpoint.config;
+    fn go_on(&self, mut run: Run, workers: &Workers) -> Result<()> {
+        run.take_warnings().into_iter().for_each(output::warn);
+        let goal = self.goal(run.seconds()).unwrap_or(run.goal());
+        if goal.is_reached(run.checkpoint().generation(), run.seconds()) {
+            return self.summarize(&run, workers, "Already finished", true);
+        }
+        run.set_goal(goal)?;
+        self.train(run, workers)
+    }
+
+    fn train(&self, mut run: Run, workers: &Workers) -> Result<()> {
+        let config = run.checkpoint().config();
+        output::note(&format!("Training {}: {}, seed {}", shown(run.path()), config.recipe(), config.seed()));
         output::note(&format!(
-            "Training {}: {}, seed {}",
-            shown(trainer.folder.path()),
-            config.recipe(),
-            config.seed()
-        ));
-        output::note(&format!(
-            "Network {}, {}, {} kernel. Ctrl-C stops; every generation is saved.",
-            config.architecture,
-            seat.hands(),
+            "Network {}, {workers}, {} kernel. Ctrl-C stops; every generation is saved.",
+            config.shape(),
             Kernel::active().name()
         ));
-        let mut display = Display::new(&trainer);
-        let ended = trainer.train(seat.executor, |trainer, seconds| {
-            display.update(trainer, seconds);
-            seat.signals.received().map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        let (stop, mut view) = (Stop::default(), LiveView::new(&run));
+        run.set_stop(stop.clone());
+        run.set_executor(workers.executor.clone());
+        let ended = run.train(|run| {
+            view.update(run);
+            workers.signals.received().inspect(|_| stop.raise());
         });
-        drop(display);
-        match ended? {
-            Ended::Finished => self.summarize(&trainer, seat, "Finished", &extension(&trainer)),
-            Ended::Stopped(interrupted) => {
-                // The terminal may be gone, and the exit code must still tell of the signal.
-                let _ = self.summarize(&trainer, seat, "Stopped", "");
-                Err(interrupted.into())
-            }
+        drop(view);
+        if let (Err(RunError::Cancelled), Some(interrupted)) = (&ended, workers.signals.received()) {
+            // The terminal may be gone, and the exit code must still tell of the signal.
+            let _ = self.summarize(&run, workers, "Stopped", false);
+            return Err(interrupted.into());
         }
+        ended?;
+        self.summarize(&run, workers, "Finished", true)
     }
 
-    fn summarize(&self, trainer: &Trainer, seat: &Seat, how: &str, extension: &str) -> Result<()> {
-        let (path, row, title) = (shell_path(trainer.folder.path()), trainer.row, trainer.checkpoint.title());
-        let resume = format!("crownhead resume {path}{extension}");
+    fn summarize(&self, run: &Run, workers: &Workers, how: &str, finished: bool) -> Result<()> {
+        let (path, row, best) = (shell_path(run.path()), run.last_row(), run.checkpoint().best_rating());
+        let further =
+            format!(" --generations {}   # or --time 10m, or --forever", (2 * row.generation).max(1));
+        let resume = format!("crownhead resume {path}{}", if finished { &further } else { "" });
         if self.json {
-            let summary = json!({
-                "run": trainer.folder.path().to_string_lossy(),
+            let mut summary = json!({
+                "run": run.path().to_string_lossy(),
                 "generation": row.generation,
                 "games": row.games,
                 "seconds": row.seconds,
-                "finished": !extension.is_empty(),
+                "finished": finished,
                 "resume": resume,
-                "rated_generation": title.map(|(generation, _)| generation),
+                "rated_generation": best.map(|(generation, _)| generation),
             });
-            return output::json(&seat.with_workload(with_elo(summary, title.map(|(_, elo)| elo))));
+            summary = with_elo(summary, best.map(|(_, elo)| elo));
+            workers.workload().into_iter().for_each(|workload| summary["cluster"] = workload);
+            return output::json(&summary);
         }
         say!("{how} at generation {}: {} games in {}.", row.generation, row.games, span(row.seconds))?;
-        if let Some((generation, elo)) = title {
+        if let Some((generation, elo)) = best {
             say!("The best rating so far is generation {generation}'s: {elo}, where `material` is 0.")?;
         }
         say!("  Go on:      {resume}")?;
         say!("  Export it:  crownhead export {path} -o champion.crown")?;
         say!("  Play it:    crownhead play {path}")
-    }
-}
-
-/// The options that take a finished run further.
-fn extension(trainer: &Trainer) -> String {
-    format!(" --generations {}   # or --time 10m, or --forever", (2 * trainer.checkpoint.generation()).max(1))
-}
-
-/// The live view of a run.
-struct Display {
-    progress: Progress,
-    recent: Vec<Row>,
-    started_at: f64,
-    rating: String,
-}
-
-impl Display {
-    fn new(trainer: &Trainer) -> Display {
-        let rating = trainer.checkpoint.title().map_or("-".to_owned(), |(_, elo)| format!("{:+.0}", elo.elo));
-        let progress = Progress::new(trainer.goal != Goal::default());
-        Display { progress, recent: vec![trainer.row], started_at: trainer.row.seconds, rating }
-    }
-
-    fn update(&mut self, trainer: &Trainer, seconds: f64) {
-        let row = trainer.row;
-        if self.recent.last() != Some(&row) {
-            self.recent.drain(..self.recent.len().saturating_sub(RECENT_ROWS));
-            self.recent.push(row);
-            if let Some(rating) = row.rating() {
-                self.rating = format!("{:+.0}", rating.elo);
-                self.progress.milestone(&format!(
-                    "generation {:>5}  {:>10}  Elo {rating}",
-                    row.generation,
-                    span(row.seconds)
-                ));
-            }
-        }
-        let (left, spent) = (
-            trainer.goal.seconds_left(&*trainer.checkpoint.config.strategy, &self.recent, seconds),
-            seconds - self.started_at,
-        );
-        let speed = row.boards.saturating_sub(self.recent[0].boards) as f64
-            / (row.seconds - self.recent[0].seconds).max(1e-3);
-        self.progress.show(left.map_or(0.0, |left| spent / (spent + left)), || {
-            let last = trainer.goal.generations.map(|last| format!("/{last}")).unwrap_or_default();
-            let eta = left.map(|left| format!("  ETA {}", span(left))).unwrap_or_default();
-            format!(
-                "generation {}{last}{eta}  {} boards/s  Elo {}",
-                row.generation,
-                short(speed),
-                self.rating
-            )
-        });
     }
 }

@@ -93,7 +93,7 @@ impl TableFile {
     pub fn open(folder: &Path, class: Class) -> Result<TableFile, EndgameError> {
         let mut table = TableFile { class, path: path(folder, class), stats: TableStats::default() };
         table.stats = table.reading(|file| {
-            let stats = FORMAT.decode_header::<HeaderV1>(&mut *file)?.stats(class)?;
+            let stats = FORMAT.read_header(&mut *file)?.decode::<HeaderV1>()?.stats(class)?;
             match file.metadata()?.len() == size(class) {
                 true => Ok(stats),
                 false => Err(FileError::Damaged("its length is wrong".to_owned())),

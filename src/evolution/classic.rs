@@ -1,23 +1,27 @@
-//! Chellapilla and Fogel's recipe: self-adaptive mutation, a tournament, and survival of the top scorers.
+//! Chellapilla and Fogel's evolutionary programming: self-adaptive mutation, a tournament, and truncation selection.
 //!
 //! A member's genes are the step sizes of its weights.
 
 use rand::Rng;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Census, DEEPEST_TRAINING, Member, Population, Selection, Strategy, jobs, mean, spread, within};
+use super::selection::Selection;
+use super::statistics::{mean, standard_deviation};
+use super::{
+    BuiltIn, Cancelled, DEEPEST_TRAINING, Generation, GenerationStats, Member, Population, SettingError,
+    Strategy, StrategyError, within,
+};
 use crate::checkers::{Checkers, Move, Position};
-use crate::executor::Executor;
 use crate::game::{Game, Outcome, Side};
-use crate::network::{Architecture, Genome, Kind, LARGEST_WEIGHT, Network};
-use crate::search::{Evaluator, Exact, NetworkEvaluator, SearchStats};
-use crate::seed::{Purpose, Seed, Stream, log_normal, normal};
+use crate::network::{Architecture, LARGEST_WEIGHT, Network};
+use crate::search::{Evaluator, Exact, NetworkEvaluator, SearchStats, Stop};
+use crate::seed::{Purpose, Stream, log_normal, normal};
 
 /// Steps wander without bound in a long run. This floor keeps them from rounding to zero for good.
 const SMALLEST_STEP: f32 = 1e-12;
 
 /// The keys are documented in `configs/fogel1999.toml`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Classic {
     population: usize,
     selection: Selection,
@@ -33,7 +37,7 @@ pub(crate) struct Classic {
     king_mutation: KingMutation,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum KingMutation {
     LogNormal,
@@ -42,7 +46,11 @@ enum KingMutation {
 }
 
 impl Strategy for Classic {
-    fn check(&self, _: &Architecture) -> Result<(), String> {
+    fn name(&self) -> &str {
+        "classic"
+    }
+
+    fn check(&self) -> Result<(), SettingError> {
         within("population", self.population, 2..=10_000)?;
         within("opponents", self.opponents, 1..=1000)?;
         within("depth", self.depth, 1..=DEEPEST_TRAINING)?;
@@ -56,6 +64,41 @@ impl Strategy for Classic {
         within("king_value", self.king_value, self.king_range[0]..=self.king_range[1])
     }
 
+    fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
+        let member = |index| {
+            let genome = generation.new_genome(index, (self.initial_weight, self.king_value));
+            Member { genes: vec![self.mutation_size; genome.weights.len()], genome }
+        };
+        Ok(Population::of(generation.map(self.parents(), member)?))
+    }
+
+    fn advance(&self, population: &Population, generation: &Generation) -> Result<Population, StrategyError> {
+        let (parents, seed) = (&population.members, generation.seed);
+        let member = |index| {
+            let member = match parents.get(index).filter(|_| index < self.parents()) {
+                Some(parent) => Member::clone(parent),
+                None => {
+                    let parent = &parents[index % parents.len().min(self.parents())];
+                    self.mutant(parent, &mut seed.stream(Purpose::Breed, index))
+                }
+            };
+            let network = Network::new(member.genome.clone());
+            (Some(member), network)
+        };
+        let (mut members, networks): (Vec<Option<Member>>, Vec<Network>) =
+            generation.map(self.population, member)?.into_iter().unzip();
+
+        let (scores, stats) = self.tournament(&networks, generation)?;
+        let ranked = self.selection.rank(&scores, seed);
+        let survivors: Vec<Member> =
+            ranked[..self.parents()].iter().filter_map(|&at| members[at].take()).collect();
+        let (score_spread, step_size) = (standard_deviation(&scores), mean(&survivors[0].genes));
+        generation.record(GenerationStats { score_spread, step_size, ..stats });
+        Ok(Population::of(survivors))
+    }
+}
+
+impl BuiltIn for Classic {
     fn size(&self) -> usize {
         self.population
     }
@@ -68,43 +111,8 @@ impl Strategy for Classic {
         architecture.weight_count()
     }
 
-    fn traits(&self, member: &Member) -> Vec<(&'static str, f32)> {
+    fn evolved_settings(&self, member: &Member) -> Vec<(&'static str, f32)> {
         vec![("king_value", member.genome.king), ("mutation_size", mean(&member.genes))]
-    }
-
-    fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
-        jobs(self.parents(), |index| {
-            let stream = &mut seed.stream(Purpose::Found, index);
-            let genome = founder.cloned().unwrap_or_else(|| match architecture.kind {
-                Kind::PieceSquare => Genome::novice(architecture, stream),
-                _ => Genome::uniform(architecture, self.initial_weight, self.king_value, stream),
-            });
-            Member { genes: vec![self.mutation_size; genome.weights.len()], genome }
-        })
-    }
-
-    fn advance(&self, parents: &Population, _: u64, seed: Seed, executor: Executor) -> (Population, Census) {
-        let (members, networks): (Vec<Member>, Vec<Network>) = jobs(self.population, |index| {
-            let member = match parents.get(index).filter(|_| index < self.parents()) {
-                Some(parent) => parent.clone(),
-                None => {
-                    let parent = &parents[index % parents.len().min(self.parents())];
-                    self.mutant(parent, &mut seed.stream(Purpose::Breed, index))
-                }
-            };
-            let network = Network::new(member.genome.clone());
-            (member, network)
-        })
-        .into_iter()
-        .unzip();
-
-        let (scores, census) = self.tournament(&networks, seed, executor);
-        let mut members: Vec<Option<Member>> = members.into_iter().map(Some).collect();
-        let ranked = self.selection.rank(&scores, seed);
-        let survivors: Population =
-            ranked[..self.parents()].iter().filter_map(|&at| members[at].take()).collect();
-        let step_size = mean(&survivors[0].genes);
-        (survivors, Census { score_spread: spread(&scores), step_size, ..census })
     }
 }
 
@@ -114,31 +122,36 @@ impl Classic {
     }
 
     /// Each member's score.
-    fn tournament(&self, networks: &[Network], seed: Seed, executor: Executor) -> (Vec<f32>, Census) {
+    fn tournament(
+        &self,
+        networks: &[Network],
+        generation: &Generation,
+    ) -> Result<(Vec<f32>, GenerationStats), Cancelled> {
         let pairing = |index: usize| {
             let black = index / self.opponents;
-            let offset = seed.stream(Purpose::Play, index).random_range(1..self.population);
+            let offset = generation.seed.stream(Purpose::Play, index).random_range(1..self.population);
             [black, (black + offset) % self.population]
         };
         let game = |index| {
             let players = pairing(index).map(|member| NetworkEvaluator::new(&networks[member]));
-            let (outcome, stats) = play(players, self.depth, self.max_plies);
-            (outcome.half_points(Side::First), stats)
+            let (outcome, search) = play(players, self.depth, self.max_plies, generation.stop());
+            (outcome.half_points(Side::First), search)
         };
-        executor.map_reduce(self.population * self.opponents, game, |games| {
+        generation.executor.map_reduce(self.population * self.opponents, game, |games| {
             let mut scores = vec![0.0; self.population];
-            let mut census = Census { games: games.len() as u64, ..Census::default() };
-            for (index, (half_points, stats)) in games.into_iter().enumerate() {
+            let mut stats = GenerationStats { games: games.len() as u64, ..GenerationStats::default() };
+            for (index, (half_points, search)) in games.into_iter().enumerate() {
                 let [black, white] = pairing(index);
                 scores[black] += self.points[2 - half_points];
                 scores[white] += self.points[half_points];
-                census.draws += u64::from(half_points == 1);
-                census.stats += stats;
+                stats.draws += u64::from(half_points == 1);
+                stats.search += search;
             }
-            (scores, census)
+            (scores, stats)
         })
     }
 
+    /// Log-normal self-adaptation: each weight's step size mutates, and then moves the weight.
     fn mutant(&self, parent: &Member, stream: &mut Stream) -> Member {
         let mut child = parent.clone();
         let tau = self.mutation_adaptation / (2.0 * (child.genes.len() as f32).sqrt()).sqrt();
@@ -158,9 +171,9 @@ impl Classic {
     }
 }
 
-/// One game under the papers' rules, in which the only draw is by length.
-fn play<E: Evaluator>(players: [E; 2], depth: u32, max_plies: usize) -> (Outcome, SearchStats) {
-    let mut players = players.map(Exact::new);
+/// One game under the papers' rules, in which the only draw is by length, so the referee cannot run it.
+fn play<E: Evaluator>(players: [E; 2], depth: u32, max_plies: usize, stop: &Stop) -> (Outcome, SearchStats) {
+    let mut players = players.map(|evaluator| Exact::new(evaluator).with_stop(stop.clone()));
     let mut game = Checkers::default();
     let outcome = loop {
         let position: Position = *game.position();
@@ -185,10 +198,12 @@ fn choose<E: Evaluator>(player: &mut Exact<E>, position: &Position, depth: u32) 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::network::{Genome, Kind};
+    use crate::seed::Seed;
 
     fn plain(index: usize) -> Genome {
         let architecture = Architecture { kind: Kind::Plain, hidden: vec![40, 10], buckets: Vec::new() };
-        Genome::uniform(&architecture, 0.2, 2.0, &mut Seed(3).stream(Purpose::Found, index))
+        Genome::uniform(&architecture, 0.2, 2.0, &mut Seed(3).stream(Purpose::Initialize, index))
     }
 
     #[test]
@@ -206,7 +221,7 @@ mod tests {
                 };
                 position = position.after(best);
             }
-            assert_eq!(play(players(), 2, 200).0, expected);
+            assert_eq!(play(players(), 2, 200, &Stop::default()).0, expected);
             draws += u32::from(expected == Outcome::Draw);
         }
         assert!((1..40).contains(&draws));
@@ -218,8 +233,11 @@ mod tests {
         let parent = Member { genome: plain(0), genes: vec![0.05; 1741] };
         let child = classic.mutant(&parent, &mut Seed(4).stream(Purpose::Breed, 0));
         let log_ratios: Vec<f32> = child.genes.iter().map(|step| (step / 0.05).ln()).collect();
-        assert!((spread(&log_ratios) - 0.1095).abs() < 0.006);
-        assert!((spread(&(&child.genome.weights - &parent.genome.weights).to_vec()) - 0.05).abs() < 0.003);
+        assert!((standard_deviation(&log_ratios) - 0.1095).abs() < 0.006);
+        assert!(
+            (standard_deviation(&(&child.genome.weights - &parent.genome.weights).to_vec()) - 0.05).abs()
+                < 0.003
+        );
         assert!((1.0..=3.0).contains(&child.genome.king) && child.genome.king != 2.0);
     }
 }

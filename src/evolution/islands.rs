@@ -1,17 +1,19 @@
-//! Several populations that evolve apart and meet now and then.
+//! The island model: several populations that evolve apart, with migration now and then.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Census, Population, Strategy, mean, within};
+use super::statistics::mean;
+use super::{
+    Cancelled, Generation, GenerationStats, Population, SettingError, Strategy, StrategyError, within,
+};
 use crate::arena::contest;
-use crate::executor::Executor;
-use crate::executor::LANES;
-use crate::network::{Architecture, Genome, Network};
+use crate::executor::{Executor, LANES};
+use crate::network::Network;
 use crate::search::{Limit, NetworkEvaluator, SearchStats, Searcher};
 use crate::seed::{Purpose, Seed};
 
 /// The keys are documented in the presets.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Islands {
     #[serde(rename = "islands")]
     pub count: usize,
@@ -19,72 +21,69 @@ pub(crate) struct Islands {
     interval: u64,
     #[serde(rename = "island_games")]
     games: usize,
-    #[serde(rename = "rating_depth")]
-    depth: u32,
 }
 
 impl Islands {
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), SettingError> {
         within("islands", self.count, 1..=LANES)?;
         within("island_interval", self.interval, 1..=1_000_000)?;
         within("island_games", self.games, 2..=100_000)
     }
 
-    pub fn found(
+    /// All islands start from the same networks, since averaging weights works only among relatives.
+    pub fn initialize(
         &self,
         strategy: &dyn Strategy,
-        architecture: &Architecture,
-        founder: Option<&Genome>,
-        seed: Seed,
-    ) -> Vec<Population> {
-        // Relatives can be blended and strangers cannot, so all islands start from the same networks.
-        vec![strategy.found(architecture, founder, seed); self.count]
+        generation: &Generation,
+    ) -> Result<Vec<Population>, StrategyError> {
+        Ok(vec![strategy.initialize(generation)?; self.count])
     }
 
-    /// Advances every population. The first is the one whose leader won the last meeting.
+    /// Advances every population. The first is the one whose leader won the last round robin, played at `depth`.
     pub fn advance(
         &self,
         strategy: &dyn Strategy,
         populations: &[Population],
-        generation: u64,
-        seed: Seed,
-        executor: Executor,
-    ) -> (Vec<Population>, Census) {
-        // A fork may have changed the number of islands.
-        let advance = |island: usize, executor| {
-            strategy.advance(
-                &populations[island % populations.len()],
-                generation,
-                seed.part(island as u64),
-                executor,
-            )
+        generation: &Generation,
+        depth: u32,
+    ) -> Result<(Vec<Population>, GenerationStats), StrategyError> {
+        let Generation { number, seed, executor, architecture, .. } = *generation;
+        let advance = |island: usize, executor: &Executor| {
+            let own = Generation::new(number, seed.part(island as u64), executor, architecture);
+            // A fork may have changed the number of islands.
+            Ok((strategy.advance(&populations[island % populations.len()], &own)?, own.stats()))
         };
-        let (mut populations, censuses): (Vec<Population>, Vec<Census>) =
-            executor.in_parallel(self.count, advance).into_iter().unzip();
-        let average = |figure: fn(&Census) -> f32| mean(&censuses.iter().map(figure).collect::<Vec<_>>());
-        let mut census = Census {
-            games: censuses.iter().map(|census| census.games).sum(),
-            draws: censuses.iter().map(|census| census.draws).sum(),
-            stats: censuses.iter().map(|census| census.stats).sum(),
-            score_spread: average(|census| census.score_spread),
-            step_size: average(|census| census.step_size),
+        let (mut populations, all): (Vec<Population>, Vec<GenerationStats>) =
+            executor.in_parallel(self.count, advance).into_iter().collect::<Result<_, StrategyError>>()?;
+        let average = |figure: fn(&GenerationStats) -> f32| mean(&all.iter().map(figure).collect::<Vec<_>>());
+        let mut stats = GenerationStats {
+            games: all.iter().map(|stats| stats.games).sum(),
+            draws: all.iter().map(|stats| stats.draws).sum(),
+            search: all.iter().map(|stats| stats.search).sum(),
+            score_spread: average(|stats| stats.score_spread),
+            step_size: average(|stats| stats.step_size),
         };
-        if self.count > 1 && generation.is_multiple_of(self.interval) {
-            census.stats +=
-                self.meet(&mut populations, seed.part(u64::MAX).part(Purpose::Meet as u64), executor);
+        if self.count > 1 && number.is_multiple_of(self.interval) {
+            let seed = seed.part(u64::MAX).part(Purpose::Migrate as u64);
+            stats.search += self.migrate(&mut populations, depth, seed, executor)?;
         }
-        (populations, census)
+        Ok((populations, stats))
     }
 
     /// The leaders play a round robin. Each island of the lower half takes in a leader from the upper.
-    fn meet(&self, populations: &mut Vec<Population>, seed: Seed, executor: Executor) -> SearchStats {
-        let leaders: Vec<Network> =
-            populations.iter().map(|members| Network::new(members[0].genome.clone())).collect();
+    fn migrate(
+        &self,
+        populations: &mut Vec<Population>,
+        depth: u32,
+        seed: Seed,
+        executor: &Executor,
+    ) -> Result<SearchStats, Cancelled> {
+        let leaders: Vec<Network> = populations.iter().map(Population::leader).collect();
         let player =
-            |island: usize| Searcher::new(NetworkEvaluator::new(&leaders[island]), Limit::Depth(self.depth));
+            |island: usize| Searcher::new(NetworkEvaluator::new(&leaders[island]), Limit::Depth(depth));
         let (mut scores, mut stats) = (vec![0.0; self.count], SearchStats::default());
         for (a, b) in (0..self.count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let result = contest(executor, self.games.div_ceil(2), seed, || player(a), || player(b));
+            let result = contest(executor, self.games.div_ceil(2), seed, || player(a), || player(b))?;
             scores[a] += result.tally.score();
             scores[b] += 1.0 - result.tally.score();
             stats += result.stats;
@@ -93,10 +92,11 @@ impl Islands {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         populations.extend(ranked.into_iter().map(|(_, population)| population));
         for winner in 0..self.count / 2 {
-            let migrant = populations[winner][0].clone();
-            *populations[self.count - 1 - winner].last_mut().expect("a population is never empty") = migrant;
+            let migrant = populations[winner].members[0].clone();
+            let hosts = &mut populations[self.count - 1 - winner].members;
+            *hosts.last_mut().expect("a population is never empty") = migrant;
         }
-        stats
+        Ok(stats)
     }
 }
 
@@ -104,7 +104,7 @@ impl Islands {
 mod tests {
     use super::*;
     use crate::evolution::Member;
-    use crate::network::Kind;
+    use crate::network::{Architecture, Genome, Kind};
 
     #[test]
     fn the_losing_island_takes_in_the_winners_best() {
@@ -112,12 +112,10 @@ mod tests {
         let sound = Member { genome: Genome::piece_counter(&architecture), genes: Vec::new() };
         let mut generous = sound.clone();
         generous.genome.weights *= -1.0;
-        let mut populations = vec![vec![generous.clone(); 2], vec![sound.clone(), generous.clone()]];
-        Islands { count: 2, interval: 1, games: 10, depth: 2 }.meet(
-            &mut populations,
-            Seed(1),
-            Executor::ALONE,
-        );
-        assert_eq!(populations, [[sound.clone(), generous.clone()], [generous, sound]]);
+        let of = |members: [&Member; 2]| Population::of(members.map(Member::clone).into());
+        let mut populations = vec![of([&generous, &generous]), of([&sound, &generous])];
+        let islands = Islands { count: 2, interval: 1, games: 10 };
+        islands.migrate(&mut populations, 2, Seed(1), &Executor::default()).unwrap();
+        assert_eq!(populations, [of([&sound, &generous]), of([&generous, &sound])]);
     }
 }

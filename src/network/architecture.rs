@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::FEATURES;
+use super::Layout;
 use crate::checkers::Square;
 
 const MOST_LAYERS: usize = 4;
@@ -16,7 +16,7 @@ const MOST_WEIGHTS: usize = 4_000_000;
 pub(super) const WINDOWS: usize = 91;
 pub(super) const WINDOW_LINKS: usize = 854;
 
-/// How a network reads the board. Files store the variant's index.
+/// How a network reads the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
@@ -44,28 +44,50 @@ pub(crate) struct Architecture {
     pub buckets: Vec<u32>,
 }
 
-impl Architecture {
-    pub fn check(&self) -> Result<(), String> {
-        if !(1..=MOST_LAYERS).contains(&self.hidden.len()) {
-            return Err(format!("`hidden` must list 1 to {MOST_LAYERS} layers, not {}", self.hidden.len()));
+/// Why a shape is not one that a network can have. Each message completes a sentence that starts with its key.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum ArchitectureError {
+    #[error("must list 1 to {MOST_LAYERS} layers, not {0}")]
+    Layers(usize),
+    #[error("must have 1 to {WIDEST_LAYER} units in each layer, not {0}")]
+    Width(usize),
+    #[error("and `buckets` give {0} weights; the limit is {MOST_WEIGHTS}")]
+    Size(usize),
+    #[error("needs architecture = \"piece-square\"")]
+    NoBuckets,
+    #[error("must be up to {} rising piece counts from 2 to 23", MOST_BUCKETS - 1)]
+    Buckets,
+}
+
+impl ArchitectureError {
+    pub fn key(&self) -> &'static str {
+        if matches!(self, ArchitectureError::NoBuckets | ArchitectureError::Buckets) {
+            "buckets"
+        } else {
+            "hidden"
         }
-        if let Some(width) = self.hidden.iter().find(|width| !(1..=WIDEST_LAYER).contains(width)) {
-            return Err(format!("each layer in `hidden` must have 1 to {WIDEST_LAYER} units, not {width}"));
+    }
+}
+
+impl Architecture {
+    pub fn check(&self) -> Result<(), ArchitectureError> {
+        if !(1..=MOST_LAYERS).contains(&self.hidden.len()) {
+            return Err(ArchitectureError::Layers(self.hidden.len()));
+        }
+        if let Some(&width) = self.hidden.iter().find(|width| !(1..=WIDEST_LAYER).contains(width)) {
+            return Err(ArchitectureError::Width(width));
         }
         if self.kind != Kind::PieceSquare && !self.buckets.is_empty() {
-            return Err("`buckets` needs architecture = \"piece-square\"".to_owned());
+            return Err(ArchitectureError::NoBuckets);
         }
         let rising = self.buckets.is_sorted_by(|a, b| a < b);
         if !rising || self.bucket_count() > MOST_BUCKETS || self.buckets.iter().any(|n| !(2..=23).contains(n))
         {
-            return Err(format!(
-                "`buckets` must be up to {} rising piece counts from 2 to 23",
-                MOST_BUCKETS - 1
-            ));
+            return Err(ArchitectureError::Buckets);
         }
         match self.weight_count() {
             ..=MOST_WEIGHTS => Ok(()),
-            count => Err(format!("`hidden` and `buckets` give {count} weights; the limit is {MOST_WEIGHTS}")),
+            count => Err(ArchitectureError::Size(count)),
         }
     }
 
@@ -80,37 +102,17 @@ impl Architecture {
     }
 
     pub fn weight_count(&self) -> usize {
-        self.bucket_count() * self.weights_per_bucket()
+        self.layout().weight_count()
     }
 
-    pub fn weights_per_bucket(&self) -> usize {
-        self.head_weights() + self.dense_shapes().map(|(inputs, units)| (inputs + 1) * units).sum::<usize>()
-    }
-
-    /// The weights that come before the dense layers: the windows, or the direct feature links.
-    pub fn head_weights(&self) -> usize {
-        match self.kind {
-            Kind::Plain => 0,
-            Kind::Spatial => WINDOW_LINKS + WINDOWS,
-            Kind::PieceSquare => FEATURES,
-        }
-    }
-
-    /// The inputs and units of each dense layer, ending with the output unit.
-    pub fn dense_shapes(&self) -> impl Iterator<Item = (usize, usize)> {
-        let inputs = match self.kind {
-            Kind::Plain => 32,
-            Kind::Spatial => WINDOWS,
-            Kind::PieceSquare => FEATURES,
-        };
-        let widths = || self.hidden.iter().copied();
-        [inputs].into_iter().chain(widths()).zip(widths().chain([1]))
+    pub fn layout(&self) -> Layout {
+        Layout::new(self)
     }
 }
 
 impl fmt::Display for Architecture {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.dense_shapes().try_for_each(|(inputs, _)| write!(f, "{inputs}-"))?;
+        self.layout().layers.iter().try_for_each(|layer| write!(f, "{}-", layer.inputs))?;
         match self.bucket_count() {
             1 => write!(f, "1"),
             count => write!(f, "1 in {count} buckets"),

@@ -4,15 +4,15 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use half::f16;
 
-use super::{Genome, Network};
-use crate::storage::{self, FileError, Format};
+use super::{Architecture, Genome, Kind, Network};
+use crate::storage::{self, FileError, Format, v1};
 
-const FORMAT: Format = Format { name: "network (.crown)", magic: *b"CROWNNET", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "network (.crown)", magic: *b"CROWNNET", version: 1 };
 
 /// Where a network came from. It holds no time or path, so that equal runs export equal bytes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Origin {
     /// The run's config as TOML, with its seed.
     pub config: String,
@@ -27,8 +27,8 @@ impl Network {
 
     /// Reads the bytes of a `.crown` file.
     pub fn read(source: impl Read) -> Result<Network, FileError> {
-        let (origin, genome): (Origin, Genome) = FORMAT.decode(source)?;
-        Ok(Network::with_origin(genome, origin))
+        let v1::Network { config, generation, genome } = FORMAT.read(source)?.decode()?;
+        Ok(Network::with_origin(genome.try_into()?, Origin { config, generation }))
     }
 
     /// Writes a `.crown` file, atomically.
@@ -37,6 +37,44 @@ impl Network {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.encode(&(self.origin(), self.genome()))
+        let Origin { config, generation } = self.origin().clone();
+        FORMAT.encode(&v1::Network { config, generation, genome: self.genome().into() })
+    }
+}
+
+/// Weights are stored in 16 bits when that loses nothing.
+impl From<&Genome> for v1::Genome {
+    fn from(genome: &Genome) -> v1::Genome {
+        let Architecture { kind, hidden, buckets } = genome.architecture().clone();
+        let kind = match kind {
+            Kind::Plain => v1::Kind::Plain,
+            Kind::Spatial => v1::Kind::Spatial,
+            Kind::PieceSquare => v1::Kind::PieceSquare,
+        };
+        let halve = |&weight: &f32| Some(f16::from_f32(weight)).filter(|half| half.to_f32() == weight);
+        let halves: Option<_> = genome.weights.iter().map(|weight| halve(weight).map(f16::to_bits)).collect();
+        let weights = halves.map_or_else(|| v1::Weights::Single(genome.weights.to_vec()), v1::Weights::Half);
+        v1::Genome { kind, hidden, buckets, king: genome.king, weights }
+    }
+}
+
+impl TryFrom<v1::Genome> for Genome {
+    type Error = FileError;
+
+    fn try_from(
+        v1::Genome { kind, hidden, buckets, king, weights }: v1::Genome,
+    ) -> Result<Genome, FileError> {
+        let kind = match kind {
+            v1::Kind::Plain => Kind::Plain,
+            v1::Kind::Spatial => Kind::Spatial,
+            v1::Kind::PieceSquare => Kind::PieceSquare,
+        };
+        let weights = match weights {
+            v1::Weights::Single(weights) => weights,
+            v1::Weights::Half(bits) => bits.into_iter().map(|bits| f16::from_bits(bits).to_f32()).collect(),
+        };
+        let architecture = Architecture { kind, hidden, buckets };
+        architecture.check().map_err(|error| FileError::damaged(format!("`{}` {error}", error.key())))?;
+        Genome::new(architecture, king, weights).map_err(FileError::damaged)
     }
 }

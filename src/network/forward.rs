@@ -1,7 +1,7 @@
 //! The fast forward pass.
 //!
-//! A search scores near-identical boards in a row. The pass therefore keeps the first layer's sums for the
-//! last board of each bucket and side, and applies only the difference.
+//! A search scores near-identical boards in a row. So the pass keeps an accumulator, the first layer's sums, for
+//! the last board of each bucket and side, and updates it incrementally.
 
 use std::sync::Arc;
 
@@ -150,14 +150,14 @@ fn pair_layer<S: Simd>(simd: S, layer: &PairLayer, pairs: &[Ints], outputs: &mut
 }
 
 /// A vector of a feature table.
-trait Entry: Pod {
+trait TableVector: Pod {
     fn plus<S: Simd>(self, simd: S, other: Self) -> Self;
     fn minus<S: Simd>(self, simd: S, other: Self) -> Self;
 }
 
-macro_rules! entry {
+macro_rules! table_vector {
     ($vector:ident, $add:ident, $sub:ident) => {
-        impl Entry for $vector {
+        impl TableVector for $vector {
             #[inline(always)]
             fn plus<S: Simd>(self, simd: S, other: Self) -> Self {
                 simd.$add(self, other)
@@ -171,8 +171,8 @@ macro_rules! entry {
     };
 }
 
-entry!(Ints, add_ints, sub_ints);
-entry!(Shorts, add_shorts, sub_shorts);
+table_vector!(Ints, add_ints, sub_ints);
+table_vector!(Shorts, add_shorts, sub_shorts);
 
 /// How a board differs from the last one that its accumulator saw.
 struct Change<'a> {
@@ -185,7 +185,7 @@ struct Change<'a> {
 impl Change<'_> {
     /// Works through the row in blocks that stay in registers.
     #[inline(always)]
-    fn apply<S: Simd, V: Entry>(&self, simd: S, table: &[V], accumulator: &mut Accumulator) {
+    fn apply<S: Simd, V: TableVector>(&self, simd: S, table: &[V], accumulator: &mut Accumulator) {
         let sums: &mut [V] = cast_slice_mut(&mut accumulator.sums);
         let (mut done, mut direct) = (0, 0);
         while done < sums.len() {
@@ -203,7 +203,7 @@ impl Change<'_> {
 
     /// Updates `N` sums from `start`. Returns where they end, and the change in the direct links.
     #[inline(always)]
-    fn block<S: Simd, V: Entry, const N: usize>(
+    fn block<S: Simd, V: TableVector, const N: usize>(
         &self,
         simd: S,
         table: &[V],

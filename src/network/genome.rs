@@ -1,7 +1,7 @@
 //! The weights of one network, in the shape that evolves.
 
 use half::f16;
-use ndarray::{Array1, ArrayView1, ArrayView2, s};
+use ndarray::{Array1, ArrayView1, ArrayView2};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -14,13 +14,30 @@ pub(crate) const LARGEST_WEIGHT: f32 = 1e6;
 /// What the direct links of a new piece-square network start from, by plane.
 const PIECE_VALUES: [f32; 4] = [1.0, 1.3, -1.0, -1.3];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+/// Why a list of weights does not make a network.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WeightsError {
+    /// There are too many, or too few.
+    #[error("{found} weights do not fit a network that has {expected}")]
+    #[non_exhaustive]
+    Count {
+        /// How many were given.
+        found: usize,
+        /// How many the network has.
+        expected: usize,
+    },
+    /// One is NaN, infinite or beyond a million in size.
+    #[error("a weight is not a number between -{LARGEST_WEIGHT} and {LARGEST_WEIGHT}")]
+    Range,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Genome {
     architecture: Architecture,
     /// A king's input where a man's is 1. Piece-square networks have no use for it.
     pub king: f32,
-    /// For each bucket: its head weights, then each dense layer's matrix (a row an input) and biases.
+    /// In the order of its [`Layout`](super::Layout).
     pub weights: Array1<f32>,
 }
 
@@ -31,6 +48,17 @@ pub(crate) struct Parts<'a> {
 }
 
 impl Genome {
+    pub fn new(architecture: Architecture, king: f32, weights: Vec<f32>) -> Result<Genome, WeightsError> {
+        let (found, expected) = (weights.len(), architecture.weight_count());
+        if found != expected {
+            return Err(WeightsError::Count { found, expected });
+        }
+        if !weights.iter().chain([&king]).all(|weight| weight.abs() <= LARGEST_WEIGHT) {
+            return Err(WeightsError::Range);
+        }
+        Ok(Genome { architecture, king, weights: weights.into() })
+    }
+
     /// Weights drawn evenly from `-range` to `range`, as the papers start.
     pub fn uniform(architecture: &Architecture, range: f32, king: f32, stream: &mut Stream) -> Genome {
         let draw = || range * (2.0 * stream.random::<f32>() - 1.0);
@@ -40,53 +68,51 @@ impl Genome {
 
     /// A piece-square network that only counts pieces.
     pub fn piece_counter(architecture: &Architecture) -> Genome {
-        let size = architecture.weights_per_bucket();
-        let value = |index: usize| PIECE_VALUES.get(index % size / 32).copied().unwrap_or(0.0);
-        let weights = Array1::from_shape_fn(architecture.weight_count(), value);
-        Genome { architecture: architecture.clone(), king: PIECE_VALUES[1], weights }
+        let (layout, mut weights) = (architecture.layout(), vec![0.0; architecture.weight_count()]);
+        for bucket in weights.chunks_mut(layout.weights_per_bucket()) {
+            bucket[layout.head()].copy_from_slice(PIECE_VALUES.map(|value| [value; 32]).as_flattened());
+        }
+        Genome { architecture: architecture.clone(), king: PIECE_VALUES[1], weights: weights.into() }
     }
 
     /// A piece-square network that counts pieces, with random hidden units that add little so far.
     ///
     /// All buckets start alike, so that scores are comparable across a capture.
-    pub fn novice(architecture: &Architecture, stream: &mut Stream) -> Genome {
+    pub fn untrained(architecture: &Architecture, stream: &mut Stream) -> Genome {
         debug_assert_eq!(architecture.kind, Kind::PieceSquare);
-        let mut bucket: Vec<f32> = PIECE_VALUES.iter().flat_map(|&value| [value; 32]).collect();
-        for (layer, (inputs, units)) in architecture.dense_shapes().enumerate() {
-            let (range, bias) = match layer {
+        let (layout, counter) = (architecture.layout(), Genome::piece_counter(architecture));
+        let mut bucket = counter.bucket(0).to_vec();
+        for (index, layer) in layout.layers.iter().enumerate() {
+            let (range, bias) = match index {
                 0 => (0.12, 0.2),
-                _ if layer == architecture.hidden.len() => (0.5 / (inputs as f32).sqrt(), 0.0),
-                _ => (2.0 / (inputs as f32).sqrt(), 0.4),
+                _ if index == architecture.hidden.len() => (0.5 / (layer.inputs as f32).sqrt(), 0.0),
+                _ => (2.0 / (layer.inputs as f32).sqrt(), 0.4),
             };
-            bucket.extend((0..inputs * units).map(|_| range * (2.0 * stream.random::<f32>() - 1.0)));
-            bucket.extend(vec![bias; units]);
+            bucket[layer.matrix()].fill_with(|| range * (2.0 * stream.random::<f32>() - 1.0));
+            bucket[layer.biases()].fill(bias);
         }
-        let weights = bucket.repeat(architecture.bucket_count()).into();
-        Genome { architecture: architecture.clone(), king: PIECE_VALUES[1], weights }
+        Genome { weights: bucket.repeat(layout.buckets).into(), ..counter }
     }
 
     pub fn architecture(&self) -> &Architecture {
         &self.architecture
     }
 
-    pub fn bucket(&self, bucket: usize) -> ArrayView1<'_, f32> {
-        let size = self.architecture.weights_per_bucket();
-        self.weights.slice(s![bucket * size..(bucket + 1) * size])
+    pub fn as_slice(&self) -> &[f32] {
+        self.weights.as_slice().expect("a genome is contiguous")
+    }
+
+    pub fn bucket(&self, bucket: usize) -> &[f32] {
+        &self.as_slice()[self.architecture.layout().bucket(bucket)]
     }
 
     pub fn parts(&self, bucket: usize) -> Parts<'_> {
-        let mut rest = self.bucket(bucket);
-        let mut take = |count| {
-            let (taken, left) = rest.split_at(ndarray::Axis(0), count);
-            rest = left;
-            taken
-        };
-        let head = take(self.architecture.head_weights());
-        let dense = self.architecture.dense_shapes().map(|(inputs, units)| {
-            let matrix = take(inputs * units).into_shape_with_order((inputs, units));
-            (matrix.expect("the slice has the matrix's size"), take(units))
+        let (layout, weights) = (self.architecture.layout(), self.bucket(bucket));
+        let dense = layout.layers.iter().map(|layer| {
+            let matrix = ArrayView2::from_shape((layer.inputs, layer.units), &weights[layer.matrix()]);
+            (matrix.expect("the slice has the matrix's size"), weights[layer.biases()].into())
         });
-        Parts { head, dense: dense.collect() }
+        Parts { head: weights[layout.head()].into(), dense: dense.collect() }
     }
 
     pub fn checksum(&self) -> u32 {
@@ -117,48 +143,5 @@ impl From<f32> for Half {
 impl From<Half> for f32 {
     fn from(weight: Half) -> f32 {
         f16::from_bits(weight.0).to_f32()
-    }
-}
-
-/// A genome as files hold it.
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    architecture: Architecture,
-    king: f32,
-    weights: StoredWeights,
-}
-
-#[derive(Serialize, Deserialize)]
-enum StoredWeights {
-    Single(Vec<f32>),
-    /// Used only when it loses nothing.
-    Half(Vec<u16>),
-}
-
-impl From<Genome> for Stored {
-    fn from(Genome { architecture, king, weights }: Genome) -> Stored {
-        let halve = |&weight: &f32| Some(f16::from_f32(weight)).filter(|half| half.to_f32() == weight);
-        let halves: Option<Vec<u16>> = weights.iter().map(|weight| halve(weight).map(f16::to_bits)).collect();
-        let weights = halves.map_or_else(|| StoredWeights::Single(weights.to_vec()), StoredWeights::Half);
-        Stored { architecture, king, weights }
-    }
-}
-
-impl TryFrom<Stored> for Genome {
-    type Error = String;
-
-    fn try_from(Stored { architecture, king, weights }: Stored) -> Result<Genome, String> {
-        architecture.check()?;
-        let weights: Array1<f32> = match weights {
-            StoredWeights::Single(weights) => weights.into(),
-            StoredWeights::Half(bits) => bits.into_iter().map(|bits| f16::from_bits(bits).to_f32()).collect(),
-        };
-        if weights.len() != architecture.weight_count() {
-            return Err(format!("{} weights do not fit a {architecture} network", weights.len()));
-        }
-        if !weights.iter().chain([&king]).all(|weight| weight.abs() <= LARGEST_WEIGHT) {
-            return Err(format!("a weight is not a number between -{LARGEST_WEIGHT} and {LARGEST_WEIGHT}"));
-        }
-        Ok(Genome { architecture, king, weights })
     }
 }

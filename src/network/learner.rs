@@ -19,14 +19,15 @@ const RESULT_PER_MAN: f32 = 0.6;
 const LARGEST_TABLE_WEIGHT: f32 = 1.9;
 const LARGEST_OTHER_WEIGHT: f32 = 15.0;
 
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.99;
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.99;
 /// Damps the steps of weights whose gradients are rare and small.
-const GRADIENT_FLOOR: f32 = 1e-5;
+const EPSILON: f32 = 1e-5;
 
 /// The result, from -1 to 1, that a lead of `men` predicts.
 pub(crate) fn expected_result(men: f32) -> f32 {
-    // Lambert's continued fraction for tanh, cut short: smooth, cheap, and 0.9999 at the clamp.
+    // A rational tanh that is 0.9999 at the clamp. It has two terms fewer than `Simd::tanh`, and the bytes of
+    // every trained network depend on that.
     let x = (RESULT_PER_MAN * men).clamp(-4.9, 4.9);
     let square = x * x;
     x * (135135.0 + square * (17325.0 + square * (378.0 + square)))
@@ -60,7 +61,7 @@ impl Layer {
     }
 }
 
-/// Minimises cross-entropy with Adam.
+/// Minimises cross-entropy with AdamW. It keeps its own copy of the weights, padded to whole vectors.
 pub(crate) struct Learner {
     /// Vectors in a row of the table, which comes first and ends with its biases.
     width: usize,
@@ -73,26 +74,30 @@ pub(crate) struct Learner {
     gradient: Vec<Floats>,
     momentum: Vec<Floats>,
     variance: Vec<Floats>,
-    /// How much of `momentum` and `variance` is still the zero that they started from.
-    unfilled: (f32, f32),
+    /// Adam's two decay rates to the power of the step count, for its bias correction.
+    beta_powers: (f32, f32),
 }
 
 impl Learner {
     pub fn new(genome: &Genome, bucket: usize) -> Learner {
-        let units = genome.architecture().hidden[0];
-        let width = units.div_ceil(LANES);
+        let layout = genome.architecture().layout();
+        let (table, width) = (layout.layers[0], layout.layers[0].units.div_ceil(LANES));
         let direct = (FEATURES + 1) * width * LANES;
-        let mut places: Vec<usize> = (direct..direct + FEATURES).collect();
-        places.extend((0..=FEATURES).flat_map(|row| (0..units).map(move |unit| row * width * LANES + unit)));
+        let mut places = vec![0; layout.weights_per_bucket()];
+        let mut place = |weights: Range<usize>, place_of: &dyn Fn(usize) -> usize| {
+            weights.enumerate().for_each(|(index, weight)| places[weight] = place_of(index));
+        };
+        place(layout.head(), &|feature| direct + feature);
+        (0..=FEATURES).for_each(|row| place(table.row(row), &|unit| row * width * LANES + unit));
 
         let (mut layers, mut end) = (Vec::new(), (direct + FEATURES) / LANES);
-        for (inputs, units) in genome.architecture().dense_shapes().skip(1) {
-            let layer = Layer { start: end, input_vectors: inputs.div_ceil(LANES), units };
-            for input in 0..inputs {
-                places.extend((0..units).map(|unit| layer.row(unit).start * LANES + input));
+        for dense in &layout.layers[1..] {
+            let layer = Layer { start: end, input_vectors: dense.inputs.div_ceil(LANES), units: dense.units };
+            for input in 0..dense.inputs {
+                place(dense.row(input), &|unit| layer.row(unit).start * LANES + input);
             }
-            places.extend((0..units).map(|unit| layer.bias(unit)));
-            end = layer.bias(units).div_ceil(LANES);
+            place(dense.biases(), &|unit| layer.bias(unit));
+            end = layer.bias(dense.units).div_ceil(LANES);
             layers.push(layer);
         }
 
@@ -102,7 +107,17 @@ impl Learner {
             cast_slice_mut(&mut weights)[place] = weight;
         }
         let (gradient, momentum, variance) = (zeros(), zeros(), zeros());
-        Learner { width, direct, layers, places, weights, gradient, momentum, variance, unfilled: (1.0, 1.0) }
+        Learner {
+            width,
+            direct,
+            layers,
+            places,
+            weights,
+            gradient,
+            momentum,
+            variance,
+            beta_powers: (1.0, 1.0),
+        }
     }
 
     /// Takes one step on a batch. Each hidden weight also shrinks by `rate * decay` of itself.
@@ -268,10 +283,10 @@ impl Work for Update<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Update { learner, share, rate, decay } = self;
-        learner.unfilled = (learner.unfilled.0 * MOMENTUM, learner.unfilled.1 * VARIANCE_MEMORY);
-        let variance_filled = (1.0 - learner.unfilled.1).sqrt();
-        let stride = simd.splat(rate * variance_filled / (1.0 - learner.unfilled.0));
-        let floor = simd.splat(GRADIENT_FLOOR * variance_filled);
+        learner.beta_powers = (learner.beta_powers.0 * BETA_1, learner.beta_powers.1 * BETA_2);
+        let correction = (1.0 - learner.beta_powers.1).sqrt();
+        let stride = simd.splat(rate * correction / (1.0 - learner.beta_powers.0));
+        let epsilon = simd.splat(EPSILON * correction);
         let (table_end, direct_end) = (learner.direct / LANES, learner.layers[0].start);
         let regions = [
             (0..table_end, decay, LARGEST_TABLE_WEIGHT),
@@ -283,11 +298,11 @@ impl Work for Update<'_> {
             for at in region {
                 let gradient = simd.mul(std::mem::take(&mut learner.gradient[at]), simd.splat(share));
                 let momentum =
-                    simd.mul_add(simd.sub(learner.momentum[at], gradient), simd.splat(MOMENTUM), gradient);
+                    simd.mul_add(simd.sub(learner.momentum[at], gradient), simd.splat(BETA_1), gradient);
                 let square = simd.mul(gradient, gradient);
                 let variance =
-                    simd.mul_add(simd.sub(learner.variance[at], square), simd.splat(VARIANCE_MEMORY), square);
-                let step = simd.div(simd.mul(stride, momentum), simd.add(simd.sqrt(variance), floor));
+                    simd.mul_add(simd.sub(learner.variance[at], square), simd.splat(BETA_2), square);
+                let step = simd.div(simd.mul(stride, momentum), simd.add(simd.sqrt(variance), epsilon));
                 learner.weights[at] =
                     simd.clamp(simd.sub(simd.mul(learner.weights[at], kept), step), -largest, largest);
                 (learner.momentum[at], learner.variance[at]) = (momentum, variance);

@@ -1,8 +1,7 @@
 //! Neural networks that score a position for the side to move.
 //!
-//! A genome holds weights in the shape that evolves. Every first layer is linear in 128 piece-square
-//! features, so each genome unfolds into one form, a feature table and small dense layers, which is then
-//! packed for the vector kernels. A plain `ndarray` pass over the genome checks all of that.
+//! Every network's first layer is linear in 128 piece-square features. So, as in NNUE, each is run as a
+//! quantised feature table with incrementally updated sums, followed by small dense layers.
 
 mod architecture;
 mod export;
@@ -12,6 +11,7 @@ mod form;
 mod forward;
 mod genome;
 pub(crate) mod kernel;
+mod layout;
 mod learner;
 mod packed;
 mod reference;
@@ -22,10 +22,13 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use architecture::{Architecture, Kind};
+pub use export::ExportError;
 pub(crate) use features::{FEATURES, Features};
 pub(crate) use file::Origin;
 pub(crate) use forward::ForwardPass;
+pub use genome::WeightsError;
 pub(crate) use genome::{Genome, Half, LARGEST_WEIGHT};
+pub(crate) use layout::Layout;
 pub(crate) use learner::{Example, Learner, expected_result};
 
 use crate::checkers::Position;
@@ -56,6 +59,21 @@ impl Network {
     pub fn output(&self, position: &Position) -> f32 {
         let sum = self.forward_pass(Kernel::active()).sum(position);
         if self.genome.architecture().kind.ends_in_tanh() { libm::tanhf(sum) } else { sum }
+    }
+
+    /// Every weight and bias, in the order that `docs/formats.md` gives.
+    pub fn weights(&self) -> &[f32] {
+        self.genome.as_slice()
+    }
+
+    /// A network of the same shape with other weights.
+    pub fn with_weights(&self, weights: Vec<f32>) -> Result<Network, WeightsError> {
+        Genome::new(self.genome.architecture().clone(), self.genome.king, weights).map(Network::new)
+    }
+
+    /// The generation of its run that it comes from, or 0 if it comes from none.
+    pub fn generation(&self) -> u64 {
+        self.origin.generation
     }
 
     pub(crate) fn forward_pass(&self, kernel: Kernel) -> ForwardPass {

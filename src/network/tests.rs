@@ -21,7 +21,7 @@ fn architectures() -> Vec<Architecture> {
 }
 
 fn genome(architecture: &Architecture, range: f32) -> Genome {
-    Genome::uniform(architecture, range, 1.7, &mut Seed(5).stream(Purpose::Found, 0))
+    Genome::uniform(architecture, range, 1.7, &mut Seed(5).stream(Purpose::Initialize, 0))
 }
 
 #[test]
@@ -105,9 +105,9 @@ fn files_keep_every_bit_and_refuse_impossible_weights() {
 #[test]
 fn gradients_match_finite_differences_on_every_kernel() {
     for hidden in [&[20][..], &[33, 5], &[9, 18, 3]] {
-        let genome = Genome::novice(
+        let genome = Genome::untrained(
             &architecture(Kind::PieceSquare, hidden, &[]),
-            &mut Seed(8).stream(Purpose::Found, 0),
+            &mut Seed(8).stream(Purpose::Initialize, 0),
         );
         let level = |position: &Position| genome.reference_sum(position).abs() < 3.0;
         let positions: Vec<Position> = random_positions(9).filter(level).take(12).collect();
@@ -131,6 +131,20 @@ fn gradients_match_finite_differences_on_every_kernel() {
                 "{hidden:?} {index}: {} {expected}",
                 gradient[index]
             );
+        }
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::proptest_config())]
+
+    #[test]
+    fn a_payload_with_a_valid_checksum_is_refused_or_plays(
+        bytes in crate::testing::altered_payload(include_bytes!("../../tests/data/format-1/memetic.crown")),
+    ) {
+        if let Ok(network) = Network::read(&bytes[..]) {
+            assert!(network.output(&Position::START).is_finite());
+            assert_eq!(Network::read(&network.to_bytes()[..]).unwrap().genome(), network.genome());
         }
     }
 }

@@ -1,23 +1,16 @@
 //! All of a run's state after one generation, and the pure function that makes the next.
 
-use std::io::Read;
-
-use serde::{Deserialize, Serialize};
-
-use super::Config;
-use super::ladder::{Ladder, Laureate, Rating};
+use super::ladder::{HallOfFameEntry, Ladder, Rating};
+use super::{Config, RunError};
 use crate::arena::Elo;
-use crate::evolution::Population;
+use crate::evolution::{Cancelled, Generation, Member, Population, Strategy};
 use crate::executor::Executor;
 use crate::network::{Genome, Network, Origin};
 use crate::search::SearchStats;
 use crate::seed::{Purpose, Seed};
-use crate::storage::{FileError, Format};
-
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 1 };
 
 /// A generation's figures. Counts are totals since the run began.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Report {
     pub generation: u64,
     /// Training games only.
@@ -35,137 +28,171 @@ pub(crate) struct Report {
     pub rating: Option<Rating>,
 }
 
-/// It holds no time or path, so equal runs have equal checkpoints.
+/// A run as it stood after one generation. It holds no time or path, so equal runs have equal checkpoints.
 #[derive(Clone, Debug)]
-pub(crate) struct Checkpoint {
-    pub config: Config,
-    pub report: Report,
-    populations: Vec<Population>,
-    ladder: Ladder,
+pub struct Checkpoint {
+    pub(crate) config: Config,
+    pub(crate) report: Report,
+    /// One for each island, the leading one first.
+    pub(super) populations: Vec<Population>,
+    pub(super) ladder: Ladder,
 }
 
 impl Checkpoint {
-    /// Generation 0.
-    pub fn found(config: Config, founder: Option<&Genome>) -> Checkpoint {
-        let seed = Seed(config.seed()).part(0);
-        let populations = config.islands.found(&*config.strategy, &config.architecture, founder, seed);
-        Checkpoint { config, report: Report::default(), populations, ladder: Ladder::new() }
+    /// The run's settings.
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
-    /// The same state under another config.
-    pub fn forked(self, config: Config) -> Checkpoint {
-        // Ratings at one depth say nothing about another.
-        let ladder =
-            if config.rating_depth() == self.config.rating_depth() { self.ladder } else { Ladder::new() };
-        Checkpoint { config, ladder, ..self }
-    }
-
-    pub fn advance(&self, executor: Executor) -> Checkpoint {
-        let (config, before) = (self.config.clone(), &self.report);
-        let generation = before.generation + 1;
-        let seed = Seed(config.seed()).part(generation);
-        let (populations, census) =
-            config.islands.advance(&*config.strategy, &self.populations, generation, seed, executor);
-        let leader = &populations[0][0].genome;
-        let mut report = Report {
-            generation,
-            games: before.games + census.games,
-            nodes: before.nodes + census.stats.nodes,
-            rating_nodes: before.rating_nodes,
-            boards: before.boards + census.stats.leaves,
-            draw_rate: census.draws as f32 / census.games as f32,
-            score_spread: census.score_spread,
-            step_size: census.step_size,
-            largest_weight: leader.largest_weight(),
-            rating: None,
-        };
-
-        let mut ladder = self.ladder.clone();
-        if (report.rating_nodes as f64) < config.ladder.rating_share * report.nodes as f64 {
-            let (rating, stats) = rate(&mut ladder, &config, generation, leader, executor);
-            report.rating = Some(rating);
-            report.nodes += stats.nodes;
-            report.rating_nodes += stats.nodes;
-            report.boards += stats.leaves;
-        }
-        Checkpoint { config, report, populations, ladder }
-    }
-
-    /// Rates the leader of a young run, which gains fast between ratings. It is for naming the champion: a
-    /// run that went on from here would depend on where it had stopped.
-    pub fn with_title_settled(mut self) -> Checkpoint {
-        if self.report.rating.is_none() && self.ladder.is_young() {
-            let leader = &self.populations[0][0].genome;
-            rate(&mut self.ladder, &self.config, self.report.generation, leader, Executor::ALONE);
-        }
-        self
-    }
-
+    /// Its generation. The starting population is generation 0.
     pub fn generation(&self) -> u64 {
         self.report.generation
     }
 
-    /// This generation's top scorer.
+    /// Its population, or the leading island's if there are several.
+    pub fn population(&self) -> &Population {
+        &self.populations[0]
+    }
+
+    /// The first network of its population, which is the one that is rated.
     pub fn leader(&self) -> Network {
-        self.network(&self.populations[0][0].genome, self.generation())
+        self.network(&self.leading_member().genome, self.generation())
     }
 
-    /// The settings that have evolved in the leader.
-    pub fn genes(&self) -> Vec<(&'static str, f32)> {
-        self.config.strategy.traits(&self.populations[0][0])
-    }
-
-    /// The strongest leader so far by rating matches, or this generation's if none was rated.
+    /// The leader that has done best in rating matches so far, or this generation's if none was rated.
+    ///
+    /// A young run gains fast between ratings, so for one this first rates the newest leader.
     pub fn champion(&self) -> Network {
-        match self.ladder.champion() {
-            Some((laureate, _)) => self.network(&laureate.genome, laureate.generation),
+        match self.clone().with_leader_rated().ladder.champion() {
+            Some((entry, _)) => self.network(&entry.genome, entry.generation),
             None => self.leader(),
         }
     }
 
-    /// The champion's generation and rating.
-    pub fn title(&self) -> Option<(u64, Elo)> {
-        self.ladder.champion().map(|(laureate, elo)| (laureate.generation, elo))
+    /// The generation and rating of the best leader that has been rated, where `material` is 0.
+    pub fn best_rating(&self) -> Option<(u64, Elo)> {
+        self.ladder.champion().map(|(entry, elo)| (entry.generation, elo))
+    }
+
+    /// Generation 0.
+    pub(crate) fn initialize(config: Config, start: Option<&Genome>) -> Result<Checkpoint, RunError> {
+        let (executor, seed) = (Executor::default(), Seed(config.seed()).part(0));
+        let generation = Generation::new(0, seed, &executor, config.architecture()).starting_from(start);
+        let populations = config.settings.islands.initialize(strategy_of(&config)?, &generation);
+        let populations = populations.map_err(RunError::Strategy)?;
+        Checkpoint { config, report: Report::default(), populations, ladder: Ladder::new() }.checked()
+    }
+
+    /// The same state under another config. Ratings at one depth say nothing about another, so they then start afresh.
+    pub(super) fn forked(mut self, config: Config) -> Checkpoint {
+        if config.rating_depth() != self.config.rating_depth() {
+            (self.ladder, self.report.rating) = (Ladder::new(), None);
+        }
+        Checkpoint { config, ..self }
+    }
+
+    pub(crate) fn advance(&self, executor: &Executor) -> Result<Checkpoint, RunError> {
+        let (config, before) = (self.config.clone(), &self.report);
+        let number = before.generation + 1;
+        let generation =
+            Generation::new(number, Seed(config.seed()).part(number), executor, config.architecture());
+        let islands = &config.settings.islands;
+        let advanced =
+            islands.advance(strategy_of(&config)?, &self.populations, &generation, config.rating_depth());
+        Cancelled::check(&executor.stop)?;
+        let (populations, stats) = advanced.map_err(RunError::Strategy)?;
+        let report = Report {
+            generation: number,
+            games: before.games + stats.games,
+            nodes: before.nodes + stats.search.nodes,
+            rating_nodes: before.rating_nodes,
+            boards: before.boards + stats.search.leaves,
+            draw_rate: stats.draws as f32 / stats.games.max(1) as f32,
+            score_spread: stats.score_spread,
+            step_size: stats.step_size,
+            largest_weight: populations[0].members[0].genome.largest_weight(),
+            rating: None,
+        };
+        let mut next = Checkpoint { config, report, populations, ladder: self.ladder.clone() }.checked()?;
+        if next.is_due_for_rating() {
+            let (rating, search) = next.rate_leader(executor)?;
+            next.report.rating = Some(rating);
+            next.report.nodes += search.nodes;
+            next.report.rating_nodes += search.nodes;
+            next.report.boards += search.leaves;
+        }
+        Ok(next)
+    }
+
+    /// Rating gets its share of the nodes. A strategy that counts none is rated at each doubling of its generations.
+    fn is_due_for_rating(&self) -> bool {
+        let (Report { generation, nodes, rating_nodes, .. }, share) =
+            (self.report, self.config.settings.ladder.rating_share);
+        match nodes > rating_nodes {
+            true => (rating_nodes as f64) < share * nodes as f64,
+            false => share > 0.0 && generation.is_power_of_two(),
+        }
+    }
+
+    /// Rates the leader of a young run. It is only for naming the champion: a run that went on from here would
+    /// depend on where it had stopped.
+    pub(crate) fn with_leader_rated(mut self) -> Checkpoint {
+        if self.report.rating.is_none() && self.ladder.is_young() {
+            self.rate_leader(&Executor::default()).expect("nothing can cancel it");
+        }
+        self
+    }
+
+    fn rate_leader(&mut self, executor: &Executor) -> Result<(Rating, SearchStats), Cancelled> {
+        let leader =
+            HallOfFameEntry { generation: self.generation(), genome: self.leading_member().genome.clone() };
+        let seed = Seed(self.config.seed()).part(self.generation()).part(u64::MAX).part(Purpose::Rate as u64);
+        self.ladder.rate(&self.config.settings.ladder, leader, seed, executor)
+    }
+
+    /// The settings that have evolved in the leader.
+    #[cfg(feature = "cli")]
+    pub(crate) fn genes(&self) -> Vec<(&'static str, f32)> {
+        self.config
+            .built_in()
+            .map(|strategy| strategy.evolved_settings(self.leading_member()))
+            .unwrap_or_default()
     }
 
     /// The generation and rating of each past champion that is kept.
-    pub fn hall_of_fame(&self) -> Vec<(u64, Elo)> {
-        self.ladder.hall().map(|(laureate, elo)| (laureate.generation, elo)).collect()
+    #[cfg(feature = "cli")]
+    pub(crate) fn hall_of_fame(&self) -> Vec<(u64, Elo)> {
+        self.ladder.hall().map(|(entry, elo)| (entry.generation, elo)).collect()
+    }
+
+    /// Whether every member is one that the config describes.
+    pub(super) fn fits_config(&self) -> bool {
+        let architecture = self.config.architecture();
+        let genes = self.config.built_in().map_or(0, |strategy| strategy.gene_count(architecture));
+        let fits =
+            |member: &Member| member.genome.architecture() == architecture && member.genes.len() == genes;
+        let is_sound =
+            |Population { members, .. }: &Population| !members.is_empty() && members.iter().all(fits);
+        !self.populations.is_empty() && self.populations.iter().all(is_sound)
+    }
+
+    /// A checkpoint that could not be read back must never be saved.
+    fn checked(self) -> Result<Checkpoint, RunError> {
+        match self.fits_config() {
+            true => Ok(self),
+            false => Err(RunError::Strategy(format!("its networks must be {}", self.config.shape()).into())),
+        }
+    }
+
+    fn leading_member(&self) -> &Member {
+        &self.populations[0].members[0]
     }
 
     fn network(&self, genome: &Genome, generation: u64) -> Network {
         Network::with_origin(genome.clone(), Origin { config: self.config.to_toml(), generation })
     }
-
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.encode(&(self.config.to_toml(), &self.report, &self.populations, &self.ladder))
-    }
-
-    pub(super) fn read(source: impl Read) -> Result<Checkpoint, FileError> {
-        let (config, report, populations, ladder): (String, Report, Vec<Population>, Ladder) =
-            FORMAT.decode(source)?;
-        let config = Config::from_toml(&config).map_err(FileError::Damaged)?;
-        let genes = config.strategy.gene_count(&config.architecture);
-        let fits = |population: &Population| {
-            !population.is_empty()
-                && population
-                    .iter()
-                    .all(|m| *m.genome.architecture() == config.architecture && m.genes.len() == genes)
-        };
-        if populations.is_empty() || !populations.iter().all(fits) || !ladder.is_sound() {
-            return Err(FileError::Damaged("its networks do not match its config".to_owned()));
-        }
-        Ok(Checkpoint { config, report, populations, ladder })
-    }
 }
 
-fn rate(
-    ladder: &mut Ladder,
-    config: &Config,
-    generation: u64,
-    leader: &Genome,
-    executor: Executor,
-) -> (Rating, SearchStats) {
-    let seed = Seed(config.seed()).part(generation).part(u64::MAX).part(Purpose::Rate as u64);
-    ladder.rate(&config.ladder, Laureate { generation, genome: leader.clone() }, seed, executor)
+pub(super) fn strategy_of(config: &Config) -> Result<&dyn Strategy, RunError> {
+    config.strategy().ok_or_else(|| RunError::ForeignStrategy(config.strategy_name().to_owned()))
 }

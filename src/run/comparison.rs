@@ -1,62 +1,141 @@
-//! The learning curves of several runs, pooled over the seeds of each config.
+//! The learning curves of several runs, pooled over replicates.
+//!
+//! Replicates have the same recipe and lineage, and share no generation. Only ratings that were measured are shown:
+//! a group's nth point pools the nth rating of each of its runs.
 
-use super::Row;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::lineage::Lineage;
+use super::{Address, Folder, Row, RunError};
+use crate::Warn;
 use crate::arena::Elo;
 
 /// Student's t for a two-sided 95% interval, for 2 to 10 runs. Beyond that the last is close enough.
 const STUDENT_95: [f64; 9] = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26];
 
-/// One run's ratings, along a rising axis.
-pub(crate) struct Track(Vec<(f64, Elo)>);
+#[derive(Default)]
+pub(crate) struct Comparison {
+    pub groups: Vec<Group>,
+}
 
-impl Track {
-    /// `None` if the run was never rated.
-    pub fn new(history: &[Row], axis: impl Fn(&Row) -> f64) -> Option<Track> {
-        let points: Vec<_> = history.iter().filter_map(|row| Some((axis(row), row.rating()?))).collect();
-        (!points.is_empty()).then_some(Track(points))
+/// Runs that are replicates of each other.
+pub(crate) struct Group {
+    pub recipe: String,
+    /// The recipe, and what came before it.
+    pub label: String,
+    pub rating_depth: u32,
+    runs: Vec<Track>,
+}
+
+/// One run's ratings.
+struct Track {
+    path: PathBuf,
+    seed: u64,
+    /// Runs that agree on all of this have their first generation in common.
+    first_generation: (u64, u64, u64, f32),
+    rated: Vec<Row>,
+}
+
+/// A rating, pooled over a group's runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    /// Where on the axis the first of them was measured, and the last.
+    pub from: f64,
+    pub at: f64,
+    pub elo: Elo,
+}
+
+impl Comparison {
+    /// Takes in a run, or each run in a folder. One that was never rated is left out.
+    pub fn add(&mut self, path: &Path, warn: Warn) -> Result<(), RunError> {
+        let inside = if Folder::new(path).is_run()? { Vec::new() } else { runs_in(path) };
+        match inside.is_empty() {
+            true => self.add_run(path, warn),
+            false => inside.iter().try_for_each(|run| self.add_run(run, warn)),
+        }
     }
 
-    /// Between two ratings it is read off the line that joins them. Outside them there is none.
-    fn at(&self, x: f64) -> Option<Elo> {
-        let next = self.0.partition_point(|&(at, _)| at < x);
-        let &(right, after) = self.0.get(next)?;
-        if right == x {
-            return Some(after);
+    /// The different depths at which the runs were rated.
+    pub fn rating_depths(&self) -> Vec<u32> {
+        let mut depths: Vec<u32> = self.groups.iter().map(|group| group.rating_depth).collect();
+        depths.sort();
+        depths.dedup();
+        depths
+    }
+
+    fn add_run(&mut self, path: &Path, warn: Warn) -> Result<(), RunError> {
+        let address = Address::new(path);
+        let checkpoint = address.checkpoint(warn)?;
+        let (config, history) = (&checkpoint.config, address.folder.history(&checkpoint, warn)?.rows);
+        let rated: Vec<Row> = history.iter().filter(|row| row.rating().is_some()).copied().collect();
+        if rated.is_empty() {
+            warn(format!("leaving out {}: it has no rated generation", path.display()));
+            return Ok(());
         }
-        let (left, before) = self.0[next.checked_sub(1)?];
-        let between = |a: f64, b: f64| a + (b - a) * (x - left) / (right - left);
-        Some(Elo {
-            elo: between(before.elo, after.elo),
-            low: between(before.low, after.low),
-            high: between(before.high, after.high),
-        })
+        let first_generation =
+            (history[0].generation, history[0].nodes, history[0].boards, history[0].step_size);
+        let track = Track { path: path.to_owned(), seed: config.seed(), first_generation, rated };
+        let (recipe, rating_depth) = (config.recipe(), config.rating_depth());
+        let mut label = Lineage::of(&address.folder).describe(recipe.clone());
+        let group = self.groups.iter_mut().find(|group| group.label == label);
+        match group
+            .map(|group| (group.runs.iter().position(|run| run.first_generation == first_generation), group))
+        {
+            Some((None, group)) => group.runs.push(track),
+            Some((Some(twin), group)) if group.runs[twin].seed == track.seed => {
+                let twin = group.runs[twin].path.display();
+                warn(format!("leaving out {}: it has the config and seed of {twin}", path.display()));
+            }
+            related => {
+                if let Some((Some(relative), group)) = related {
+                    let relative = group.runs[relative].path.display();
+                    warn(format!(
+                        "{} shares its past with {relative}, so they are not pooled",
+                        path.display()
+                    ));
+                    label = format!("{label}, forked with seed {}", track.seed);
+                }
+                self.groups.push(Group { recipe, label, rating_depth, runs: vec![track] });
+            }
+        }
+        Ok(())
     }
 }
 
-/// The runs of one config.
-pub(crate) struct Group {
-    pub recipe: String,
-    pub tracks: Vec<Track>,
+fn runs_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut runs: Vec<PathBuf> = entries.filter(|path| Folder::new(path).is_run().unwrap_or(false)).collect();
+    runs.sort();
+    runs
 }
 
 impl Group {
-    /// The stretch of the axis that all its runs cover.
-    pub fn extent(&self) -> (f64, f64) {
-        let ends = self.tracks.iter().map(|track| (track.0[0].0, track.0[track.0.len() - 1].0));
-        ends.fold((0.0, f64::INFINITY), |(start, end), (first, last)| (first.max(start), last.min(end)))
+    pub fn run_count(&self) -> usize {
+        self.runs.len()
     }
 
-    /// The runs' mean rating. Its interval is the wider of what the seeds' spread and the matches allow.
-    pub fn at(&self, x: f64) -> Option<Elo> {
-        let ratings: Vec<Elo> = self.tracks.iter().map(|track| track.at(x)).collect::<Option<_>>()?;
-        let count = ratings.len() as f64;
-        let mean = ratings.iter().map(|rating| rating.elo).sum::<f64>() / count;
-        let measured = Elo::around(mean, ratings.iter().map(Elo::variance).sum::<f64>() / (count * count));
-        let Some(index) = ratings.len().checked_sub(2) else { return Some(measured) };
-        let variance = ratings.iter().map(|rating| (rating.elo - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        let margin = (STUDENT_95[index.min(8)] * (variance / count).sqrt()).max(measured.high - mean);
-        Some(Elo { elo: mean, low: mean - margin, high: mean + margin })
+    /// Along `axis`, as far as all its runs were rated. There is at least one.
+    pub fn points(&self, axis: impl Fn(&Row) -> f64) -> Vec<Point> {
+        let point = |index: usize| {
+            let rows: Vec<&Row> = self.runs.iter().map(|run| run.rated.get(index)).collect::<Option<_>>()?;
+            let places = || rows.iter().map(|row| axis(row));
+            let elo = pooled(&rows.iter().filter_map(|row| row.rating()).collect::<Vec<_>>());
+            Some(Point { from: places().reduce(f64::min)?, at: places().reduce(f64::max)?, elo })
+        };
+        (0..).map_while(point).collect()
     }
+}
+
+/// The mean rating. Its interval is the wider of what the seeds' spread and the matches allow.
+fn pooled(ratings: &[Elo]) -> Elo {
+    let Some(index) = ratings.len().checked_sub(2) else { return ratings[0] };
+    let count = ratings.len() as f64;
+    let mean = ratings.iter().map(|rating| rating.elo).sum::<f64>() / count;
+    let measured = Elo::around(mean, ratings.iter().map(Elo::variance).sum::<f64>() / (count * count));
+    let variance = ratings.iter().map(|rating| (rating.elo - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let margin = (STUDENT_95[index.min(8)] * (variance / count).sqrt()).max(measured.high - mean);
+    Elo { elo: mean, low: mean - margin, high: mean + margin }
 }
 
 #[cfg(test)]
@@ -64,16 +143,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn seeds_are_pooled_where_they_all_have_ratings() {
-        let track =
-            |end: f64, gain: f64| Track(vec![(1.0, Elo::around(0.0, 1.0)), (end, Elo::around(gain, 1.0))]);
-        let group = Group {
-            recipe: String::new(),
-            tracks: vec![track(3.0, 90.0), track(5.0, 200.0), track(3.0, 110.0)],
-        };
-        assert_eq!(group.extent(), (1.0, 3.0));
-        assert_eq!(group.at(3.0).unwrap().to_string(), "+100 [+75, +125]");
-        assert_eq!(group.at(1.0).unwrap().to_string(), "+0 [-1, +1]");
-        assert_eq!((group.at(0.5), group.at(4.0)), (None, None));
+    fn the_interval_is_the_wider_of_the_seeds_and_the_matches() {
+        assert_eq!(
+            pooled(&[90.0, 100.0, 110.0].map(|elo| Elo::around(elo, 1.0))).to_string(),
+            "+100 [+75, +125]"
+        );
+        assert_eq!(pooled(&[Elo::around(0.0, 300.0); 3]).to_string(), "+0 [-20, +20]");
     }
 }

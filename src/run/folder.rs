@@ -4,50 +4,15 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use super::{Checkpoint, Goal, Row, RunError, Warn, history};
-use crate::network::Network;
+use super::history::History;
+use super::{Checkpoint, Goal, Row, RunError};
+use crate::Warn;
 use crate::storage::FileError;
-use crate::text::{self, shell_path};
+use crate::text;
 
 fn checkpoint_name(generation: u64) -> String {
     format!("{generation:08}.ckpt")
-}
-
-/// `DIR` or `DIR@GEN`.
-#[derive(Clone, Debug)]
-pub(crate) struct Address {
-    pub folder: Folder,
-    pub generation: Option<u64>,
-}
-
-impl Address {
-    /// A folder whose own name ends in `@` and digits is taken as that folder.
-    pub fn new(path: &Path) -> Address {
-        let split = path.to_str().and_then(|text| text.rsplit_once('@')).filter(|_| !path.is_dir());
-        match split.and_then(|(folder, generation)| Some((folder, generation.parse().ok()?))) {
-            Some((folder, generation)) => {
-                Address { folder: Folder::new(folder), generation: Some(generation) }
-            }
-            None => Address { folder: Folder::new(path), generation: None },
-        }
-    }
-
-    /// The checkpoint named, or else the newest sound one.
-    pub fn checkpoint(&self, warn: Warn) -> Result<Checkpoint, RunError> {
-        self.generation.map_or_else(|| self.folder.newest(warn), |generation| self.folder.at(generation))
-    }
-
-    /// The top scorer of the generation named, or else the run's champion.
-    pub fn network(&self, warn: Warn) -> Result<Network, RunError> {
-        let checkpoint = self.checkpoint(warn)?;
-        Ok(if self.generation.is_some() {
-            checkpoint.leader()
-        } else {
-            checkpoint.with_title_settled().champion()
-        })
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +47,10 @@ impl Folder {
         self.0.join("history.csv")
     }
 
+    pub(super) fn lineage_file(&self) -> PathBuf {
+        self.0.join("lineage.toml")
+    }
+
     pub(super) fn lock_file(&self) -> PathBuf {
         self.0.join("lock")
     }
@@ -102,7 +71,8 @@ impl Folder {
     }
 
     /// When a checkpoint last came or went, if this looks like a run. It lists nothing, so it is quick.
-    pub fn last_change(&self) -> Option<SystemTime> {
+    #[cfg(feature = "cli")]
+    pub fn last_change(&self) -> Option<std::time::SystemTime> {
         let checkpoints = fs::symlink_metadata(self.checkpoints()).ok().filter(fs::Metadata::is_dir)?;
         checkpoints.modified().ok().filter(|_| self.config_file().is_file() || self.history_file().is_file())
     }
@@ -139,22 +109,14 @@ impl Folder {
             return self.load(generation);
         }
         let kept = self.generations()?;
-        let (shown, quoted) = (self.0.display(), shell_path(&self.0));
-        let reason = match (kept.range(..=generation).next_back(), kept.range(generation..).next()) {
-            (None, None) => return Err(RunError::NotARun(self.0.clone())),
+        let path = self.0.clone();
+        Err(match (kept.range(..=generation).next_back(), kept.range(generation..).next()) {
+            (None, None) => RunError::NotARun(path),
             (Some(&found), _) if found == generation => return self.load(generation),
-            (None, Some(first)) => {
-                format!("{shown} begins at generation {first}; the run that it forked from has earlier ones")
-            }
-            (Some(last), None) => format!(
-                "{shown} has only reached generation {last}; `crownhead resume {quoted} --generations {generation}` goes on"
-            ),
-            (Some(before), Some(after)) => format!(
-                "generation {generation} of {shown} was thinned out to fit the disk budget; {before} and {after} are kept. \
-                 `crownhead resume {quoted}@{before} --generations {generation}` recomputes it in a new folder"
-            ),
-        };
-        Err(RunError::NoSuchGeneration(reason))
+            (None, Some(&first)) => RunError::BeforeFork { path, first },
+            (Some(&last), None) => RunError::NotReached { path, generation, last },
+            (Some(&before), Some(&after)) => RunError::ThinnedOut { path, generation, before, after },
+        })
     }
 
     pub(super) fn load(&self, generation: u64) -> Result<Checkpoint, RunError> {
@@ -171,17 +133,13 @@ impl Folder {
 
     /// The history up to `checkpoint`. Rows that a crash or an edit lost are rebuilt where their
     /// checkpoints are kept.
-    pub fn history(&self, checkpoint: &Checkpoint, warn: Warn) -> Result<Vec<Row>, RunError> {
+    pub fn history(&self, checkpoint: &Checkpoint, warn: Warn) -> Result<History, RunError> {
         let path = self.history_file();
-        let history::History { mut rows, bad_line } =
-            history::read(&path).map_err(RunError::reading(&path))?;
-        if let Some(line) = bad_line {
-            warn(format!(
-                "{}, line {line}: not a row of comma-separated figures under the original header; \
-                 such rows are rebuilt from the checkpoints, without their times",
-                path.display()
-            ));
+        let mut history = History::read(&path).map_err(RunError::reading(&path))?;
+        if let Some(loss) = history.loss().filter(|_| history.bad_line.is_some()) {
+            warn(format!("{}, {loss}", path.display()));
         }
+        let rows = &mut history.rows;
         rows.retain(|row| row.generation <= checkpoint.generation());
         let mut rebuilt = Vec::new();
         for generation in
@@ -196,12 +154,12 @@ impl Folder {
         }
         rows.extend(rebuilt);
         rows.sort_by_key(|row| row.generation);
-        Ok(rows)
+        Ok(history)
     }
 
     /// Where the run was last told to stop, or else its config's limit.
     pub fn goal(&self, checkpoint: &Checkpoint, warn: Warn) -> Goal {
-        let configured = Goal { generations: Some(checkpoint.config.generations()), seconds: None };
+        let configured = Goal::generations(checkpoint.config.generations());
         let Ok(text) = text::read(&self.goal_file(), 4096) else { return configured };
         toml::from_str(&text).unwrap_or_else(|error| {
             warn(format!("ignoring {}: {}", self.goal_file().display(), error.message()));

@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Row;
-use crate::evolution::Strategy;
+use super::{Config, Row};
 
 /// An estimate takes generations further ahead than this to be all alike.
 const GROWING_GENERATIONS: u64 = 1000;
 
-/// Whichever limit comes first ends the run. With neither, it goes on for ever.
+/// Where a run stops: at whichever limit comes first. The default has no limit, and goes on for ever.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Goal {
+#[non_exhaustive]
+pub struct Goal {
     /// The last generation.
     pub generations: Option<u64>,
     /// The run's whole training time, over all the times that it was started.
@@ -19,17 +19,29 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
+    /// Stops at generation `last`.
+    pub fn generations(last: u64) -> Goal {
+        Goal { generations: Some(last), ..Goal::default() }
+    }
+
+    /// Whether it has no limit.
+    pub fn is_open_ended(&self) -> bool {
+        *self == Goal::default()
+    }
+
+    /// Whether a run stops at this generation and training time.
     pub fn is_reached(&self, generation: u64, seconds: f64) -> bool {
         self.generations.is_some_and(|last| generation >= last)
             || self.seconds.is_some_and(|limit| seconds >= limit)
     }
 
     /// An estimate of the seconds left, from the latest rows in order, at a total training time of `now`.
-    pub fn seconds_left(&self, strategy: &dyn Strategy, recent: &[Row], now: f64) -> Option<f64> {
+    pub(super) fn seconds_left(&self, config: &Config, recent: &[Row], now: f64) -> Option<f64> {
+        let games_of = |generation| config.built_in().map_or(1, |strategy| strategy.games(generation));
         let games = |after: u64, last: u64| {
             let near = last.min(after + GROWING_GENERATIONS).max(after);
-            let growing: usize = (after + 1..=near).map(|generation| strategy.games(generation)).sum();
-            growing as f64 + last.saturating_sub(near) as f64 * strategy.games(near + 1) as f64
+            let growing: usize = (after + 1..=near).map(games_of).sum();
+            growing as f64 + last.saturating_sub(near) as f64 * games_of(near + 1) as f64
         };
         let by_generations =
             self.generations.zip(recent.first().zip(recent.last())).and_then(|(last, (from, to))| {

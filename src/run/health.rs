@@ -20,7 +20,7 @@ pub(crate) fn warnings(history: &[Row]) -> Vec<String> {
         let total = |part: &[(u64, f64)]| part.iter().map(|(_, elo)| elo).sum::<f64>();
         if total(later) <= total(earlier) {
             warnings.push(format!(
-                "stalled: the leader has gained nothing since generation {}; try a fork with other settings (`resume --set`)",
+                "stalled: the leader has gained nothing since generation {}; try a fork with other settings",
                 earlier[0].0
             ));
         }

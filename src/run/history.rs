@@ -1,138 +1,182 @@
 //! `history.csv`: one row for each generation.
 //!
 //! Times are the only thing here that the checkpoints lack, so a lost row can be rebuilt from its checkpoint.
+//! People open the file in spreadsheets, so its columns may be in any order, and those that they add are kept.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use csv::StringRecord;
 
-use super::Checkpoint;
-use crate::arena::Elo;
+use super::Row;
 use crate::text;
-
-/// The columns are documented in `docs/runs.md`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Row {
-    pub generation: u64,
-    pub seconds: f64,
-    pub cpu_seconds: f64,
-    pub games: u64,
-    pub nodes: u64,
-    pub boards: u64,
-    pub draw_rate: f32,
-    pub score_spread: f32,
-    pub step_size: f32,
-    pub largest_weight: f32,
-    elo: Option<f64>,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
-    material_elo: Option<f64>,
-    material_elo_low: Option<f64>,
-    material_elo_high: Option<f64>,
-}
-
-impl Row {
-    pub(super) fn new(checkpoint: &Checkpoint, seconds: f64, cpu_seconds: f64) -> Row {
-        let report = &checkpoint.report;
-        let tenths =
-            |elo: Elo| [elo.elo, elo.low, elo.high].map(|figure| Some((figure * 10.0).round() / 10.0));
-        let ([elo, elo_low, elo_high], [material_elo, material_elo_low, material_elo_high]) =
-            report.rating.map(|rating| (tenths(rating.ladder), tenths(rating.material))).unwrap_or_default();
-        Row {
-            generation: report.generation,
-            seconds: (seconds * 1000.0).round() / 1000.0,
-            cpu_seconds: (cpu_seconds * 1000.0).round() / 1000.0,
-            games: report.games,
-            nodes: report.nodes,
-            boards: report.boards,
-            draw_rate: report.draw_rate,
-            score_spread: report.score_spread,
-            step_size: report.step_size,
-            largest_weight: report.largest_weight,
-            elo,
-            elo_low,
-            elo_high,
-            material_elo,
-            material_elo_low,
-            material_elo_high,
-        }
-    }
-
-    #[cfg(test)]
-    pub(super) fn rated(generation: u64, elo: f64) -> Row {
-        Row { generation, elo: Some(elo), elo_low: Some(elo), elo_high: Some(elo), ..Row::default() }
-    }
-
-    /// The leader's place on the ladder, if it was rated.
-    pub fn rating(&self) -> Option<Elo> {
-        Some(Elo { elo: self.elo?, low: self.elo_low?, high: self.elo_high? })
-    }
-
-    pub fn against_material(&self) -> Option<Elo> {
-        Some(Elo { elo: self.material_elo?, low: self.material_elo_low?, high: self.material_elo_high? })
-    }
-
-    fn is_plausible(&self) -> bool {
-        let rating = self.rating().unwrap_or_default();
-        [self.seconds, self.cpu_seconds].iter().all(|time| (0.0..1e12).contains(time))
-            && [rating.elo, rating.low, rating.high].iter().all(|elo| elo.abs() < 1e9)
-    }
-}
 
 /// What a history file holds.
 #[derive(Default)]
-pub(super) struct History {
+pub(crate) struct History {
     /// In rising order of generation, each once.
     pub rows: Vec<Row>,
+    /// The header as it was written.
+    columns: Vec<String>,
+    /// The whole line of each generation that has something in a column of the user's.
+    annotated: BTreeMap<u64, StringRecord>,
     /// The first line that is not a row. A last row that a crash cut short does not count.
-    pub bad_line: Option<u64>,
+    pub(super) bad_line: Option<u64>,
 }
 
-/// A missing file is an empty history.
-pub(super) fn read(path: &Path) -> io::Result<History> {
-    match text::read(path, u64::MAX) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(History::default()),
-        text => parse(&text?),
+impl History {
+    pub(super) fn of(rows: Vec<Row>) -> History {
+        History { rows, ..History::default() }
     }
-}
 
-pub(super) fn parse(text: &str) -> io::Result<History> {
-    let text = text.to_ascii_lowercase();
-    let mut reader =
-        csv::ReaderBuilder::new().flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let columns = reader.headers()?.clone();
-    let (mut history, mut record) = (History::default(), csv::StringRecord::new());
-    while reader.read_record(&mut record)? {
-        // A row that was cut inside its last number would still parse. That number has one decimal, if any.
-        let unended = reader.position().byte() == text.len() as u64 && !text.ends_with(['\n', '\r']);
-        let looks_whole = text.ends_with(",,") || matches!(text.as_bytes(), [.., b'.', b'0'..=b'9']);
-        match record.deserialize::<Row>(Some(&columns)) {
-            _ if unended && (record.len() < columns.len() || !looks_whole) => {}
-            Ok(row) if row.is_plausible() => history.rows.push(row),
-            _ if record.iter().all(str::is_empty) => {}
-            _ => history.bad_line = history.bad_line.or(record.position().map(csv::Position::line)),
+    /// A missing file is an empty history.
+    pub(super) fn read(path: &Path) -> io::Result<History> {
+        match text::read(path, u64::MAX) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(History::default()),
+            text => History::parse(&text?),
         }
     }
-    history.rows.sort_by_key(|row| row.generation);
-    history.rows.dedup_by_key(|row| row.generation);
-    Ok(history)
+
+    pub(super) fn parse(text: &str) -> io::Result<History> {
+        let mut reader =
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+        let (mut history, mut record, own) =
+            (History::default(), StringRecord::new(), cells(&[], true).remove(0));
+        let (mut names, mut rows) = (StringRecord::new(), BTreeMap::new());
+        while reader.read_record(&mut record)? {
+            let plain: StringRecord = record.iter().map(|cell| cell.trim().to_ascii_lowercase()).collect();
+            if names.is_empty() && plain.iter().any(|name| name == "generation") && plain.len() > 1 {
+                (names, history.columns) = (plain, record.iter().map(str::to_owned).collect());
+                continue;
+            }
+            // A row that was cut inside its last number would still parse. That number has one decimal, if any.
+            let unended = reader.position().byte() == text.len() as u64 && !text.ends_with(['\n', '\r']);
+            let looks_whole = text.ends_with(",,") || matches!(text.as_bytes(), [.., b'.', b'0'..=b'9']);
+            let is_users =
+                |at: usize| names.get(at).is_none_or(|name| !own.iter().any(|known| known == name));
+            let is_annotated = plain.iter().enumerate().any(|(at, cell)| is_users(at) && !cell.is_empty());
+            let is_cut = unended && !is_annotated && (record.len() < names.len() || !looks_whole);
+            let ours = |cells: &StringRecord| -> StringRecord {
+                (0..names.len()).filter(|&at| !is_users(at)).map_while(|at| cells.get(at)).collect()
+            };
+            match ours(&plain).deserialize::<Row>(Some(&ours(&names))) {
+                _ if is_cut || plain.iter().all(str::is_empty) => {}
+                Ok(row) if row.is_plausible() && !(is_annotated && rows.contains_key(&row.generation)) => {
+                    rows.entry(row.generation).or_insert(row);
+                    history.annotated.extend(is_annotated.then(|| (row.generation, record.clone())));
+                }
+                _ => history.bad_line = history.bad_line.or(record.position().map(csv::Position::line)),
+            }
+        }
+        // Notes may stand in columns that have no heading.
+        let widest =
+            history.annotated.values().map(StringRecord::len).fold(history.columns.len(), usize::max);
+        history.columns.resize(widest, String::new());
+        Ok(History { rows: rows.into_values().collect(), ..history })
+    }
+
+    /// What of the user's would be gone once the file is written again, if anything.
+    pub(super) fn loss(&self) -> Option<String> {
+        if let Some(line) = self.bad_line {
+            return Some(format!(
+                "line {line}: not a row of comma-separated figures under the original header; \
+                 such rows are rebuilt from the checkpoints, without their times"
+            ));
+        }
+        let last = self.rows.last().map_or(0, |row| row.generation);
+        let (generation, _) =
+            self.annotated.last_key_value().filter(|&(&generation, _)| generation > last)?;
+        Some(format!("generation {generation}: it will be played again, so its row is removed"))
+    }
+
+    /// All that [`History::lines`] needs.
+    pub(super) fn without_rows(self) -> History {
+        History { columns: self.columns, ..History::default() }
+    }
+
+    /// A whole file.
+    pub(super) fn to_csv(&self) -> Vec<u8> {
+        [encode([self.header()]), self.lines(&self.rows)].concat()
+    }
+
+    /// Rows to append.
+    pub(super) fn lines(&self, rows: &[Row]) -> Vec<u8> {
+        let (own, header) = (cells(&[], true).remove(0), self.header());
+        let places: Vec<_> =
+            header.iter().map(|name| own.iter().position(|known| is_named(name, known))).collect();
+        encode(rows.iter().zip(cells(rows, false)).map(|(row, figures)| {
+            let users = |at| self.annotated.get(&row.generation).and_then(|line| line.get(at));
+            let cell =
+                |(at, place): (usize, &Option<usize>)| place.map_or(users(at), |place| figures.get(place));
+            places.iter().enumerate().map(|column| cell(column).unwrap_or_default().to_owned()).collect()
+        }))
+    }
+
+    /// The columns as the user has them, then any of ours that they lack.
+    fn header(&self) -> Vec<String> {
+        let own = cells(&[], true).remove(0);
+        let missing = own.iter().filter(|known| !self.columns.iter().any(|name| is_named(name, known)));
+        self.columns.iter().cloned().chain(missing.map(str::to_owned)).collect()
+    }
 }
 
-/// A whole file.
-pub(super) fn to_csv(rows: &[Row]) -> Vec<u8> {
-    let sample = encode(&[Row::default()], true);
-    let header = sample.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-    [header, &to_lines(rows)].concat()
+fn is_named(heading: &str, column: &str) -> bool {
+    heading.trim().eq_ignore_ascii_case(column)
 }
 
-/// Rows to append.
-pub(super) fn to_lines(rows: &[Row]) -> Vec<u8> {
-    encode(rows, false)
-}
-
-fn encode(rows: &[Row], header: bool) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
+/// Each row's cells in our own order of columns, or else just their names.
+fn cells(rows: &[Row], names: bool) -> Vec<StringRecord> {
+    let mut writer = csv::WriterBuilder::new().has_headers(names).from_writer(Vec::new());
+    let rows = if names { &[Row::default()] } else { rows };
     rows.iter().try_for_each(|row| writer.serialize(row)).expect("numbers always encode into memory");
+    let bytes = writer.into_inner().expect("memory needs no flushing");
+    csv::ReaderBuilder::new().has_headers(false).from_reader(&bytes[..]).into_records().flatten().collect()
+}
+
+fn encode(lines: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    lines
+        .into_iter()
+        .try_for_each(|line| writer.write_record(line))
+        .expect("equal lines always encode into memory");
     writer.into_inner().expect("memory needs no flushing")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::proptest_config;
+
+    fn sample() -> String {
+        String::from_utf8(History::of(vec![Row::rated(1, 10.5), Row::rated(2, 20.5)]).to_csv()).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(proptest_config())]
+
+        #[test]
+        fn a_column_of_any_text_is_kept_wherever_it_stands(place in 0..=16usize, notes in ["x\\PC{0,8}", "(?s).{0,8}x", "x"]) {
+            let annotate = |(line, note): (&str, &String)| {
+                let mut cells: Vec<String> = line.split(',').map(str::to_owned).collect();
+                cells.insert(place, note.clone());
+                cells
+            };
+            let edited = String::from_utf8(encode(sample().lines().zip(&notes).map(annotate))).unwrap();
+            let history = History::parse(&edited).unwrap();
+            prop_assert_eq!(&history.rows, &History::parse(&sample()).unwrap().rows);
+            prop_assert_eq!((history.loss(), history.to_csv()), (None, edited.into_bytes()));
+        }
+
+        #[test]
+        fn whatever_is_read_is_written_without_further_loss(at in 0..sample().len(), junk in "[,\"\r\n0-9a-z.]{0,6}") {
+            let mut text = sample();
+            text.insert_str(at, &junk);
+            let history = History::parse(&text).unwrap();
+            let again = History::parse(std::str::from_utf8(&history.to_csv()).unwrap()).unwrap();
+            prop_assert_eq!((again.rows.len(), again.bad_line), (history.rows.len(), None));
+        }
+    }
 }

@@ -1,13 +1,14 @@
 //! Rating the leader, and the hall of fame.
 //!
 //! Scores inside a population say nothing about strength, and a strong network beats `material` nearly
-//! always. So the leader plays fixed opponents and the run's own champions, and all are rated together.
+//! always. So the leader plays a ladder of opponents, whose rungs are `material` at three depths and the run's
+//! own past champions, and all are rated together.
 
 use serde::{Deserialize, Serialize};
 
 use super::ratings::Ratings;
 use crate::arena::{Contest, Elo, contest};
-use crate::evolution::{DEEPEST_TRAINING, within};
+use crate::evolution::{Cancelled, DEEPEST_TRAINING, SettingError, within};
 use crate::executor::Executor;
 use crate::network::{Genome, Network};
 use crate::search::{Limit, Material, NetworkEvaluator, SearchStats, Searcher};
@@ -16,7 +17,7 @@ use crate::seed::Seed;
 /// The fixed rungs are `material` at the rating depth, which is the anchor, then shallower and deeper.
 const FIXED_RUNGS: [i32; 3] = [0, -2, 2];
 
-/// Wide enough to leave the verdict to the matches.
+/// Standard deviations of the priors, wide enough to leave the ratings to the matches.
 const UNKNOWN_RUNG: f64 = 400.0;
 const UNKNOWN_LEADER: f64 = 200.0;
 
@@ -31,15 +32,15 @@ const MOST_PAIRS: usize = 2000;
 /// After this many ratings, one more is no longer quick, and leaders gain little between two.
 const YOUNG_SESSIONS: u64 = 6;
 
-#[derive(Clone, Debug, Deserialize)]
-pub(super) struct LadderSettings {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LadderSettings {
     pub rating_share: f64,
     pub rating_depth: u32,
     pub hall_of_fame: usize,
 }
 
 impl LadderSettings {
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), SettingError> {
         within("rating_share", self.rating_share, 0.0..=0.9)?;
         within("rating_depth", self.rating_depth, 1..=DEEPEST_TRAINING)?;
         within("hall_of_fame", self.hall_of_fame, 1..=100)
@@ -47,30 +48,30 @@ impl LadderSettings {
 }
 
 /// A leader that was once the run's champion.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Laureate {
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct HallOfFameEntry {
     pub generation: u64,
     pub genome: Genome,
 }
 
 /// One measurement of a leader.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rating {
     pub ladder: Elo,
     /// From the games against `material` alone.
     pub material: Elo,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Ladder {
     /// How many leaders have been rated.
-    sessions: u64,
+    pub sessions: u64,
     /// The oldest first.
-    hall: Vec<Laureate>,
+    pub hall: Vec<HallOfFameEntry>,
     /// The champion's place in the hall.
-    champion: usize,
+    pub champion: usize,
     /// Of the fixed rungs, then the hall.
-    ratings: Ratings,
+    pub ratings: Ratings,
 }
 
 impl Ladder {
@@ -83,29 +84,30 @@ impl Ladder {
     }
 
     pub fn is_sound(&self) -> bool {
-        self.ratings.holds(FIXED_RUNGS.len() + self.hall.len()) && self.champion < self.hall.len().max(1)
+        self.ratings.is_sound_for(FIXED_RUNGS.len() + self.hall.len())
+            && self.champion < self.hall.len().max(1)
     }
 
     pub fn is_young(&self) -> bool {
         (1..=YOUNG_SESSIONS).contains(&self.sessions)
     }
 
-    pub fn champion(&self) -> Option<(&Laureate, Elo)> {
+    pub fn champion(&self) -> Option<(&HallOfFameEntry, Elo)> {
         self.hall().nth(self.champion)
     }
 
-    pub fn hall(&self) -> impl Iterator<Item = (&Laureate, Elo)> {
-        self.hall.iter().zip(FIXED_RUNGS.len()..).map(|(laureate, rung)| (laureate, self.ratings.of(rung)))
+    pub fn hall(&self) -> impl Iterator<Item = (&HallOfFameEntry, Elo)> {
+        self.hall.iter().zip(FIXED_RUNGS.len()..).map(|(entry, rung)| (entry, self.ratings.of(rung)))
     }
 
-    /// Rates `leader`, and crowns it if it is the best so far.
+    /// Rates `leader`, and makes it the champion if it is the best so far.
     pub fn rate(
         &mut self,
         settings: &LadderSettings,
-        leader: Laureate,
+        leader: HallOfFameEntry,
         seed: Seed,
-        executor: Executor,
-    ) -> (Rating, SearchStats) {
+        executor: &Executor,
+    ) -> Result<(Rating, SearchStats), Cancelled> {
         let pairs =
             PAIRS_GROWTH.saturating_mul(self.sessions as usize).saturating_add(FIRST_PAIRS).min(MOST_PAIRS);
         let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
@@ -122,7 +124,7 @@ impl Ladder {
                 settings.rating_depth,
                 seed.part(rung as u64),
                 executor,
-            );
+            )?;
             let lead = result.tally.elo();
             if champion.is_none_or(|champion| rung == champion)
                 || ladder.ratings.lead(new, rung).0.abs() < WIDEST_USEFUL_LEAD
@@ -130,27 +132,27 @@ impl Ladder {
                 ladder.ratings.observe(new, rung, lead);
             }
             stats += result.stats;
-            lead
+            Ok(lead)
         };
 
         if let Some(champion) = champion {
-            play(self, champion, pairs / 2);
+            play(self, champion, pairs / 2)?;
         }
         let near_material = champion.is_none() || self.ratings.lead(new, 0).0.abs() < WIDEST_USEFUL_LEAD;
-        let material = play(self, 0, if near_material { pairs / 2 } else { pairs / 8 });
+        let material = play(self, 0, if near_material { pairs / 2 } else { pairs / 8 })?;
         if let Some(rung) = self.third_opponent(new, champion) {
             // The deeper rung costs several times as much a game.
             play(
                 self,
                 rung,
                 if FIXED_RUNGS.get(rung).is_some_and(|&deeper| deeper > 0) { pairs / 8 } else { pairs / 3 },
-            );
+            )?;
         }
 
         let rating = Rating { ladder: self.ratings.of(new), material };
         self.sessions += 1;
         self.admit(leader, settings.hall_of_fame);
-        (rating, stats)
+        Ok((rating, stats))
     }
 
     /// The other rungs within reach take turns.
@@ -169,8 +171,8 @@ impl Ladder {
         pairs: usize,
         depth: u32,
         seed: Seed,
-        executor: Executor,
-    ) -> Contest {
+        executor: &Executor,
+    ) -> Result<Contest, Cancelled> {
         let player = |network: &Network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
         match FIXED_RUNGS.get(rung) {
             Some(&deeper) => {
@@ -178,14 +180,14 @@ impl Ladder {
                 contest(executor, pairs, seed, || player(leader), || Searcher::new(Material, limit))
             }
             None => {
-                let laureate = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
-                contest(executor, pairs, seed, || player(leader), || player(&laureate))
+                let entry = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
+                contest(executor, pairs, seed, || player(leader), || player(&entry))
             }
         }
     }
 
-    /// Settles who is champion now that `leader` has the last rating, and keeps the hall within `size`.
-    fn admit(&mut self, leader: Laureate, size: usize) {
+    /// Decides who is champion now that `leader` has the last rating, and keeps the hall within `size`.
+    fn admit(&mut self, leader: HallOfFameEntry, size: usize) {
         let rung = |place: usize| FIXED_RUNGS.len() + place;
         let new = self.hall.len();
         self.hall.push(leader);
@@ -228,10 +230,17 @@ mod tests {
         let mut ladder = Ladder::new();
         let mut champions = Vec::new();
         for (generation, sign) in [(1, -1.0), (2, 1.0), (3, -1.0), (4, -1.0)] {
-            let mut genome = Genome::novice(&architecture, &mut Seed(generation).stream(Purpose::Found, 0));
+            let mut genome =
+                Genome::untrained(&architecture, &mut Seed(generation).stream(Purpose::Initialize, 0));
             genome.weights *= sign;
-            let (rating, _) =
-                ladder.rate(&settings, Laureate { generation, genome }, Seed(generation), Executor::ALONE);
+            let (rating, _) = ladder
+                .rate(
+                    &settings,
+                    HallOfFameEntry { generation, genome },
+                    Seed(generation),
+                    &Executor::default(),
+                )
+                .unwrap();
             assert_eq!(rating.material.elo < -300.0, sign < 0.0);
             champions.push(ladder.champion().unwrap().0.generation);
             assert!(ladder.is_sound());

@@ -1,32 +1,72 @@
-//! A run: its config, the generation loop, and the folder that keeps it safe.
+//! Training: a run's config, its generations, and the folder that keeps them safe.
+//!
+//! Train a small network for three generations, fork the run, and export a champion:
+//!
+//! ```
+//! use crownhead::run::{Config, Goal, Overrides, Run, Start};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = |name| folder.path().join(name);
+//!
+//! let settings = Overrides::from_source("memetic")?.with("hidden=16")?.with("max_games=96")?;
+//! let start = Start::new(Config::new(settings)?)?.with_goal(Goal::generations(3));
+//! let mut run = Run::create(path("first"), &start)?;
+//! run.train(|_| {})?;
+//!
+//! let slower = Overrides::default().with("learning_rate=0.001")?;
+//! let mut fork = Run::create(path("second"), &Start::fork(run.path(), slower)?)?;
+//! fork.step()?;
+//! fork.checkpoint().champion().export(path("champion.crown"))?;
+//! # assert_eq!(fork.checkpoint().generation(), 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Run::open`] goes on with a run later, and [`Run::set_stop`] lets another thread cancel training.
 
+mod address;
 mod checkpoint;
+mod checkpoint_file;
+mod claim;
+#[cfg(feature = "cli")]
 mod comparison;
 mod config;
 mod error;
 mod folder;
 mod goal;
+mod handle;
+#[cfg(feature = "cli")]
 mod health;
 mod history;
 mod ladder;
-mod presets;
+mod lineage;
 mod ratings;
+mod row;
+mod start;
+mod stopwatch;
 mod thinning;
 mod trainer;
+#[cfg(feature = "cli")]
 mod watch;
+mod writer;
 
-pub(crate) use checkpoint::Checkpoint;
-pub(crate) use comparison::{Group, Track};
-pub(crate) use config::{Config, Overrides};
-pub(crate) use error::RunError;
-pub(crate) use folder::{Address, Folder};
-pub(crate) use goal::Goal;
+pub use address::Address;
+pub use checkpoint::Checkpoint;
+#[cfg(feature = "cli")]
+pub(crate) use comparison::{Comparison, Group, Point};
+pub use config::{Config, ConfigError, Overrides};
+#[cfg(feature = "cli")]
+pub(crate) use config::{DEFAULT_PRESET, preset_meant_by, preset_names};
+pub use error::RunError;
+pub(crate) use folder::Folder;
+pub use goal::Goal;
+pub use handle::Run;
+#[cfg(feature = "cli")]
 pub(crate) use health::warnings;
-pub(crate) use history::Row;
-pub(crate) use presets::{DEFAULT_PRESET, preset_meant_by, preset_names};
+pub use row::Row;
+pub use start::Start;
 #[cfg(feature = "mpi")]
 pub(crate) use trainer::assist;
-pub(crate) use trainer::{Ended, Trainer};
-pub(crate) use watch::{Activity, Sighting, Watch};
+#[cfg(feature = "cli")]
+pub(crate) use watch::{Activity, Snapshot, Watch};
 
-use crate::Warn;
+/// The time left is judged from this many generations.
+const RECENT_ROWS: usize = 12;

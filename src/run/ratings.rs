@@ -3,15 +3,13 @@
 //! This is a Kalman filter. It gives the same answer as fitting every match ever played, yet a player can be
 //! dropped without loss, so it stays small. A lucky winner's rating falls back as it goes on being played.
 
-use serde::{Deserialize, Serialize};
-
 use crate::arena::Elo;
 
 /// Player 0 is the anchor, at exactly 0.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Ratings {
-    means: Vec<f64>,
-    covariances: Vec<Vec<f64>>,
+    pub means: Vec<f64>,
+    pub covariances: Vec<Vec<f64>>,
 }
 
 impl Ratings {
@@ -19,10 +17,11 @@ impl Ratings {
         Ratings { means: vec![0.0], covariances: vec![vec![0.0]] }
     }
 
-    pub fn holds(&self, players: usize) -> bool {
+    pub fn is_sound_for(&self, players: usize) -> bool {
         self.means.len() == players
             && self.covariances.len() == players
             && self.covariances.iter().all(|row| row.len() == players)
+            && self.covariances.iter().flatten().chain(&self.means).all(|figure| figure.abs() < 1e12)
     }
 
     /// Adds a player whose rating is that of `like`, give or take `deviation`, and returns its index.

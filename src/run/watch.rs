@@ -4,18 +4,10 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::time::SystemTime;
 
-use super::{Checkpoint, Folder, Goal, Row, RunError, history, warnings};
+use super::history::History;
+use super::{Checkpoint, Folder, Goal, RECENT_ROWS, Row, RunError, claim, warnings};
 use crate::tail::Tail;
 use crate::text::Decoded;
-
-/// Speed and time left are judged from this many generations.
-const RECENT_ROWS: usize = 12;
-
-/// A run counts as stopped once it has saved nothing for this many of its longest recent generations, and
-/// these seconds more. Its first generation may take any time, so that gets a flat allowance.
-const QUIET_GENERATIONS: f64 = 3.0;
-const QUIET_SECONDS: f64 = 5.0;
-const FIRST_GENERATION_SECONDS: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Activity {
@@ -33,7 +25,7 @@ pub(crate) struct Watch {
 }
 
 /// A run at one moment.
-pub(crate) struct Sighting<'a> {
+pub(crate) struct Snapshot<'a> {
     pub checkpoint: Checkpoint,
     pub kept: BTreeSet<u64>,
     pub goal: Goal,
@@ -41,10 +33,14 @@ pub(crate) struct Sighting<'a> {
     rows: &'a [Row],
     /// Since the newest save.
     quiet_seconds: f64,
+    /// Whether a trainer's heartbeat is fresh.
+    alive: bool,
 }
 
 impl Watch {
-    pub fn look(&mut self, folder: &Folder) -> Result<Sighting<'_>, RunError> {
+    pub fn look(&mut self, folder: &Folder) -> Result<Snapshot<'_>, RunError> {
+        // First, or a run that ended meanwhile would look stopped short of its goal.
+        let alive = claim::is_alive(folder);
         let (read, kept) = std::thread::scope(|scope| {
             let listing = scope.spawn(|| folder.generations());
             (self.read_new_rows(folder), listing.join().expect("listing a folder does not panic"))
@@ -59,7 +55,7 @@ impl Watch {
         let quiet = saved.ok().and_then(|saved| SystemTime::now().duration_since(saved).ok());
         notices.extend(warnings(rows));
         let quiet_seconds = quiet.unwrap_or_default().as_secs_f64();
-        Ok(Sighting { checkpoint, kept, goal, warnings: notices, rows, quiet_seconds })
+        Ok(Snapshot { checkpoint, kept, goal, warnings: notices, rows, quiet_seconds, alive })
     }
 
     fn read_new_rows(&mut self, folder: &Folder) -> io::Result<()> {
@@ -72,13 +68,16 @@ impl Watch {
         };
         let text = io::read_to_string(Decoded::new(&bytes[..]))?;
         if start == 0 {
-            self.header =
-                text.split_inclusive(['\n', '\r']).find(|line| line.contains(',')).unwrap_or("").into();
+            self.header = text
+                .split_inclusive(['\n', '\r'])
+                .find(|line| line.to_lowercase().contains("generation") && line.contains(','))
+                .unwrap_or("")
+                .into();
             self.rows.clear();
         }
         let header = if start == 0 { "" } else { &self.header };
         let known = self.rows.last().map(|row| row.generation);
-        let rows = history::parse(&format!("{header}{text}"))?.rows;
+        let rows = History::parse(&format!("{header}{text}"))?.rows;
         self.rows.extend(rows.into_iter().filter(|row| Some(row.generation) > known));
         let recent = self.rows.iter().rev().nth(RECENT_ROWS).map_or(0, |row| row.generation);
         self.rows.retain(|row| row.generation >= recent || row.rating().is_some());
@@ -89,7 +88,7 @@ impl Watch {
     }
 }
 
-impl Sighting<'_> {
+impl Snapshot<'_> {
     pub fn last(&self) -> Row {
         self.rows.last().copied().unwrap_or_default()
     }
@@ -102,31 +101,17 @@ impl Sighting<'_> {
         &self.rows[self.rows.len().saturating_sub(RECENT_ROWS)..]
     }
 
-    pub fn boards_per_second(&self) -> f64 {
-        let (from, to) = match self.recent() {
-            [first, .., last] => (*first, *last),
-            _ => (Row::default(), self.last()),
-        };
-        to.boards.saturating_sub(from.boards) as f64 / (to.seconds - from.seconds).max(1e-3)
-    }
-
-    /// Judged by the time of the newest save. To try the run's lock could turn away a trainer that is starting.
     pub fn activity(&self) -> Activity {
-        let steps = self.recent().windows(2).map(|pair| pair[1].seconds - pair[0].seconds);
-        let patience = match steps.reduce(f64::max).or(self.recent().first().map(|only| only.seconds)) {
-            Some(longest) => QUIET_GENERATIONS * longest + QUIET_SECONDS,
-            None => FIRST_GENERATION_SECONDS,
-        };
         match self.goal.is_reached(self.checkpoint.generation(), self.last().seconds) {
             true => Activity::Finished,
-            false if self.quiet_seconds < patience => Activity::Training,
+            false if self.alive => Activity::Training,
             false => Activity::Stopped,
         }
     }
 
     pub fn seconds_left(&self) -> Option<f64> {
         let now = self.last().seconds + self.quiet_seconds;
-        let left = self.goal.seconds_left(&*self.checkpoint.config.strategy, self.recent(), now);
+        let left = self.goal.seconds_left(&self.checkpoint.config, self.recent(), now);
         left.filter(|_| self.activity() == Activity::Training)
     }
 }

@@ -15,7 +15,7 @@ use crate::arena::balanced_openings;
 use crate::game::Referee;
 use crate::network::Network;
 use crate::players::{DEFAULT_PLAYER, PlayerConfig, shipped_names};
-use crate::run::{Address, RunError};
+use crate::run::Address;
 use crate::search::{Limit, Material, NetworkEvaluator, Searcher};
 use crate::text::excerpt;
 
@@ -58,9 +58,7 @@ impl Who {
                 let network = Address { folder: app.catalog.run(run)?, generation }
                     .network(&mut drop)
                     .map_err(|error| match error {
-                        RunError::NoSuchGeneration(_) | RunError::NotARun(_) => {
-                            Refusal::missing(app.catalog.relative(error))
-                        }
+                        _ if error.is_not_found() => Refusal::missing(app.catalog.relative(error)),
                         _ => Refusal::fault(app.catalog.relative(error)),
                     })?;
                 let name = format!("{run}@{}", network.origin().generation);
@@ -107,7 +105,7 @@ pub(super) async fn export(State(app): Shared, Asked(asked): Asked<Download>) ->
     app.search(Work::Task, move |app, _| {
         let (name, network) = Who { player, run, generation }.network(app)?;
         let bytes =
-            network.export(&format).ok_or_else(|| Refusal::bad("`format` is crown, safetensors or onnx"))?;
+            network.encode(&format).ok_or_else(|| Refusal::bad("`format` is crown, safetensors or onnx"))?;
         let stem =
             name.rsplit('/').next().unwrap_or_default().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let disposition = format!("attachment; filename=\"{stem}.{format}\"");

@@ -11,7 +11,7 @@ use super::catalog::{Recent, latest_first};
 use super::refusal::{Asked, Refusal};
 use super::{Answer, Shared};
 use crate::report::with_elo;
-use crate::run::{Activity, Row, RunError, Sighting, Watch};
+use crate::run::{Activity, Row, RunError, Snapshot, Watch};
 
 /// More than a chart has room for.
 const MOST_POINTS: usize = 400;
@@ -51,7 +51,7 @@ pub(super) async fn show(State(app): Shared, Asked(Named { name }): Asked<Named>
     .await
 }
 
-fn describe(name: &str, run: &Sighting) -> Value {
+fn describe(name: &str, run: &Snapshot) -> Value {
     let (checkpoint, rated, last) = (&run.checkpoint, run.rated(), run.last());
     let point = |row: &Row| {
         let place =
@@ -62,7 +62,7 @@ fn describe(name: &str, run: &Sighting) -> Value {
         "name": name,
         "recipe": checkpoint.config.recipe(),
         "seed": checkpoint.config.seed().to_string(),
-        "network": checkpoint.config.architecture.to_string(),
+        "network": checkpoint.config.shape(),
         "state": match run.activity() {
             Activity::Training => "training",
             Activity::Stopped => "stopped",
@@ -73,8 +73,8 @@ fn describe(name: &str, run: &Sighting) -> Value {
         "games": checkpoint.report.games,
         "seconds": last.seconds,
         "seconds_left": run.seconds_left().map(f64::round),
-        "boards_per_second": run.boards_per_second().round(),
-        "champion": checkpoint.title().map(|(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo))),
+        "boards_per_second": last.boards_per_second().round(),
+        "champion": checkpoint.best_rating().map(|(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo))),
         "warnings": run.warnings,
         "saved": progressions(&run.kept, checkpoint.generation()),
         "curve": evenly(&rated, MOST_POINTS).map(|row| point(row)).collect::<Value>(),

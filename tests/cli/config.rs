@@ -7,6 +7,7 @@ fn impossible_settings_are_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
     for (options, cause) in [
         ("--set populaton=8", "did you mean `population`?"),
+        ("--set variant=russian", "the keys are architecture, batch,"),
         ("--set population=0", "`population` must be from 1"),
         ("--set population=-3", "population"),
         ("--config fogel1999 --set mutation_size=nan", "`mutation_size` must be from 0 to 10000, not NaN"),
@@ -15,7 +16,7 @@ fn impossible_settings_are_refused_before_anything_is_written() {
         ("--set buckets=9,4", "rising piece counts"),
         ("--set depth=12 --set deeper_from=9", "past the limit of 12"),
         ("--set selection=fittest", "expected `best` or `random`"),
-        ("--set opponents=3", "--config fogel1999 has"),
+        ("--set opponents=3", "Start from it with --config fogel1999"),
         ("--set strategy=magic", "memetic, es or classic"),
         ("--set depth", "KEY=VALUE"),
         ("--config blondie", "the presets are"),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::sandbox::*;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1");
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
 
 fn copy(from: &Path, to: &Path) {
     if from.is_dir() {
@@ -21,7 +21,9 @@ fn copy(from: &Path, to: &Path) {
 
 fn fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    copy(FIXTURES.as_ref(), &sandbox.path(""));
+    ["format-1", "format-2"]
+        .iter()
+        .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
     sandbox
 }
 
@@ -63,7 +65,7 @@ fn newer_and_foreign_files_are_refused_and_left_alone() {
         bytes.truncate(bytes.len() - 4);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         sandbox.write(file, &bytes);
-        sandbox.refuses(command, "format version 99, and this release reads up to 1; upgrade");
+        sandbox.refuses(command, "format version 99, and this release reads up to");
         assert!(sandbox.bytes(file) == bytes);
     }
     sandbox.refuses("eval match.pdn", "not a Crownhead network");
@@ -93,4 +95,18 @@ fn a_run_of_format_1_forks_into_training_by_nodes() {
     assert_ne!(sandbox.scores("one@3"), sandbox.scores("memetic.crown"));
     sandbox.run("resume one --set nodes=0 --out back --generations 4");
     assert!(!sandbox.read("back/config.toml").contains("nodes"));
+}
+
+/// `examples/own_strategy.rs` made it.
+#[test]
+fn another_programs_run_of_format_2_can_be_read_but_not_trained() {
+    let sandbox = fixtures();
+    let status = sandbox.json("status own-strategy");
+    assert_eq!((&status["strategy"], &status["generation"]), (&"mirrored".into(), &2.into()));
+    assert_eq!(status["recipe"], "mirrored hidden=[1] momentum=0.5 noise=0.1 pairs=128 step=0.3");
+    assert_eq!(sandbox.scores("own-strategy@2"), "-0.006193312\n0.038524378\n");
+    for options in ["", "--out fork"] {
+        sandbox
+            .refuses(&format!("resume own-strategy --generations 3 {options}"), "comes from another program");
+    }
 }

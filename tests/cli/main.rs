@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod compare;
 mod config;
 mod endgame;
 #[cfg(unix)]
@@ -10,6 +11,7 @@ mod formats;
 #[cfg(unix)]
 mod interrupts;
 mod matches;
+mod outputs;
 mod pdn;
 mod remote;
 mod runs;

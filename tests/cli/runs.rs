@@ -151,19 +151,6 @@ fn status_reports_plots_and_warns() {
 }
 
 #[test]
-fn compare_pools_the_seeds_of_one_config() {
-    let sandbox = Sandbox::new();
-    for (run, options) in [("a", "--seed 1"), ("b", "--seed 2"), ("c", "--seed 1 --set selection=random")] {
-        sandbox.run(&format!("train {CLASSIC} --set rating_share=0.8 --out {run} {options} --generations 4"));
-    }
-    let groups = &sandbox.json("compare a b c --by generations --csv c.csv --plot c.svg")["groups"];
-    assert_eq!((&groups[0]["runs"], &groups[1]["runs"]), (&2.into(), &1.into()));
-    holds(&sandbox.read("c.csv"), "recipe,runs,generation,elo,elo_low,elo_high\n");
-    holds(&sandbox.read("c.svg"), "(2 seeds)");
-    holds(&sandbox.run("compare a b c"), "selection=random");
-}
-
-#[test]
 fn a_history_that_a_spreadsheet_saved_or_someone_deleted_loses_nothing() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("train {CLASSIC} --set rating_share=0.9 --seed 1 --out run --generations 2"));
@@ -182,4 +169,28 @@ fn a_history_that_a_spreadsheet_saved_or_someone_deleted_loses_nothing() {
     fs::remove_file(sandbox.path("run/history.csv")).unwrap();
     sandbox.run("resume run");
     assert_eq!(sandbox.history("run"), rows);
+}
+
+#[test]
+fn columns_that_the_user_adds_to_the_history_stay() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {CLASSIC} --out run --generations 2"));
+    let notes = ["Notes", "\"Slow, at first\"", "=B3*2"];
+    let annotate = |(line, note): (&str, &str)| line.replacen(',', &format!(",{note},"), 1) + "\n";
+    let edited: String = sandbox.read("run/history.csv").lines().zip(notes).map(annotate).collect();
+    sandbox.write("run/history.csv", &edited);
+    assert_eq!(sandbox.outputs("resume run --generations 3").1.find("warning"), None);
+    assert!(sandbox.read("run/history.csv").starts_with(&format!("{edited}3,,")));
+    assert_eq!(sandbox.json("status run")["games"], 18);
+
+    // What cannot stay is copied, and no copy replaces an earlier one.
+    for (title, copy) in [("First", "run/history.csv.old"), ("Second", "run/history.csv.old2")] {
+        let before = sandbox.read("run/history.csv");
+        sandbox.write("run/history.csv", format!("{title}\n{before}"));
+        holds(&sandbox.outputs("resume run").1, "The file as it was is now");
+        assert_eq!(
+            (sandbox.read(copy), sandbox.read("run/history.csv")),
+            (format!("{title}\n{before}"), before)
+        );
+    }
 }

@@ -135,3 +135,51 @@ fn under_nohup_a_hangup_is_ignored() {
     run.signal("TERM");
     assert_eq!(run.finish().status.code(), Some(128 + libc::SIGTERM));
 }
+
+#[test]
+fn a_trainer_whose_folder_is_moved_never_writes_to_the_run_that_takes_its_place() {
+    let sandbox = Sandbox::new();
+    let mut old = sandbox.spawn(&format!("train {CLASSIC} --seed 1 --out run --forever"));
+    wait_until(|| newest(&sandbox, "run") > 0);
+    old.signal("STOP");
+    fs::rename(sandbox.path("run"), sandbox.path("moved")).unwrap();
+    sandbox.run(&format!("train {CLASSIC} --seed 2 --out run --generations 1"));
+    let history = sandbox.read("run/history.csv");
+    old.signal("CONT");
+    refused(old.finish(), "run was moved");
+    assert_eq!((sandbox.read("run/history.csv"), &sandbox.json("status run")["seed"]), (history, &2.into()));
+    assert_eq!(fs::read_dir(sandbox.path("run/checkpoints")).unwrap().count(), 2);
+    sandbox.run(&format!("resume moved --generations {}", newest(&sandbox, "moved") + 1));
+}
+
+#[test]
+fn time_spent_suspended_is_not_training_time() {
+    let sandbox = Sandbox::new();
+    let started = std::time::Instant::now();
+    let mut run = sandbox.spawn(&format!("train {CLASSIC} --out run --time 2s --json"));
+    wait_until(|| sandbox.checkpoint("run", 1).exists());
+    run.signal("STOP");
+    std::thread::sleep(Duration::from_secs(3));
+    run.signal("CONT");
+    holds(&succeeded(run.finish()).0, "\"finished\": true");
+    assert!(started.elapsed() >= Duration::from_secs(5));
+}
+
+/// A library that is loaded first makes `flock` fail, as it does on many clusters' file systems.
+#[cfg(target_os = "linux")]
+#[test]
+fn without_file_locks_it_warns_and_trains_and_still_keeps_a_second_trainer_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("no.c", "#include <errno.h>\nint flock(int file, int how) { errno = ENOSYS; return -1; }");
+    succeeded(sandbox.other_program("cc", "-shared -fPIC no.c -o no.so").output().unwrap());
+    let command = |arguments: &str| {
+        let mut command = sandbox.command(arguments);
+        command.env("LD_PRELOAD", sandbox.path("no.so"));
+        command
+    };
+    let notes = succeeded(command(&format!("train {CLASSIC} --out run --generations 1")).output().unwrap()).1;
+    holds(&notes, "warning: this file system has no locks");
+    let _first = Running(Some(command("resume run --forever").spawn().unwrap()));
+    wait_until(|| newest(&sandbox, "run") > 1);
+    refused(command("resume run --generations 1").output().unwrap(), "another process is training run");
+}

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::endgame;
 use super::inspect::START_FEN;
 use super::interrupt::PartialResult;
-use super::options::{HubArgs, Knowledge, PLAYER_HELP, SearchLimit, any_player, fresh_seed};
+use super::options::{HubArgs, Knowledge, PLAYER_HELP, SearchLimit, any_player};
 use crate::checkers::{Checkers, Color, Position};
 use crate::notation::PdnGame;
 use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_threads};
@@ -81,7 +81,7 @@ impl Play {
             }
             endgame::add_defaults(&mut opponent.resources);
         }
-        let seed = Seed(self.seed.unwrap_or_else(fresh_seed));
+        let seed = self.seed.map_or_else(Seed::fresh, Seed);
         let mut player = opponent.player(self.limit.given().unwrap_or(HUB_LIMIT), seed);
         let human = if self.color == HumanColor::Black { Color::Black } else { Color::White };
         let level = opponent.resources.options.level;

@@ -1,4 +1,4 @@
-//! The symmetry between the two sides.
+//! Weight tying between the two sides.
 //!
 //! A choice between moves says much about the chooser's pieces and little about the other side's, yet a
 //! search scores boards for either. So hidden units come in pairs that see the board from opposite sides,
@@ -13,23 +13,22 @@ pub(super) struct Mirror(Vec<(usize, f32)>);
 
 impl Mirror {
     pub fn new(architecture: &Architecture) -> Mirror {
-        let (units, size) = (architecture.hidden[0], architecture.weights_per_bucket());
+        let layout = architecture.layout();
+        let (hidden, output) = (layout.layers[0], layout.output());
         let other_side = |feature: usize| (feature + FEATURES / 2) % FEATURES / 32 * 32 + 31 - feature % 32;
-        let partner = |unit: usize| (unit ^ 1).min(units - 1);
-        // After the direct links come rows of units: one for each feature, the biases and the output's links.
-        let twin = |index: usize| match index.checked_sub(FEATURES).map(|rest| (rest / units, rest % units)) {
-            None => (other_side(index), -1.0),
-            Some((row @ ..FEATURES, unit)) => (FEATURES + other_side(row) * units + partner(unit), 1.0),
-            Some((FEATURES, unit)) => (index - unit + partner(unit), 1.0),
-            Some(_) if index == size - 1 => (index, -1.0),
-            Some((_, unit)) => (index - unit + partner(unit), -1.0),
-        };
-        let buckets = (0..architecture.bucket_count()).map(|bucket| bucket * size);
-        Mirror(
-            buckets
-                .flat_map(|start| (0..size).map(twin).map(move |(twin, sign)| (start + twin, sign)))
-                .collect(),
-        )
+        // The output's bias is its own opposite, and every other weight is set below.
+        let mut twins = vec![(output.biases().start, -1.0); layout.weights_per_bucket()];
+        layout.head().for_each(|feature| twins[feature] = (other_side(feature), -1.0));
+        for unit in 0..hidden.units {
+            let partner = (unit ^ 1).min(hidden.units - 1);
+            for feature in 0..FEATURES {
+                twins[hidden.at(feature, unit)] = (hidden.at(other_side(feature), partner), 1.0);
+            }
+            twins[hidden.biases().start + unit] = (hidden.biases().start + partner, 1.0);
+            twins[output.at(unit, 0)] = (output.at(partner, 0), -1.0);
+        }
+        let starts = (0..layout.buckets).map(|bucket| layout.bucket(bucket).start);
+        Mirror(starts.flat_map(|start| twins.iter().map(move |&(twin, sign)| (start + twin, sign))).collect())
     }
 
     pub fn image(&self, weights: &Array1<f32>) -> Array1<f32> {
@@ -61,7 +60,8 @@ mod tests {
         for units in [1, 6, 7] {
             let architecture =
                 Architecture { kind: Kind::PieceSquare, hidden: vec![units], buckets: vec![9] };
-            let mut genome = Genome::uniform(&architecture, 0.3, 1.0, &mut Seed(1).stream(Purpose::Found, 0));
+            let mut genome =
+                Genome::uniform(&architecture, 0.3, 1.0, &mut Seed(1).stream(Purpose::Initialize, 0));
             let mirror = Mirror::new(&architecture);
             assert!(!mirror.holds(&genome.weights));
             mirror.impose(&mut genome.weights);

@@ -1,32 +1,35 @@
-//! Pure evolution: mutants of one parent compete, and the next parent is their fitness-weighted blend.
+//! An evolution strategy: mutants of one parent compete, and the parent moves towards their fitness-weighted mean.
 //!
 //! A whole game says almost nothing about any one weight, so mutants compete over single moves. Wherever the
-//! parent's game offers a close choice of two lines, a brood of mutants each picks one. Both lines are played
-//! on, and each mutant's fitness is how its line turned out. Nothing is differentiated or fitted.
+//! parent's game offers a close choice of two lines, each mutant picks one. Both lines are played out, and each
+//! mutant's fitness is how its line turned out. Nothing is differentiated or fitted.
 //!
-//! The population is the mean of the last generation's parents, which is the leader, then the parent.
+//! The population has two members: the leader, which is a moving average of the parents, and the parent.
 
-mod brood;
+mod contests;
 mod mirror;
-mod trials;
+mod mutants;
 
 use ndarray::Array1;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Census, DEEPEST_TRAINING, Member, Population, Strategy, distance, within};
-use crate::executor::Executor;
+use super::statistics::distance;
+use super::{
+    BuiltIn, DEEPEST_TRAINING, Generation, GenerationStats, Member, Population, SettingError, Strategy,
+    StrategyError, within,
+};
 use crate::network::kernel::LANES;
 use crate::network::{Architecture, Genome, Kind, Network};
-use crate::seed::{Purpose, Seed};
-use brood::Noise;
+use crate::seed::Purpose;
+use contests::{Contests, Estimate};
 use mirror::Mirror;
-use trials::{Contests, Trials};
+use mutants::Noise;
 
 /// Keeps the parent's sums within the fast 16-bit table.
 const LARGEST_WEIGHT: f32 = 1.9;
 
 /// The keys are documented in `configs/es.toml`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Es {
     population: usize,
     rounds: usize,
@@ -43,12 +46,11 @@ pub(crate) struct Es {
 }
 
 impl Strategy for Es {
-    fn check(&self, architecture: &Architecture) -> Result<(), String> {
-        if architecture.kind != Kind::PieceSquare || architecture.hidden.len() != 1 {
-            return Err(
-                "the es strategy needs architecture = \"piece-square\" with one layer in `hidden`".to_owned()
-            );
-        }
+    fn name(&self) -> &str {
+        "es"
+    }
+
+    fn check(&self) -> Result<(), SettingError> {
         within("population", self.population, 2..=4096)?;
         within("rounds", self.rounds, 1..=100_000)?;
         within("games", self.games, 1..=4096)?;
@@ -63,51 +65,35 @@ impl Strategy for Es {
         within("averaging", self.averaging, 0.0..=0.99)
     }
 
-    /// Each game of a round holds a blend of its own.
-    fn size(&self) -> usize {
-        self.games + 2
+    fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
+        let mut genome = generation.new_network(0).genome().clone();
+        if generation.start.is_none() {
+            Mirror::new(generation.architecture).impose(&mut genome.weights);
+        }
+        Ok(Population::of(vec![Member { genome, genes: Vec::new() }; 2]))
     }
 
-    fn games(&self, _: u64) -> usize {
-        self.rounds * self.games
-    }
-
-    fn gene_count(&self, _: &Architecture) -> usize {
-        0
-    }
-
-    fn found(&self, architecture: &Architecture, founder: Option<&Genome>, seed: Seed) -> Population {
-        let novice = || {
-            let mut genome = Genome::novice(architecture, &mut seed.stream(Purpose::Found, 0));
-            Mirror::new(architecture).impose(&mut genome.weights);
-            genome
-        };
-        vec![Member { genome: founder.cloned().unwrap_or_else(novice), genes: Vec::new() }; 2]
-    }
-
-    fn advance(
-        &self,
-        population: &Population,
-        generation: u64,
-        seed: Seed,
-        executor: Executor,
-    ) -> (Population, Census) {
-        let (mut leader, first) = (population[0].clone(), &population[population.len() - 1]);
+    fn advance(&self, population: &Population, generation: &Generation) -> Result<Population, StrategyError> {
+        let (members, seed, age) = (&population.members, generation.seed, generation.number as f32);
+        let (mut leader, first) = (members[0].clone(), &members[members.len() - 1]);
         let mut parent = first.clone();
         let architecture = first.genome.architecture();
         let noise = Noise::new(architecture.hidden[0], self.population.div_ceil(LANES), seed);
         let anchor = anchor(architecture);
         // A network from another strategy has no pairs of units to share a change.
         let mirror = Some(Mirror::new(architecture)).filter(|mirror| mirror.holds(&first.genome.weights));
-        let slowing = if self.step_halving > 0.0 { 1.0 + generation as f32 / self.step_halving } else { 1.0 };
+        let slowing = if self.step_halving > 0.0 { 1.0 + age / self.step_halving } else { 1.0 };
         let (stride, pull) = (self.step / slowing / self.games as f32, self.weight_decay / slowing);
 
         let (mut total, mut tally) = (Array1::<f32>::zeros(anchor.len()), Contests::default());
         for round in 0..self.rounds {
             let network = Network::new(parent.genome.clone());
             let seed = seed.part(round as u64);
-            let game = |game| Trials::play(self, &network, &noise, seed.stream(Purpose::Play, game));
-            let all = executor.map_reduce(self.games, game, |games| Trials::sum(tally, games));
+            let game = |game| {
+                Estimate::play(self, &network, &noise, seed.stream(Purpose::Play, game), generation.stop())
+            };
+            let all =
+                generation.executor.map_reduce(self.games, game, |games| Estimate::sum(tally, games))?;
             let mut blend = Array1::from(all.blend);
             tally = all.contests;
             if let Some(mirror) = &mirror {
@@ -120,21 +106,44 @@ impl Strategy for Es {
             total += &parent.genome.weights;
         }
 
-        // Early parents are far from later ones, so the leader's memory starts short.
-        let memory = self.averaging.min(generation as f32 / (generation as f32 + 10.0));
+        // Early parents are far from later ones, so the moving average starts with a short memory.
+        let memory = self.averaging.min(age / (age + 10.0));
         let share = (1.0 - memory) / self.rounds as f32;
         leader
             .genome
             .weights
             .zip_mut_with(&total, |weight, total| *weight = memory * *weight + share * total);
-        let census = Census {
+        generation.record(GenerationStats {
             games: (self.rounds * self.games) as u64,
             draws: tally.drawn_games,
-            stats: tally.stats,
+            search: tally.search,
             score_spread: tally.fitness_spread / tally.count.max(1) as f32,
             step_size: distance(&first.genome.weights, &parent.genome.weights),
-        };
-        (vec![leader, parent], census)
+        });
+        Ok(Population::of(vec![leader, parent]))
+    }
+}
+
+impl BuiltIn for Es {
+    fn check_architecture(&self, architecture: &Architecture) -> Result<(), SettingError> {
+        if architecture.kind != Kind::PieceSquare || architecture.hidden.len() != 1 {
+            let reason = "is es, which needs architecture = \"piece-square\" with one layer in `hidden`";
+            return Err(SettingError::new("strategy", reason));
+        }
+        Ok(())
+    }
+
+    /// Each game of a round holds an estimate as large as a network.
+    fn size(&self) -> usize {
+        self.games + 2
+    }
+
+    fn games(&self, _: u64) -> usize {
+        self.rounds * self.games
+    }
+
+    fn gene_count(&self, _: &Architecture) -> usize {
+        0
     }
 }
 

@@ -4,16 +4,52 @@ mod onnx;
 mod protobuf;
 
 use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
 use super::Network;
+use super::file::FORMAT;
 use super::form::Form;
+use crate::storage;
+
+/// Why a network was not exported.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// The file's extension names no format.
+    #[error("the extension picks the format, so {} must end in .crown, .safetensors or .onnx", .0.display())]
+    Extension(PathBuf),
+    /// The file cannot be written, or holds something other than a network in that format.
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
+}
+
+/// Whether a file that starts with `head` is in the format of this extension.
+fn has_format(head: &[u8], extension: &str) -> bool {
+    match extension {
+        "crown" => head.starts_with(&FORMAT.magic),
+        // A length in eight bytes, then JSON.
+        "safetensors" => matches!(head, [_, _, _, _, 0, 0, 0, 0, b'{', ..]),
+        // Protobuf's field 1, the version of the format.
+        _ => head.starts_with(&[8]),
+    }
+}
 
 impl Network {
+    /// Writes a `.crown`, `.safetensors` or `.onnx` file, as the extension says. It replaces no file of another kind.
+    pub fn export(&self, path: impl AsRef<Path>) -> Result<(), ExportError> {
+        let path = path.as_ref();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let bytes = self.encode(&extension).ok_or_else(|| ExportError::Extension(path.to_owned()))?;
+        storage::replace_output(path, &bytes, |head| has_format(head, &extension))
+            .map_err(|cause| ExportError::Write(path.to_owned(), cause))
+    }
+
     /// The bytes of a file with this lower-case extension, if it names a format.
-    pub(crate) fn export(&self, extension: &str) -> Option<Vec<u8>> {
+    pub(crate) fn encode(&self, extension: &str) -> Option<Vec<u8>> {
         match extension {
             "crown" => Some(self.to_bytes()),
             "safetensors" => Some(self.to_safetensors()),

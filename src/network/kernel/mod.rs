@@ -125,6 +125,13 @@ pub(crate) trait Work {
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("CROWNHEAD_SIMD is '{name}', but this CPU's kernels are: {known}")]
+pub(crate) struct UnknownKernel {
+    name: String,
+    known: String,
+}
+
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kernel {
@@ -153,17 +160,13 @@ impl Kernel {
     }
 
     /// The kernel that `CROWNHEAD_SIMD` names, or else the fastest.
-    pub fn requested() -> Result<Kernel, String> {
+    pub fn requested() -> Result<Kernel, UnknownKernel> {
         let kernels = Kernel::available();
         let name = std::env::var_os("CROWNHEAD_SIMD").unwrap_or_default();
         let name = name.to_string_lossy().trim().to_ascii_lowercase();
         kernels.iter().copied().rfind(|kernel| name.is_empty() || kernel.name() == name).ok_or_else(|| {
             let names: Vec<_> = kernels.iter().map(|kernel| kernel.name()).collect();
-            format!(
-                "CROWNHEAD_SIMD is '{}', but this CPU's kernels are: {}",
-                excerpt(&name),
-                names.join(", ")
-            )
+            UnknownKernel { name: excerpt(&name), known: names.join(", ") }
         })
     }
 

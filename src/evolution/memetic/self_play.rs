@@ -1,4 +1,4 @@
-//! Tournament games, and the examples that they leave to learn from.
+//! Self-play: the games between members, and the training examples that they give.
 
 use std::ops::RangeInclusive;
 
@@ -8,20 +8,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::random_opening;
 use crate::checkers::{Checkers, QUIET_PLY_LIMIT};
-use crate::evolution::{DEEPEST_TRAINING, within};
+use crate::evolution::{DEEPEST_TRAINING, SettingError, within};
 use crate::game::{Game, Outcome};
 use crate::network::{Architecture, Example, Features, Network, expected_result};
-use crate::search::{Analysis, Limit, NetworkEvaluator, SearchStats, Searcher};
+use crate::search::{Analysis, Limit, NetworkEvaluator, SearchStats, Searcher, Stop};
 use crate::seed::Stream;
 
 /// Fewer might not finish one ply.
 const TRAINING_NODES: RangeInclusive<u64> = 32..=1_000_000;
 
 /// How training games are played and judged.
-#[derive(Clone, Debug, Default, Deserialize)]
-pub(crate) struct Rules {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct SelfPlay {
     depth: u32,
-    #[serde(default)]
+    /// Left out at 0, which is what runs that lack the key have.
+    #[serde(default, skip_serializing_if = "is_zero")]
     nodes: u64,
     deeper_from: Vec<u64>,
     opening_plies: [usize; 2],
@@ -32,21 +33,25 @@ pub(crate) struct Rules {
     discount: f32,
 }
 
-/// Some games between two members.
+fn is_zero(nodes: &u64) -> bool {
+    *nodes == 0
+}
+
+/// The games of one job, all between the same two members.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Bout {
+pub(super) struct GameBatch {
     pub pair: [usize; 2],
-    /// The first member's results, less what the openings promised.
-    pub surplus: f32,
+    /// The sum of the first member's results, each less the search's score of the opening, as a baseline.
+    pub advantage: f32,
     pub draws: u64,
-    pub stats: SearchStats,
+    pub search: SearchStats,
     /// For each bucket. One side's positions of one game lie together, which the learner is fastest at.
     pub examples: Vec<Vec<Example>>,
 }
 
-/// What the mover thought before a move.
+/// How a move was chosen, with the expected result that the search gave the mover.
 #[derive(Clone, Copy)]
-enum Note {
+enum MoveRecord {
     /// There was no choice, and so no search.
     Forced,
     Searched(f32),
@@ -54,11 +59,14 @@ enum Note {
     Explored(f32),
 }
 
-impl Rules {
-    pub fn check(&self) -> Result<(), String> {
+impl SelfPlay {
+    pub fn check(&self) -> Result<(), SettingError> {
         within("depth", self.depth, 1..=DEEPEST_TRAINING)?;
         if self.depth_at(u64::MAX) > DEEPEST_TRAINING {
-            return Err(format!("`deeper_from` takes `depth` past the limit of {DEEPEST_TRAINING}"));
+            return Err(SettingError::new(
+                "deeper_from",
+                format!("takes `depth` past the limit of {DEEPEST_TRAINING}"),
+            ));
         }
         if self.nodes != 0 {
             within("nodes", self.nodes, TRAINING_NODES)?;
@@ -72,59 +80,71 @@ impl Rules {
         within("discount", self.discount, 0.5..=1.0)
     }
 
-    /// The rules of one generation.
-    pub(super) fn at(&self, generation: u64) -> Rules {
+    /// The settings of one generation.
+    pub(super) fn at(&self, generation: u64) -> SelfPlay {
         let depth = self.depth_at(generation);
-        Rules { depth, nodes: self.nodes << (depth - self.depth), ..self.clone() }
+        SelfPlay { depth, nodes: self.nodes << (depth - self.depth), ..self.clone() }
     }
 
     fn depth_at(&self, generation: u64) -> u32 {
         self.depth + self.deeper_from.iter().filter(|&&from| from <= generation).count() as u32
     }
 
-    pub(super) fn bout(
+    pub(super) fn play(
         &self,
         pair: [usize; 2],
         networks: &[Network],
         games: usize,
         stream: &mut Stream,
-    ) -> Bout {
+        stop: &Stop,
+    ) -> GameBatch {
         let architecture = networks[0].genome().architecture();
         let limit = if self.nodes == 0 { Limit::Depth(self.depth) } else { Limit::Nodes(self.nodes) };
         let mut players = pair.map(|member| Searcher::new(NetworkEvaluator::new(&networks[member]), limit));
+        players.iter_mut().for_each(|player| player.set_stop(stop.clone()));
         let mut examples = vec![Vec::new(); architecture.bucket_count()];
-        let (mut surplus, mut draws, mut notes) = (0.0, 0, Vec::new());
+        let (mut advantage, mut draws, mut records) = (0.0, 0, Vec::new());
         for opener in (0..2).cycle().take(games) {
             let plies = stream.random_range(self.opening_plies[0]..=self.opening_plies[1]);
             let mut game = random_opening(plies, stream);
-            notes.clear();
+            records.clear();
             let ending = loop {
-                match self.judge(&game) {
+                match self.adjudicate(&game) {
                     Some(result) => break result,
-                    None => {
-                        notes.push(self.step(&mut game, &mut players[(opener + notes.len()) % 2], stream))
-                    }
+                    None => records.push(self.play_move(
+                        &mut game,
+                        &mut players[(opener + records.len()) % 2],
+                        stream,
+                    )),
                 }
             };
-            self.record(&game, &notes, ending, architecture, &mut examples);
+            self.add_examples(&game, &records, ending, architecture, &mut examples);
 
             let for_first_member =
                 |ply: usize, result: f32| if (opener + ply).is_multiple_of(2) { result } else { -result };
-            let promised = notes.iter().enumerate().find_map(|(ply, note)| match *note {
-                Note::Searched(value) | Note::Explored(value) => Some(for_first_member(ply, value)),
-                Note::Forced => None,
+            let baseline = records.iter().enumerate().find_map(|(ply, record)| match *record {
+                MoveRecord::Searched(value) | MoveRecord::Explored(value) => {
+                    Some(for_first_member(ply, value))
+                }
+                MoveRecord::Forced => None,
             });
-            surplus += for_first_member(notes.len(), ending) - promised.unwrap_or(0.0);
+            advantage += for_first_member(records.len(), ending) - baseline.unwrap_or(0.0);
             draws += u64::from(ending == 0.0);
         }
         examples.iter_mut().for_each(Vec::shrink_to_fit);
-        Bout { pair, surplus, draws, stats: players.iter().map(|player| player.stats()).sum(), examples }
+        GameBatch {
+            pair,
+            advantage,
+            draws,
+            search: players.iter().map(|player| player.stats()).sum(),
+            examples,
+        }
     }
 
     /// The result for the side to move, once the game is over or has stalled.
     ///
     /// A shallow search fails to finish many won endings, and calling those draws would drown the signal.
-    fn judge(&self, game: &Checkers) -> Option<f32> {
+    fn adjudicate(&self, game: &Checkers) -> Option<f32> {
         let outcome = game.outcome();
         if let Some(Outcome::Win(_)) = outcome {
             return Some(-1.0);
@@ -134,15 +154,16 @@ impl Rules {
             .then(|| self.stall_credit * position.piece_lead().signum() as f32)
     }
 
-    fn step(
+    /// Plays one ε-greedy move.
+    fn play_move(
         &self,
         game: &mut Checkers,
         player: &mut Searcher<NetworkEvaluator>,
         stream: &mut Stream,
-    ) -> Note {
+    ) -> MoveRecord {
         if let Some(only) = game.position().only_move() {
             game.play(only);
-            return Note::Forced;
+            return MoveRecord::Forced;
         }
         let Analysis { best_move: best, score, .. } =
             player.analyze(game, None).expect("the game is not over");
@@ -150,29 +171,29 @@ impl Rules {
         let chosen = if explores { *game.legal_moves().choose(stream).unwrap_or(&best) } else { best };
         game.play(chosen);
         let value = expected_result(score.men());
-        if chosen == best { Note::Searched(value) } else { Note::Explored(value) }
+        if chosen == best { MoveRecord::Searched(value) } else { MoveRecord::Explored(value) }
     }
 
-    /// Blends the result backwards with each search score, and keeps the positions that a search would score.
-    fn record(
+    /// TD(λ) targets for the quiet positions of a game, with λ = `result_weight`.
+    fn add_examples(
         &self,
         game: &Checkers,
-        notes: &[Note],
+        records: &[MoveRecord],
         ending: f32,
         architecture: &Architecture,
         examples: &mut [Vec<Example>],
     ) {
-        let mut targets = vec![0.0; notes.len()];
+        let mut targets = vec![0.0; records.len()];
         let mut later = ending;
-        for (target, note) in targets.iter_mut().zip(notes).rev() {
-            later = match *note {
-                Note::Forced => -later,
-                Note::Searched(value) => self.discount * (value - self.result_weight * (value + later)),
-                Note::Explored(value) => self.discount * value,
+        for (target, record) in targets.iter_mut().zip(records).rev() {
+            later = match *record {
+                MoveRecord::Forced => -later,
+                MoveRecord::Searched(value) => self.discount * (value - self.result_weight * (value + later)),
+                MoveRecord::Explored(value) => self.discount * value,
             };
             *target = later;
         }
-        let positions = &game.positions()[game.moves().len() - notes.len()..];
+        let positions = &game.positions()[game.moves().len() - records.len()..];
         for side in 0..2 {
             for (position, &target) in positions.iter().zip(&targets).skip(side).step_by(2) {
                 if !position.must_capture() {
@@ -190,8 +211,8 @@ mod tests {
 
     #[test]
     fn the_search_goes_a_ply_deeper_or_twice_as_far_at_each_listed_generation() {
-        let rules = Rules { depth: 1, nodes: 50, deeper_from: vec![5, 3, 5], ..Rules::default() };
-        assert_eq!([1, 2, 3, 4, 5, 900].map(|generation| rules.at(generation).depth), [1, 1, 2, 2, 4, 4]);
-        assert_eq!([1, 3, 900].map(|generation| rules.at(generation).nodes), [50, 100, 400]);
+        let self_play = SelfPlay { depth: 1, nodes: 50, deeper_from: vec![5, 3, 5], ..SelfPlay::default() };
+        assert_eq!([1, 2, 3, 4, 5, 900].map(|generation| self_play.at(generation).depth), [1, 1, 2, 2, 4, 4]);
+        assert_eq!([1, 3, 900].map(|generation| self_play.at(generation).nodes), [50, 100, 400]);
     }
 }

@@ -4,18 +4,17 @@ use std::{env, fs, panic, process, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::cluster::Seat;
-use super::options::Threads;
-use super::output;
-use super::signals::Signals;
-use crate::executor::event_loop::{EventLoop, HEARTBEAT};
-use crate::executor::mpi::World;
+use super::workers::Workers;
+use crate::cli::options::Threads;
+use crate::cli::output;
+use crate::cli::signals::Signals;
+use crate::executor::{EventLoop, HEARTBEAT, World};
 use crate::run::assist;
 
 pub(super) fn run(
     threads: &Threads,
     signals: Signals,
-    train: impl FnOnce(&Seat) -> Result<()> + Send,
+    train: impl FnOnce(&Workers) -> Result<()> + Send,
 ) -> Result<()> {
     // A thread that died alone would leave all ranks waiting for it.
     let report = panic::take_hook();
@@ -38,19 +37,19 @@ pub(super) fn run(
     let threads: Vec<usize> = world.gather(own as u64).into_iter().map(|threads| threads as usize).collect();
 
     let event_loop = EventLoop::new(rank, &threads);
-    let (executor, shift) = (event_loop.executor(), (rank == 0).then(|| event_loop.shift()));
-    let seat = Seat { executor, signals };
+    let (executor, session) = (event_loop.executor(), (rank == 0).then(|| event_loop.session()));
+    let workers = Workers { executor: executor.clone(), signals };
     thread::scope(|scope| {
-        let trainer = shift.map(|shift| {
+        let trainer = session.map(|session| {
             scope.spawn(|| {
-                let _until_done = shift;
-                train(&seat)
+                let _until_done = session;
+                train(&workers)
             })
         });
         if rank > 0 {
-            thread::spawn(move || assist(executor));
+            thread::spawn(move || assist(&executor));
         }
-        if let Err(lost) = event_loop.run(&mut world, &seat.signals.0, HEARTBEAT) {
+        if let Err(lost) = event_loop.run(&mut world, &workers.signals.0, HEARTBEAT) {
             abort(&world, anyhow!("{lost}. All that was saved is safe, and `resume` goes on with any ranks"));
         }
         trainer.map_or(Ok(()), |trainer| trainer.join().expect("a panic ends the process"))

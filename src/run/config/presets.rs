@@ -6,11 +6,11 @@ pub(crate) const DEFAULT_PRESET: &str = "memetic";
 
 /// The first preset of each strategy supplies that strategy's defaults.
 const PRESETS: [(&str, &str); 5] = [
-    ("memetic", include_str!("../../configs/memetic.toml")),
-    ("es", include_str!("../../configs/es.toml")),
-    ("fogel1999", include_str!("../../configs/fogel1999.toml")),
-    ("blondie24", include_str!("../../configs/blondie24.toml")),
-    ("cluster", include_str!("../../configs/cluster.toml")),
+    ("memetic", include_str!("../../../configs/memetic.toml")),
+    ("es", include_str!("../../../configs/es.toml")),
+    ("fogel1999", include_str!("../../../configs/fogel1999.toml")),
+    ("blondie24", include_str!("../../../configs/blondie24.toml")),
+    ("cluster", include_str!("../../../configs/cluster.toml")),
 ];
 
 pub(super) fn all() -> impl Iterator<Item = (&'static str, Table)> {
@@ -21,7 +21,12 @@ pub(super) fn named(name: &str) -> Option<Table> {
     all().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).map(|(_, table)| table)
 }
 
-/// The preset that `--config` means by `source`. A file named `cluster` wins, as users' scripts may rely on one.
+/// The defaults of a built-in strategy.
+pub(super) fn defaults_of(strategy: &str) -> Option<Table> {
+    all().map(|(_, table)| table).find(|table| table["strategy"].as_str() == Some(strategy))
+}
+
+/// The preset that a user means by `source`. A file named `cluster` wins, as users' scripts may rely on one.
 pub(crate) fn preset_meant_by(source: &str) -> Option<&'static str> {
     let &(name, text) = PRESETS.iter().find(|(name, _)| name.eq_ignore_ascii_case(source))?;
     (name != "cluster" || !std::path::Path::new(source).is_file()).then_some(text)

@@ -1,4 +1,4 @@
-//! The one thread of a rank that talks to the others, and notices when one falls silent.
+//! The event loop: the one thread of a rank that talks to the others, and notices missed heartbeats.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,8 +6,8 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::dispatch::{Assignment, Dispatcher};
-use super::endpoint::{Endpoint, Event, Mail};
-use super::message::{Batch, Message, Subject};
+use super::endpoint::{Endpoint, Event, LaneEvent};
+use super::message::{Batch, Header, Message};
 use super::{Executor, LANES};
 use crate::sync::locked;
 
@@ -16,23 +16,23 @@ const IDLE_POLL: Duration = Duration::from_micros(20);
 const BUSY_POLL: Duration = Duration::from_millis(1);
 const STOCKED_POLL: Duration = Duration::from_millis(8);
 
-/// A rank is lost after this many of our own pulses, and not after a time, as a whole job may be suspended.
-const MISSED_PULSES: u32 = 60;
+/// A rank is lost after this many of our own heartbeats, and not after a time, as a whole job may be suspended.
+const MISSED_HEARTBEATS: u32 = 60;
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(500);
 
-/// Carries letters between ranks, each pair's in order. No call waits for another rank.
+/// Carries messages between ranks, each pair's in order. No call waits for another rank.
 pub(crate) trait Transport {
     fn send(&mut self, rank: usize, message: Message);
 
     fn receive(&mut self) -> Option<(usize, Message)>;
 
-    /// Moves letters along, and says whether any is still on its way in or out.
+    /// Moves messages along, and says whether any is still on its way in or out.
     fn is_busy(&mut self) -> bool;
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("rank {rank} has not been heard from for {} seconds", silence.as_secs())]
-pub(crate) struct Lost {
+pub(crate) struct RankLost {
     pub rank: usize,
     pub silence: Duration,
 }
@@ -40,29 +40,29 @@ pub(crate) struct Lost {
 /// A rank that this one talks to.
 struct Peer {
     rank: usize,
-    missed_pulses: u32,
+    missed_heartbeats: u32,
 }
 
 pub(crate) struct EventLoop {
     endpoint: &'static Endpoint,
     threads: usize,
     events: Receiver<Event>,
-    lanes: Vec<Sender<Mail>>,
-    /// Whether the jobs of each lane's batch have briefs, which only the lane can write.
-    briefed: [bool; LANES],
+    lanes: Vec<Sender<LaneEvent>>,
+    /// Whether the jobs of each lane's batch have inputs, which only the lane can write.
+    has_inputs: [bool; LANES],
     /// Idle on the other ranks.
     dispatcher: Dispatcher,
-    /// Those that have not said farewell, in order.
+    /// Those that have not shut down, in order.
     peers: Vec<Peer>,
     ended: bool,
 }
 
-/// Dismisses the other ranks when it is dropped on rank 0.
-pub(crate) struct Shift(&'static Endpoint);
+/// Shuts the other ranks down when it is dropped on rank 0.
+pub(crate) struct Session(&'static Endpoint);
 
-impl Drop for Shift {
+impl Drop for Session {
     fn drop(&mut self) {
-        self.0.tell(Event::Ended);
+        self.0.notify(Event::Ended);
     }
 }
 
@@ -72,14 +72,14 @@ impl EventLoop {
         let dispatcher = Dispatcher::new(threads);
         let (endpoint, events, lanes) = Endpoint::new(rank, dispatcher.workload);
         let peers = if rank == 0 { 1..threads.len() } else { 0..1 };
-        let peers = peers.map(|rank| Peer { rank, missed_pulses: 0 }).collect();
+        let peers = peers.map(|rank| Peer { rank, missed_heartbeats: 0 }).collect();
         let endpoint = Box::leak(Box::new(endpoint));
         EventLoop {
             endpoint,
             threads: threads[rank],
             events,
             lanes,
-            briefed: [false; LANES],
+            has_inputs: [false; LANES],
             dispatcher,
             peers,
             ended: false,
@@ -87,31 +87,31 @@ impl EventLoop {
     }
 
     pub fn executor(&self) -> Executor {
-        Executor { endpoint: Some(self.endpoint), lane: 0 }
+        Executor { cluster: Some((self.endpoint, 0)), ..Executor::default() }
     }
 
-    pub fn shift(&self) -> Shift {
-        Shift(self.endpoint)
+    pub fn session(&self) -> Session {
+        Session(self.endpoint)
     }
 
-    /// Runs until rank 0's shift is over. A `signal` on any rank is passed to rank 0's.
+    /// Runs until rank 0's session is dropped. A `signal` on any rank is passed to rank 0's.
     pub fn run(
         mut self,
         transport: &mut impl Transport,
         signal: &AtomicUsize,
         heartbeat: Duration,
-    ) -> Result<(), Lost> {
-        let (mut last_news, mut last_pulse) = (Instant::now(), Instant::now());
+    ) -> Result<(), RankLost> {
+        let (mut last_news, mut last_heartbeat) = (Instant::now(), Instant::now());
         loop {
             while let Some((rank, message)) = transport.receive() {
                 if self.read(transport, rank, message, signal) {
                     last_news = Instant::now();
                 }
             }
-            self.lend(transport);
+            self.assign(transport);
             *locked(&self.endpoint.workload) = self.dispatcher.workload;
-            if last_pulse.elapsed() >= heartbeat {
-                last_pulse = Instant::now();
+            if last_heartbeat.elapsed() >= heartbeat {
+                last_heartbeat = Instant::now();
                 self.heartbeat(transport, signal.load(Relaxed), heartbeat)?;
             }
             let sending = transport.is_busy();
@@ -119,7 +119,7 @@ impl EventLoop {
                 return Ok(());
             }
 
-            let pause = match self.endpoint.jobs_in_hand.load(Relaxed) / self.threads {
+            let pause = match self.endpoint.jobs_running.load(Relaxed) / self.threads {
                 0 => (last_news.elapsed() / 16).clamp(IDLE_POLL, BUSY_POLL),
                 3.. if !sending => STOCKED_POLL,
                 _ => BUSY_POLL,
@@ -133,16 +133,16 @@ impl EventLoop {
     }
 
     /// Other ranks come first, as this thread must compete for a core once its own rank's jobs have started.
-    fn lend(&mut self, transport: &mut impl Transport) {
-        let mut assignments = self.dispatcher.lend(Instant::now());
+    fn assign(&mut self, transport: &mut impl Transport) {
+        let mut assignments = self.dispatcher.assign(Instant::now());
         assignments.sort_by_key(|assignment| assignment.rank == 0);
         for assignment @ Assignment { rank, batch: Batch { lane, .. }, index } in assignments {
-            if rank == 0 || self.briefed[lane] {
-                self.deliver(lane, Mail::Lend(assignment));
+            if rank == 0 || self.has_inputs[lane] {
+                self.deliver(lane, LaneEvent::Assign(assignment));
             } else {
                 self.handle(
                     transport,
-                    Event::Send { rank, message: Message::new(Subject::Job { lane, index }, &()) },
+                    Event::Send { rank, message: Message::new(Header::Job { lane, index }, &()) },
                 );
             }
         }
@@ -151,8 +151,8 @@ impl EventLoop {
     fn handle(&mut self, transport: &mut impl Transport, event: Event) {
         match event {
             _ if self.ended => {}
-            Event::Opened { batch, count, briefed } => {
-                self.briefed[batch.lane] = briefed;
+            Event::Opened { batch, count, has_inputs } => {
+                self.has_inputs[batch.lane] = has_inputs;
                 self.dispatcher.open(batch, count, Instant::now());
             }
             Event::Done { assignment, took } => self.done(assignment, took, None),
@@ -161,18 +161,18 @@ impl EventLoop {
                 self.dispatcher.workload.job_bytes += message.size() as u64;
                 transport.send(rank, message);
             }
-            Event::Verdict(message) => {
-                self.dispatcher.verdict_sent(message.size());
+            Event::Combined(message) => {
+                self.dispatcher.combined_sent(message.size());
                 self.send_to_all(transport, message);
             }
             Event::Ended => {
-                self.send_to_all(transport, Message::new(Subject::Farewell, &()));
+                self.send_to_all(transport, Message::new(Header::Shutdown, &()));
                 self.ended = true;
             }
         }
     }
 
-    /// Returns whether the letter was more than a pulse.
+    /// Returns whether the message was more than a heartbeat.
     fn read(
         &mut self,
         transport: &mut impl Transport,
@@ -181,21 +181,21 @@ impl EventLoop {
         stop: &AtomicUsize,
     ) -> bool {
         let peer =
-            self.peers.binary_search_by_key(&rank, |peer| peer.rank).expect("no letter follows a farewell");
-        self.peers[peer].missed_pulses = 0;
-        match message.subject() {
-            Subject::Job { lane, index } => self.deliver(lane, Mail::Job(index, message)),
-            Subject::Verdict { lane } => self.deliver(lane, Mail::Verdict(message)),
-            Subject::Done { batch, index, took } => {
+            self.peers.binary_search_by_key(&rank, |peer| peer.rank).expect("no message follows a shutdown");
+        self.peers[peer].missed_heartbeats = 0;
+        match message.header() {
+            Header::Job { lane, index } => self.deliver(lane, LaneEvent::Job(index, message)),
+            Header::Combined { lane } => self.deliver(lane, LaneEvent::Combined(message)),
+            Header::Done { batch, index, took } => {
                 self.dispatcher.workload.job_bytes += message.size() as u64;
                 self.done(Assignment { rank, batch, index }, took, Some(message));
             }
-            Subject::Passed { batch, bytes, cpu } => self.dispatcher.passed(rank, batch, bytes, cpu),
-            Subject::Heartbeat { signal } => {
+            Header::Passed { batch, bytes, cpu } => self.dispatcher.passed(rank, batch, bytes, cpu),
+            Header::Heartbeat { signal } => {
                 let _ = stop.compare_exchange(0, signal, Relaxed, Relaxed);
                 return false;
             }
-            Subject::Farewell => {
+            Header::Shutdown => {
                 self.handle(transport, Event::Ended);
                 self.peers.remove(peer);
             }
@@ -205,7 +205,7 @@ impl EventLoop {
 
     fn done(&mut self, assignment: Assignment, took: Duration, message: Option<Message>) {
         if self.dispatcher.done(assignment, took, Instant::now()) {
-            self.deliver(assignment.batch.lane, Mail::Result(assignment.index, message));
+            self.deliver(assignment.batch.lane, LaneEvent::Result(assignment.index, message));
         }
     }
 
@@ -214,14 +214,14 @@ impl EventLoop {
         transport: &mut impl Transport,
         signal: usize,
         interval: Duration,
-    ) -> Result<(), Lost> {
+    ) -> Result<(), RankLost> {
         if !self.ended {
-            self.send_to_all(transport, Message::new(Subject::Heartbeat { signal }, &()));
+            self.send_to_all(transport, Message::new(Header::Heartbeat { signal }, &()));
         }
         for peer in &mut self.peers {
-            peer.missed_pulses += 1;
-            if peer.missed_pulses > MISSED_PULSES {
-                return Err(Lost { rank: peer.rank, silence: MISSED_PULSES * interval });
+            peer.missed_heartbeats += 1;
+            if peer.missed_heartbeats > MISSED_HEARTBEATS {
+                return Err(RankLost { rank: peer.rank, silence: MISSED_HEARTBEATS * interval });
             }
         }
         Ok(())
@@ -231,7 +231,7 @@ impl EventLoop {
         self.peers.iter().for_each(|peer| transport.send(peer.rank, message.clone()));
     }
 
-    fn deliver(&self, lane: usize, mail: Mail) {
-        self.lanes[lane].send(mail).expect("the link is never dropped");
+    fn deliver(&self, lane: usize, event: LaneEvent) {
+        self.lanes[lane].send(event).expect("the endpoint is never dropped");
     }
 }

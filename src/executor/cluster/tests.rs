@@ -1,4 +1,4 @@
-//! Ranks as threads of one process, with channels for post.
+//! Ranks as threads of one process, with channels as the transport.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
-use super::Executor;
-use super::event_loop::{EventLoop, HEARTBEAT, Lost, Transport};
+use super::event_loop::{RankLost, Transport};
 use super::message::Message;
+use super::{Cancelled, EventLoop, Executor, HEARTBEAT};
 
 struct Channels {
     rank: usize,
@@ -30,7 +30,7 @@ impl Transport for Channels {
     }
 }
 
-fn posts(ranks: usize) -> Vec<Channels> {
+fn transports(ranks: usize) -> Vec<Channels> {
     let (all, own): (Vec<_>, Vec<_>) = (0..ranks).map(|_| mpsc::channel()).unzip();
     own.into_iter().enumerate().map(|(rank, own)| Channels { rank, all: all.clone(), own }).collect()
 }
@@ -40,27 +40,24 @@ fn on_ranks<T: Send>(threads: &[usize], work: impl Fn(usize, Executor) -> T + Sy
     thread::scope(|scope| {
         let start = |mut transport: Channels| {
             let (rank, event_loop, work) = (transport.rank, EventLoop::new(transport.rank, threads), &work);
-            let (executor, shift) = (event_loop.executor(), (rank == 0).then(|| event_loop.shift()));
+            let (executor, session) = (event_loop.executor(), (rank == 0).then(|| event_loop.session()));
             scope.spawn(move || event_loop.run(&mut transport, &AtomicUsize::new(0), HEARTBEAT).unwrap());
-            scope.spawn(move || (work(rank, executor), drop(shift)).0)
+            scope.spawn(move || (work(rank, executor), drop(session)).0)
         };
-        let ranks: Vec<_> = posts(threads.len()).into_iter().map(start).collect();
+        let ranks: Vec<_> = transports(threads.len()).into_iter().map(start).collect();
         ranks.into_iter().map(|rank| rank.join().unwrap()).collect()
     })
 }
 
 /// Lanes of batches, each of which depends on the order of the last one's results.
 fn chain(rank: usize, executor: Executor) -> Vec<String> {
-    let start = executor.announce(|| format!("from {rank}"));
+    let start = executor.broadcast(|| format!("from {rank}")).unwrap();
     executor.in_parallel(3, |lane, executor| {
         (0..20).fold(start.clone(), |last, count| {
-            let job = |index, brief: usize| format!("{}{lane}{index}{brief}", &last[last.len() / 2..][..3]);
-            executor.map_reduce_with(
-                count,
-                |index| index + rank,
-                job,
-                |all| format!("{start}{}", all.concat()),
-            )
+            let job = |index, input: usize| format!("{}{lane}{index}{input}", &last[last.len() / 2..][..3]);
+            executor
+                .map_reduce_with(count, |index| index + rank, job, |all| format!("{start}{}", all.concat()))
+                .unwrap()
         })
     })
 }
@@ -68,7 +65,7 @@ fn chain(rank: usize, executor: Executor) -> Vec<String> {
 #[test]
 fn every_rank_gets_what_one_process_gets() {
     for threads in [&[1][..], &[1, 1], &[2, 1, 3, 1]] {
-        assert_eq!(on_ranks(threads, chain), vec![chain(0, Executor::ALONE); threads.len()]);
+        assert_eq!(on_ranks(threads, chain), vec![chain(0, Executor::default()); threads.len()]);
     }
 }
 
@@ -81,15 +78,29 @@ fn a_rank_that_starts_after_the_rest_have_finished_catches_up() {
         }
         (chain(rank, executor), finished.fetch_add(1, Relaxed)).0
     });
-    assert_eq!(results, vec![chain(0, Executor::ALONE); 3]);
+    assert_eq!(results, vec![chain(0, Executor::default()); 3]);
 }
 
 #[test]
 fn silence_is_noticed_at_either_end() {
     for rank in [0, 1] {
         let heartbeat = Duration::from_millis(1);
-        let ending =
-            EventLoop::new(rank, &[1, 1]).run(&mut posts(2).remove(rank), &AtomicUsize::new(0), heartbeat);
-        assert_eq!(ending, Err(Lost { rank: 1 - rank, silence: 60 * heartbeat }));
+        let ending = EventLoop::new(rank, &[1, 1]).run(
+            &mut transports(2).remove(rank),
+            &AtomicUsize::new(0),
+            heartbeat,
+        );
+        assert_eq!(ending, Err(RankLost { rank: 1 - rank, silence: 60 * heartbeat }));
     }
+}
+
+#[test]
+fn rank_0_stops_waiting_for_the_others_once_it_is_cancelled() {
+    let event_loop = EventLoop::new(0, &[1, 1]);
+    let executor = event_loop.executor();
+    thread::scope(|scope| {
+        scope.spawn(|| executor.stop.raise());
+        assert_eq!(executor.map_reduce(5, |index| index, |all| all), Err(Cancelled));
+    });
+    assert_eq!(executor.workload().map(|all| (all.ranks, all.jobs)), Some((2, 0)));
 }

@@ -1,4 +1,4 @@
-//! What ranks send each other: a subject, then a body that only the batch knows the type of.
+//! What ranks send each other: a header, then a body that only the batch knows the type of.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,19 +17,19 @@ pub(super) struct Batch {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Subject {
-    /// From rank 0, with the job's brief.
+pub(super) enum Header {
+    /// From rank 0, with the job's input.
     Job { lane: usize, index: usize },
     /// From rank 0, with the batch's combined results.
-    Verdict { lane: usize },
+    Combined { lane: usize },
     /// To rank 0, with the job's result.
     Done { batch: Batch, index: usize, took: Duration },
-    /// To rank 0: the sender has read a verdict of so many bytes, and dropped that batch's other jobs.
+    /// To rank 0: the sender has read a combined result of so many bytes, and dropped that batch's other jobs.
     Passed { batch: Batch, bytes: usize, cpu: Duration },
     /// The sender lives. `signal` is one that has asked it to stop, or 0.
     Heartbeat { signal: usize },
-    /// The sender's last letter.
-    Farewell,
+    /// The sender's last message.
+    Shutdown,
 }
 
 /// Clones share their bytes.
@@ -37,16 +37,16 @@ pub(super) enum Subject {
 pub(crate) struct Message(pub Arc<Vec<u8>>);
 
 impl Message {
-    pub(super) fn new(subject: Subject, body: &impl Serialize) -> Message {
-        Message(Arc::new(storage::to_wire(&(subject, body))))
+    pub(super) fn new(header: Header, body: &impl Serialize) -> Message {
+        Message(Arc::new(storage::to_wire(&(header, body))))
     }
 
-    pub(super) fn subject(&self) -> Subject {
+    pub(super) fn header(&self) -> Header {
         storage::from_wire(&self.0)
     }
 
     pub(super) fn body<T: DeserializeOwned>(&self) -> T {
-        storage::from_wire::<(Subject, T)>(&self.0).1
+        storage::from_wire::<(Header, T)>(&self.0).1
     }
 
     pub(super) fn size(&self) -> usize {

@@ -1,4 +1,4 @@
-//! Letters over MPI. Only the main thread may come here.
+//! Messages over MPI. Only the main thread may come here.
 
 use std::collections::VecDeque;
 
@@ -91,7 +91,7 @@ impl Transport for World {
             i32::try_from(message.size()).is_ok(),
             "a job needs more than MPI's limit of 2 GB; play fewer games"
         );
-        // SAFETY: the transfer keeps the letter, whose bytes never move or change, until its request is
+        // SAFETY: the transfer keeps the message, whose bytes never move or change, until its request is
         // complete. A request that is dropped before that panics, which ends the job.
         let bytes = unsafe { std::slice::from_raw_parts(message.0.as_ptr(), message.size()) };
         let request = self.ranks.process_at_rank(rank as i32).immediate_send(StaticScope, bytes);
@@ -100,7 +100,7 @@ impl Transport for World {
 
     fn receive(&mut self) -> Option<(usize, Message)> {
         let probe = || self.ranks.any_process().immediate_matched_probe();
-        // Open MPI takes in new letters only after a probe has found none.
+        // Open MPI takes in new messages only after a probe has found none.
         while let Some((message, status)) = probe().or_else(probe) {
             let mut bytes = vec![0; status.count(u8::equivalent_datatype()) as usize];
             // SAFETY: as in `send`, and nothing else touches the bytes until the request is complete.

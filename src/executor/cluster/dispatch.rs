@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::LANES;
 use super::message::Batch;
 
-/// The most jobs that wait behind each running one, to hide the time that letters take.
+/// The most jobs that wait behind each running one, to hide the time that messages take.
 const MOST_AHEAD: usize = 4;
 
 /// An idle rank repeats a job that has been out this many times as long as its own longest took.
@@ -15,7 +15,7 @@ const PATIENCE: u32 = 3;
 /// Below this, lateness is the system's scheduling and not a slow rank.
 const LEAST_PATIENCE: Duration = Duration::from_millis(10);
 
-/// Verdicts are kept until they are read, so all wait for a rank that has this many bytes to catch up on.
+/// Combined results are kept until they are read, so all wait for a rank that has this many bytes to catch up on.
 pub(super) const LARGEST_BACKLOG: usize = 256 << 20;
 
 /// Totals since the ranks started, as rank 0 sees them.
@@ -25,7 +25,7 @@ pub(crate) struct Workload {
     pub threads: usize,
     pub batches: u64,
     pub jobs: u64,
-    /// Jobs that were lent again because they were late.
+    /// Jobs that were assigned again because they were late.
     pub repeated_jobs: u64,
     pub job_time: Duration,
     /// The sum over batches of the longest job, which no number of cores shortens.
@@ -34,10 +34,10 @@ pub(crate) struct Workload {
     pub serial_time: Duration,
     /// The CPU time of the other ranks.
     pub others_cpu: Duration,
-    /// Jobs with their briefs, and results.
+    /// Jobs with their inputs, and results.
     pub job_bytes: u64,
-    /// What each other rank is sent in verdicts.
-    pub verdict_bytes: u64,
+    /// What each other rank is sent in combined results.
+    pub combined_bytes: u64,
     /// The jobs that other ranks have done, and that `job_bytes` is for.
     pub remote_jobs: u64,
 }
@@ -60,9 +60,9 @@ struct Rank {
 
 struct Progress {
     count: usize,
-    /// The first job that has not been lent.
+    /// The first job that has not been assigned.
     next: usize,
-    /// When each unfinished job was last lent.
+    /// When each unfinished job was last assigned.
     out: BTreeMap<usize, Instant>,
     /// The longest job of each rank.
     longest: Vec<Option<Duration>>,
@@ -128,10 +128,10 @@ impl Dispatcher {
         true
     }
 
-    pub fn verdict_sent(&mut self, bytes: usize) {
+    pub fn combined_sent(&mut self, bytes: usize) {
         self.ranks[1..].iter_mut().for_each(|rank| rank.backlog += bytes);
         // The checkpoint that the ranks start from is no part of a generation.
-        self.workload.verdict_bytes += if self.workload.batches > 0 { bytes as u64 } else { 0 };
+        self.workload.combined_bytes += if self.workload.batches > 0 { bytes as u64 } else { 0 };
     }
 
     pub fn passed(&mut self, rank: usize, batch: Batch, bytes: usize, cpu: Duration) {
@@ -144,25 +144,25 @@ impl Dispatcher {
     }
 
     /// Deals round the ranks, one job at a time, until none has room or there are no more.
-    pub fn lend(&mut self, now: Instant) -> Vec<Assignment> {
+    pub fn assign(&mut self, now: Instant) -> Vec<Assignment> {
         let mut assignments = Vec::new();
         if self.ranks.iter().any(|rank| rank.backlog > LARGEST_BACKLOG) {
             return assignments;
         }
         loop {
             let before = assignments.len();
-            assignments.extend((0..self.ranks.len()).filter_map(|rank| self.lend_to(rank, now)));
+            assignments.extend((0..self.ranks.len()).filter_map(|rank| self.assign_to(rank, now)));
             if assignments.len() == before {
                 return assignments;
             }
         }
     }
 
-    fn lend_to(&mut self, rank: usize, now: Instant) -> Option<Assignment> {
+    fn assign_to(&mut self, rank: usize, now: Instant) -> Option<Assignment> {
         let Rank { threads, assignments, passed, .. } = &mut self.ranks[rank];
         let waiting: usize = self.open.values().map(|progress| progress.count - progress.next).sum();
         // Queues shorten to nothing towards the end, so that all ranks finish together. Rank 0's does so first,
-        // as it waits for no letters.
+        // as it waits for no messages.
         let ahead = (waiting / self.workload.threads / if rank == 0 { 2 } else { 1 }).min(MOST_AHEAD);
         if assignments.len() >= *threads * (1 + ahead) {
             return None;
@@ -220,7 +220,10 @@ mod tests {
                 assert_eq!(dispatcher.workload.jobs, count as u64);
                 return time;
             }
-            dispatcher.lend(now).into_iter().for_each(|assignment| queues[assignment.rank].push(assignment));
+            dispatcher
+                .assign(now)
+                .into_iter()
+                .for_each(|assignment| queues[assignment.rank].push(assignment));
         }
         unreachable!()
     }
@@ -241,12 +244,12 @@ mod tests {
             assignments.iter().map(|assignment| assignment.rank).collect::<Vec<_>>()
         };
         dispatcher.passed(0, batch(1), 0, Duration::ZERO);
-        dispatcher.verdict_sent(LARGEST_BACKLOG + 1);
+        dispatcher.combined_sent(LARGEST_BACKLOG + 1);
         dispatcher.open(batch(3), 2, now);
-        assert_eq!(dispatcher.lend(now), []);
+        assert_eq!(dispatcher.assign(now), []);
         dispatcher.passed(1, batch(0), 1, Duration::ZERO);
-        assert_eq!(ranks(dispatcher.lend(now)), [0]);
+        assert_eq!(ranks(dispatcher.assign(now)), [0]);
         dispatcher.passed(1, batch(1), LARGEST_BACKLOG, Duration::ZERO);
-        assert_eq!(ranks(dispatcher.lend(now)), [1]);
+        assert_eq!(ranks(dispatcher.assign(now)), [1]);
     }
 }

@@ -4,12 +4,12 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Es;
-use super::brood::{Brood, Leaf, Noise};
+use super::mutants::{Leaf, Mutants, Noise};
 use crate::arena::random_opening;
 use crate::checkers::{Checkers, Move, MoveList, Position};
 use crate::game::{Game, Outcome};
 use crate::network::{Network, expected_result};
-use crate::search::{Exact, NetworkEvaluator, Score, SearchStats};
+use crate::search::{Exact, NetworkEvaluator, Score, SearchStats, Stop};
 use crate::seed::Stream;
 
 const OPENING_PLIES: std::ops::RangeInclusive<usize> = 2..=13;
@@ -17,16 +17,16 @@ const OPENING_PLIES: std::ops::RangeInclusive<usize> = 2..=13;
 /// A game is left after this many plies without progress.
 const STALL_PLIES: usize = 20;
 
-/// A contest in which fewer mutants than this dissent is not worth playing out.
-const LEAST_DISSENT: f32 = 0.03;
+/// A contest in which the minority is smaller than this share is not worth playing out.
+const LEAST_MINORITY: f32 = 0.03;
 
 /// No mutant overturns a gap of this many times the mutation size, in men.
 const WIDEST_GAP: f32 = 16.0;
 
-/// What the contests of one game, or of several, came to.
+/// The search gradient, as the contests of one game or of several estimate it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Trials {
-    /// The sum over contests of the mutations, weighted by fitness above the brood's mean.
+pub(super) struct Estimate {
+    /// The sum over contests of the mutations, weighted by fitness above the mutants' mean.
     pub blend: Vec<f32>,
     pub contests: Contests,
 }
@@ -37,7 +37,7 @@ pub(super) struct Contests {
     /// The sum over contests of the standard deviation of fitness.
     pub fitness_spread: f32,
     pub drawn_games: u64,
-    pub stats: SearchStats,
+    pub search: SearchStats,
 }
 
 struct Line {
@@ -45,28 +45,28 @@ struct Line {
     score: Score,
 }
 
-impl Trials {
-    /// The blend of `games`, and their contests counted on from `earlier`.
-    pub fn sum(earlier: Contests, games: Vec<Trials>) -> Trials {
-        let mut all = Trials { blend: vec![0.0; games[0].blend.len()], contests: earlier };
-        for Trials { blend, contests } in games {
+impl Estimate {
+    /// The sum of `games`, and their contests counted on from `earlier`.
+    pub fn sum(earlier: Contests, games: Vec<Estimate>) -> Estimate {
+        let mut all = Estimate { blend: vec![0.0; games[0].blend.len()], contests: earlier };
+        for Estimate { blend, contests } in games {
             all.blend.iter_mut().zip(blend).for_each(|(sum, term)| *sum += term);
             all.contests.count += contests.count;
             all.contests.fitness_spread += contests.fitness_spread;
             all.contests.drawn_games += contests.drawn_games;
-            all.contests.stats += contests.stats;
+            all.contests.search += contests.search;
         }
         all
     }
 
-    pub fn play(settings: &Es, parent: &Network, noise: &Noise, mut stream: Stream) -> Trials {
+    pub fn play(settings: &Es, parent: &Network, noise: &Noise, mut stream: Stream, stop: &Stop) -> Estimate {
         let (mut blend, mut contests) = (vec![0.0; parent.genome().weights.len()], Contests::default());
-        let mut search = Exact::new(NetworkEvaluator::new(parent));
-        let mut brood = Brood::new(parent.genome(), noise, settings.mutation_size);
+        let mut search = Exact::new(NetworkEvaluator::new(parent)).with_stop(stop.clone());
+        let mut mutants = Mutants::new(parent.genome(), noise, settings.mutation_size);
         let mut game = random_opening(stream.random_range(OPENING_PLIES), &mut stream);
         let mut lines = Vec::new();
 
-        while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES {
+        while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES && !stop.is_raised() {
             let replies = stream.random_range(0..settings.line_plies);
             rank_lines(&mut search, &game, replies, &mut lines);
             let best = &lines[0];
@@ -77,22 +77,23 @@ impl Trials {
                 let mut end_of = |line: &Line| leaf(&mut search, game.position(), line.first, replies);
                 let ends = main_leaf.get_or_insert_with(|| end_of(best)).zip(end_of(other));
                 let Some(leaves) = ends.map(<[Leaf; 2]>::from) else { continue };
-                let loyal = brood.choose(leaves, &mut stream);
-                if !(LEAST_DISSENT..=1.0 - LEAST_DISSENT).contains(&loyal) {
+                let share_for_first = mutants.choose(leaves, &mut stream);
+                if !(LEAST_MINORITY..=1.0 - LEAST_MINORITY).contains(&share_for_first) {
                     continue;
                 }
-                let main = *main_line.get_or_insert_with(|| play_on(settings, &mut search, leaves[0]));
-                let advantage = main - play_on(settings, &mut search, leaves[1]);
-                brood.blend(advantage, &mut blend);
+                let main = *main_line.get_or_insert_with(|| playout(settings, &mut search, leaves[0]));
+                let advantage = main - playout(settings, &mut search, leaves[1]);
+                mutants.blend(advantage, &mut blend);
                 contests.count += 1;
-                contests.fitness_spread += advantage.abs() * (loyal * (1.0 - loyal)).sqrt();
+                contests.fitness_spread +=
+                    advantage.abs() * (share_for_first * (1.0 - share_for_first)).sqrt();
             }
             let fresh =
                 lines.iter().find(|line| !game.recurrable().contains(&game.position().after(line.first)));
             game.play(fresh.unwrap_or(best).first);
         }
         let drawn_games = u64::from(!matches!(game.outcome(), Some(Outcome::Win(_))));
-        Trials { blend, contests: Contests { drawn_games, stats: search.stats, ..contests } }
+        Estimate { blend, contests: Contests { drawn_games, search: search.stats, ..contests } }
     }
 }
 
@@ -128,7 +129,7 @@ fn leaf(
 }
 
 /// How a line turns out for the side that chose it, when the parent plays both sides on and then judges.
-fn play_on(
+fn playout(
     settings: &Es,
     search: &mut Exact<NetworkEvaluator>,
     Leaf { mut position, mut sign }: Leaf,

@@ -1,0 +1,59 @@
+//! What to type after an error of the library's, which knows no flags or commands.
+
+use anyhow::anyhow;
+
+use crate::players::PlayerError;
+use crate::run::{ConfigError, RunError};
+use crate::text::shell_path;
+
+pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
+    let hint = error.chain().find_map(|cause| {
+        let of_player = || cause.downcast_ref().and_then(for_player);
+        cause
+            .downcast_ref()
+            .and_then(for_run)
+            .or_else(|| cause.downcast_ref().and_then(for_config))
+            .or_else(of_player)
+    });
+    match hint {
+        Some(hint) => anyhow!("{error:#}. {hint}"),
+        None => error,
+    }
+}
+
+fn for_player(error: &PlayerError) -> Option<String> {
+    match error {
+        PlayerError::Run(error) => for_run(error),
+        PlayerError::DidNotStart { .. } => Some("`crownhead check-engine` tests an engine".to_owned()),
+        _ => None,
+    }
+}
+
+fn for_run(error: &RunError) -> Option<String> {
+    Some(match error {
+        RunError::Config(error) => return for_config(error),
+        RunError::NotARun(path) => format!("`crownhead train --out {}` starts one", shell_path(path)),
+        RunError::AlreadyARun(path) => {
+            format!("Go on with `crownhead resume {}`, or choose another --out", shell_path(path))
+        }
+        RunError::OtherSettings { .. } => "Give the same ones, or choose another --out".to_owned(),
+        RunError::NotEmpty(_) => "Choose another --out".to_owned(),
+        RunError::NotReached { path, generation, .. } => {
+            format!("`crownhead resume {} --generations {generation}` goes on", shell_path(path))
+        }
+        RunError::ThinnedOut { path, generation, before, .. } => format!(
+            "`crownhead resume {}@{before} --generations {generation}` recomputes it in a new folder",
+            shell_path(path)
+        ),
+        _ => return None,
+    })
+}
+
+fn for_config(error: &ConfigError) -> Option<String> {
+    Some(match error {
+        ConfigError::Empty(_) => "`crownhead config` prints a file to start from".to_owned(),
+        ConfigError::OtherStrategy { preset, .. } => format!("Start from it with --config {preset}"),
+        ConfigError::Fixed(_) => "Start a new run with `crownhead train`".to_owned(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,44 @@
+//! The live view of a run in the terminal.
+
+use super::output::{short, span};
+use super::progress::Progress;
+use crate::run::Run;
+
+pub(super) struct LiveView {
+    progress: Progress,
+    started_at: f64,
+    /// The last generation that was shown.
+    generation: u64,
+    rating: String,
+}
+
+impl LiveView {
+    pub fn new(run: &Run) -> LiveView {
+        let rating =
+            run.checkpoint().best_rating().map_or("-".to_owned(), |(_, elo)| format!("{:+.0}", elo.elo));
+        let progress = Progress::new(!run.goal().is_open_ended());
+        LiveView { progress, started_at: run.seconds(), generation: run.last_row().generation, rating }
+    }
+
+    pub fn update(&mut self, run: &mut Run) {
+        run.take_warnings().into_iter().for_each(|warning| self.progress.warn(warning));
+        let row = run.last_row();
+        if std::mem::replace(&mut self.generation, row.generation) != row.generation
+            && let Some(rating) = row.rating()
+        {
+            self.rating = format!("{:+.0}", rating.elo);
+            self.progress.milestone(&format!(
+                "generation {:>5}  {:>10}  Elo {rating}",
+                row.generation,
+                span(row.seconds)
+            ));
+        }
+        let (left, spent) = (run.seconds_left(), run.seconds() - self.started_at);
+        self.progress.show(left.map_or(0.0, |left| spent / (spent + left)), || {
+            let last = run.goal().generations.map(|last| format!("/{last}")).unwrap_or_default();
+            let eta = left.map(|left| format!("  ETA {}", span(left))).unwrap_or_default();
+            let speed = short(row.boards_per_second());
+            format!("generation {}{last}{eta}  {speed} boards/s  Elo {}", row.generation, self.rating)
+        });
+    }
+}

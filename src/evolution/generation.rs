@@ -1,0 +1,118 @@
+//! What a strategy has to work with while it makes one generation.
+
+use std::sync::Mutex;
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::Cancelled;
+use crate::arena::{Tally, contest};
+use crate::executor::Executor;
+use crate::network::{Architecture, Genome, Kind, Network};
+use crate::search::{Limit, NetworkEvaluator, SearchStats, Searcher, Stop};
+use crate::seed::{Purpose, Seed};
+use crate::sync::locked;
+
+/// How the papers start a network: the range of its weights, and a king's input.
+const PAPERS_START: (f32, f32) = (0.2, 2.0);
+
+/// What happened in one generation.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct GenerationStats {
+    pub games: u64,
+    pub draws: u64,
+    pub search: SearchStats,
+    /// The standard deviation of the scores that selection saw.
+    pub score_spread: f32,
+    /// The typical size of a change to a weight.
+    pub step_size: f32,
+}
+
+/// The generation that a [`Strategy`](super::Strategy) is making: its number, its randomness and its threads.
+pub struct Generation<'a> {
+    pub(crate) number: u64,
+    pub(crate) seed: Seed,
+    pub(crate) executor: &'a Executor,
+    pub(crate) architecture: &'a Architecture,
+    /// The network that generation 0 starts from, if the run was given one.
+    pub(crate) start: Option<&'a Genome>,
+    stats: Mutex<GenerationStats>,
+}
+
+impl<'a> Generation<'a> {
+    pub(crate) fn new(
+        number: u64,
+        seed: Seed,
+        executor: &'a Executor,
+        architecture: &'a Architecture,
+    ) -> Self {
+        Generation { number, seed, executor, architecture, start: None, stats: Mutex::default() }
+    }
+
+    pub(crate) fn starting_from(self, start: Option<&'a Genome>) -> Self {
+        Generation { start, ..self }
+    }
+
+    /// Its number. The starting population is generation 0.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// A seed for a random number generator. It follows from the run's seed, this generation and `index`.
+    pub fn seed(&self, index: usize) -> u64 {
+        self.seed.stream(Purpose::Breed, index).random()
+    }
+
+    /// An untrained network of the run's shape, a different one for each `index`.
+    ///
+    /// In generation 0 of a run that starts from a given network, it is always that network.
+    pub fn new_network(&self, index: usize) -> Network {
+        Network::new(self.new_genome(index, PAPERS_START))
+    }
+
+    pub(crate) fn new_genome(&self, index: usize, (range, king): (f32, f32)) -> Genome {
+        let stream = &mut self.seed.stream(Purpose::Initialize, index);
+        self.start.cloned().unwrap_or_else(|| match self.architecture.kind {
+            Kind::PieceSquare => Genome::untrained(self.architecture, stream),
+            _ => Genome::uniform(self.architecture, range, king, stream),
+        })
+    }
+
+    /// Runs `job` for each index below `count` on all threads, and returns the results in that order.
+    pub fn map<T: Send>(&self, count: usize, job: impl Fn(usize) -> T + Sync) -> Result<Vec<T>, Cancelled> {
+        self.executor.map_locally(count, job)
+    }
+
+    /// Plays `pairs` balanced openings from both sides, and returns `a`'s results. Equal seeds give equal openings.
+    ///
+    /// The games count in the run's history. A limit on depth or nodes keeps the run reproducible.
+    pub fn play(
+        &self,
+        a: &Network,
+        b: &Network,
+        pairs: usize,
+        limit: Limit,
+        seed: u64,
+    ) -> Result<Tally, Cancelled> {
+        let player = |network| Searcher::new(NetworkEvaluator::new(network), limit);
+        let result = contest(self.executor, pairs, Seed(seed), || player(a), || player(b))?;
+        let mut stats = locked(&self.stats);
+        stats.games += result.tally.games();
+        stats.draws += result.tally.draws();
+        stats.search += result.stats;
+        Ok(result.tally)
+    }
+
+    /// Raised when the run is cancelled. A long job should watch it, and may then return anything.
+    pub fn stop(&self) -> &Stop {
+        &self.executor.stop
+    }
+
+    pub(crate) fn record(&self, stats: GenerationStats) {
+        *locked(&self.stats) = stats;
+    }
+
+    pub(crate) fn stats(&self) -> GenerationStats {
+        *locked(&self.stats)
+    }
+}

@@ -1,0 +1,190 @@
+//! Checkpoints as files: from the frozen types of each format version to the live ones, and back.
+
+use std::io::Read;
+
+use super::checkpoint::Report;
+use super::ladder::{HallOfFameEntry, Ladder, Rating};
+use super::ratings::Ratings;
+use super::{Checkpoint, Config};
+use crate::arena::Elo;
+use crate::evolution::{Member, Population};
+use crate::storage::{FileError, Format, v1, v2};
+
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 2 };
+
+/// No run gets this far, and counts below it can be added to without overflow.
+const LARGEST_COUNT: u64 = 1 << 62;
+
+impl Checkpoint {
+    /// Version 1 is written wherever it will do, so that earlier releases can read the run too.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let members = |population: &Population| population.members.iter().map(v1::Member::from).collect();
+        let base = v1::Checkpoint {
+            config: self.config.to_toml(),
+            report: self.report.into(),
+            populations: self.populations.iter().map(members).collect(),
+            ladder: (&self.ladder).into(),
+        };
+        let states: Vec<Vec<u8>> =
+            self.populations.iter().map(|population| population.state.clone()).collect();
+        match states.iter().all(Vec::is_empty) && self.config.built_in().is_some() {
+            true => Format { version: 1, ..FORMAT }.encode(&base),
+            false => FORMAT.encode(&v2::Checkpoint { base, states }),
+        }
+    }
+
+    pub(super) fn read(source: impl Read) -> Result<Checkpoint, FileError> {
+        let frame = FORMAT.read(source)?;
+        let v2::Checkpoint { base, states } = match frame.version {
+            1 => frame.decode::<v1::Checkpoint>()?.into(),
+            _ => frame.decode()?,
+        };
+        let population = |(members, state): (Vec<v1::Member>, Vec<u8>)| {
+            Ok(Population {
+                members: members.into_iter().map(Member::try_from).collect::<Result<_, _>>()?,
+                state,
+            })
+        };
+        let has_every_state = states.len() == base.populations.len();
+        let checkpoint = Checkpoint {
+            config: Config::from_toml(&base.config).map_err(FileError::damaged)?,
+            report: base.report.try_into()?,
+            populations: base
+                .populations
+                .into_iter()
+                .zip(states)
+                .map(population)
+                .collect::<Result<_, FileError>>()?,
+            ladder: base.ladder.try_into()?,
+        };
+        match has_every_state && checkpoint.fits_config() && checkpoint.ladder.is_sound() {
+            true => Ok(checkpoint),
+            false => Err(FileError::damaged("its networks do not match its config")),
+        }
+    }
+}
+
+fn count(stored: u64) -> Result<u64, FileError> {
+    if stored <= LARGEST_COUNT { Ok(stored) } else { Err(FileError::damaged("a count is impossibly large")) }
+}
+
+impl From<&Member> for v1::Member {
+    fn from(member: &Member) -> v1::Member {
+        v1::Member { genome: (&member.genome).into(), genes: member.genes.clone() }
+    }
+}
+
+impl TryFrom<v1::Member> for Member {
+    type Error = FileError;
+
+    fn try_from(v1::Member { genome, genes }: v1::Member) -> Result<Member, FileError> {
+        match genes.iter().all(|gene| gene.is_finite()) {
+            true => Ok(Member { genome: genome.try_into()?, genes }),
+            false => Err(FileError::damaged("a gene is not a number")),
+        }
+    }
+}
+
+impl From<Report> for v1::Report {
+    fn from(report: Report) -> v1::Report {
+        let figures = |elo: Elo| [elo.elo, elo.low, elo.high];
+        v1::Report {
+            generation: report.generation,
+            games: report.games,
+            nodes: report.nodes,
+            rating_nodes: report.rating_nodes,
+            boards: report.boards,
+            draw_rate: report.draw_rate,
+            score_spread: report.score_spread,
+            step_size: report.step_size,
+            largest_weight: report.largest_weight,
+            rating: report.rating.map(|rating| [rating.ladder, rating.material].map(figures)),
+        }
+    }
+}
+
+impl TryFrom<v1::Report> for Report {
+    type Error = FileError;
+
+    fn try_from(stored: v1::Report) -> Result<Report, FileError> {
+        let elo = |[elo, low, high]: [f64; 3]| Elo { elo, low, high };
+        Ok(Report {
+            generation: count(stored.generation)?,
+            games: count(stored.games)?,
+            nodes: count(stored.nodes)?,
+            rating_nodes: count(stored.rating_nodes)?,
+            boards: count(stored.boards)?,
+            draw_rate: stored.draw_rate,
+            score_spread: stored.score_spread,
+            step_size: stored.step_size,
+            largest_weight: stored.largest_weight,
+            rating: stored
+                .rating
+                .map(|[ladder, material]| Rating { ladder: elo(ladder), material: elo(material) }),
+        })
+    }
+}
+
+impl From<&Ladder> for v1::Ladder {
+    fn from(Ladder { sessions, hall, champion, ratings }: &Ladder) -> v1::Ladder {
+        v1::Ladder {
+            sessions: *sessions,
+            hall: hall.iter().map(|entry| (entry.generation, (&entry.genome).into())).collect(),
+            champion: *champion,
+            means: ratings.means.clone(),
+            covariances: ratings.covariances.clone(),
+        }
+    }
+}
+
+impl TryFrom<v1::Ladder> for Ladder {
+    type Error = FileError;
+
+    fn try_from(
+        v1::Ladder { sessions, hall, champion, means, covariances }: v1::Ladder,
+    ) -> Result<Ladder, FileError> {
+        let entry = |(generation, genome): (u64, v1::Genome)| {
+            Ok(HallOfFameEntry { generation, genome: genome.try_into()? })
+        };
+        let hall = hall.into_iter().map(entry).collect::<Result<_, FileError>>()?;
+        Ok(Ladder { sessions: count(sessions)?, hall, champion, ratings: Ratings { means, covariances } })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::testing::{altered_payload, proptest_config};
+
+    const FIXTURES: [&[u8]; 4] = [
+        include_bytes!("../../tests/data/format-1/classic/checkpoints/00000002.ckpt"),
+        include_bytes!("../../tests/data/format-1/es/checkpoints/00000002.ckpt"),
+        include_bytes!("../../tests/data/format-1/memetic/checkpoints/00000002.ckpt"),
+        include_bytes!("../../tests/data/format-2/own-strategy/checkpoints/00000002.ckpt"),
+    ];
+
+    #[test]
+    fn every_version_comes_through_the_live_types_byte_for_byte() {
+        for bytes in FIXTURES {
+            assert!(Checkpoint::read(bytes).unwrap().to_bytes() == bytes);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(proptest_config())]
+
+        #[test]
+        fn a_payload_with_a_valid_checksum_is_refused_or_usable(
+            bytes in select(&FIXTURES[..]).prop_flat_map(altered_payload),
+        ) {
+            if let Ok(checkpoint) = Checkpoint::read(&bytes[..]) {
+                prop_assert!(checkpoint.leader().output(&crate::checkers::Position::START).is_finite());
+                let written = checkpoint.to_bytes();
+                prop_assert!(Checkpoint::read(&written[..]).unwrap().to_bytes() == written);
+            }
+        }
+    }
+}

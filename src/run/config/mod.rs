@@ -1,0 +1,238 @@
+//! A run's settings: a preset with overrides, checked as a whole.
+
+mod apply;
+mod error;
+mod overrides;
+mod presets;
+mod recipe;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use toml::Table;
+
+pub use error::ConfigError;
+pub use overrides::Overrides;
+use overrides::lower_case;
+pub(crate) use presets::preset_names;
+#[cfg(feature = "cli")]
+pub(crate) use presets::{DEFAULT_PRESET, preset_meant_by};
+use settings::{Settings, StrategyParser, TypedStrategy};
+
+use crate::evolution::{BuiltIn, SettingError, Strategy};
+use crate::network::Architecture;
+use crate::seed::Seed;
+use crate::text::excerpt;
+
+/// Keeps a checkpoint well within what the reader accepts.
+const MOST_WEIGHTS_ALIVE: usize = 60_000_000;
+
+/// What saved networks are bound to, so that a fork cannot change it.
+const FIXED_KEYS: [&str; 4] = ["strategy", "architecture", "hidden", "buckets"];
+
+/// A run's complete, checked settings. `crownhead config` prints the keys, with what each does.
+#[derive(Clone)]
+pub struct Config {
+    /// Each value as it was written, which is how checkpoints and networks hold it.
+    stored: Table,
+    /// Each value as its type writes it.
+    typed: Table,
+    pub(crate) settings: Settings,
+    strategy: TypedStrategy,
+    parser: StrategyParser,
+}
+
+impl Config {
+    /// The config of a new run: a preset, by default `memetic`, with `overrides`. The seed is random unless they set it.
+    pub fn new(overrides: Overrides) -> Result<Config, ConfigError> {
+        Config::with_default_seed(overrides, Seed::fresh().0)
+    }
+
+    /// The config of a new run of your own strategy, whose fields become keys that `overrides` can set.
+    ///
+    /// The keys that all strategies have, such as `hidden` and `generations`, start as in the preset `es`.
+    pub fn with_strategy<S>(strategy: &S, overrides: Overrides) -> Result<Config, ConfigError>
+    where
+        S: Strategy + Serialize + DeserializeOwned + 'static,
+    {
+        if presets::defaults_of(strategy.name()).is_some() {
+            return Err(SettingError::new("strategy", "must not have the name of a built-in one").into());
+        }
+        let mut table = Config::common_defaults(Seed::fresh().0).stored;
+        table.insert("strategy".to_owned(), strategy.name().into());
+        for (key, value) in settings::keys_of(strategy)? {
+            if table.insert(key.clone(), value).is_some() {
+                return Err(
+                    SettingError::new(&key, "is a key of every run, so a strategy cannot have it").into()
+                );
+            }
+        }
+        Config::parse(table, settings::custom::<S>)?.applied(overrides)?.checked()
+    }
+
+    /// The seed that all of the run's randomness comes from.
+    pub fn seed(&self) -> u64 {
+        self.settings.seed
+    }
+
+    /// Where the run stops unless it is given another goal.
+    pub fn generations(&self) -> u64 {
+        self.settings.generations
+    }
+
+    /// The value of the key `strategy`.
+    pub fn strategy_name(&self) -> &str {
+        &self.settings.strategy
+    }
+
+    /// The networks' shape in words, as in `128-512-1 in 2 buckets`.
+    pub fn shape(&self) -> String {
+        self.architecture().to_string()
+    }
+
+    /// Every key and its value.
+    pub fn to_toml(&self) -> String {
+        self.stored.to_string()
+    }
+
+    /// Reads what [`Config::to_toml`] wrote. No preset takes part, so a later release's cannot change a run.
+    pub(super) fn from_toml(text: &str) -> Result<Config, ConfigError> {
+        let table =
+            text.parse::<Table>().map_err(|error| ConfigError::Malformed(error.message().to_owned()))?;
+        Config::parse(table, settings::built_in_or_foreign)?.checked()
+    }
+
+    /// The same config, with the type that can train its strategy.
+    pub(super) fn typed_as<S>(&self) -> Result<Config, ConfigError>
+    where
+        S: Strategy + Serialize + DeserializeOwned + 'static,
+    {
+        Config::parse(self.stored.clone(), settings::custom::<S>)?.checked()
+    }
+
+    /// This config with changes, for a fork.
+    pub(super) fn changed(&self, overrides: Overrides) -> Result<Config, ConfigError> {
+        if overrides
+            .keys
+            .get("strategy")
+            .is_some_and(|name| lower_case(name.clone()) != self.stored["strategy"])
+        {
+            return Err(ConfigError::Fixed("strategy"));
+        }
+        let changed = self.applied(overrides)?;
+        match FIXED_KEYS.into_iter().find(|&key| changed.typed[key] != self.typed[key]) {
+            Some(key) => Err(ConfigError::Fixed(key)),
+            None => changed.checked(),
+        }
+    }
+
+    /// The config that `overrides` ask for, if they are meant to describe this one.
+    pub(super) fn as_described_by(&self, overrides: Overrides) -> Result<Config, ConfigError> {
+        if overrides.complete {
+            Config::with_default_seed(overrides, self.seed())
+        } else {
+            self.changed(overrides)
+        }
+    }
+
+    pub(crate) fn architecture(&self) -> &Architecture {
+        &self.settings.architecture
+    }
+
+    pub(crate) fn rating_depth(&self) -> u32 {
+        self.settings.ladder.rating_depth
+    }
+
+    pub(super) fn disk_budget(&self) -> u64 {
+        (self.settings.disk_budget_mb * 1e6) as u64
+    }
+
+    /// `None` for another program's.
+    pub(super) fn strategy(&self) -> Option<&dyn Strategy> {
+        match &self.strategy {
+            TypedStrategy::BuiltIn(strategy) => Some(&**strategy),
+            TypedStrategy::Custom(strategy) => Some(&**strategy),
+            TypedStrategy::Foreign => None,
+        }
+    }
+
+    pub(super) fn built_in(&self) -> Option<&dyn BuiltIn> {
+        match &self.strategy {
+            TypedStrategy::BuiltIn(strategy) => Some(&**strategy),
+            _ => None,
+        }
+    }
+
+    /// The preset is the one named, unless `strategy` asks for another kind.
+    fn with_default_seed(mut overrides: Overrides, seed: u64) -> Result<Config, ConfigError> {
+        let name = overrides.keys.remove("preset").unwrap_or(presets::DEFAULT_PRESET.into());
+        let mut preset = name
+            .as_str()
+            .and_then(presets::named)
+            .ok_or_else(|| SettingError::new("preset", format!("must be one of {}", preset_names())))?;
+        if let Some(wanted) = overrides.keys.remove("strategy").map(lower_case)
+            && wanted != preset["strategy"]
+        {
+            preset = wanted.as_str().and_then(presets::defaults_of).ok_or_else(|| {
+                let reason = format!("must be memetic, es or classic, not {}", excerpt(&wanted.to_string()));
+                SettingError::new("strategy", reason)
+            })?;
+        }
+        Config::of_preset(preset, seed).applied(overrides)?.checked()
+    }
+
+    fn of_preset(mut preset: Table, seed: u64) -> Config {
+        preset.insert("seed".to_owned(), (seed as i64).into());
+        Config::parse(preset, settings::built_in_or_foreign).expect("presets are sound")
+    }
+
+    /// The keys that every strategy has, and no others.
+    fn common_defaults(seed: u64) -> Config {
+        let preset = Config::of_preset(presets::named("es").expect("it is a preset"), seed);
+        let mut table = settings::keys_of(&preset.settings).expect("settings are a table");
+        table.insert("strategy".to_owned(), "none".into());
+        Config::parse(table, settings::built_in_or_foreign).expect("presets are sound")
+    }
+
+    /// Checks types, and not yet ranges.
+    fn parse(mut stored: Table, parser: StrategyParser) -> Result<Config, ConfigError> {
+        let ((settings, common), (strategy, mut typed)) = (settings::typed(&stored)?, parser(&stored)?);
+        typed.extend(common);
+        stored.retain(|key, _| typed.contains_key(key));
+        Ok(Config { stored, typed, settings, strategy, parser })
+    }
+
+    fn checked(self) -> Result<Config, ConfigError> {
+        self.settings.check()?;
+        if let Some(strategy) = self.strategy() {
+            if strategy.name() != self.strategy_name() {
+                let reason = format!("is {}, not {}", self.strategy_name(), strategy.name());
+                return Err(SettingError::new("strategy", reason).into());
+            }
+            strategy.check()?;
+        }
+        if let Some(strategy) = self.built_in() {
+            strategy.check_architecture(self.architecture())?;
+            let networks = strategy.size() * self.settings.islands.count + self.settings.ladder.hall_of_fame;
+            let weights = networks * self.architecture().weight_count();
+            if weights > MOST_WEIGHTS_ALIVE {
+                let reason = format!(
+                    "with `islands` and `hidden` would have this run hold {weights} weights at once, \
+                     and the limit is {MOST_WEIGHTS_ALIVE}"
+                );
+                return Err(SettingError::new("population", reason).into());
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl fmt::Debug for Config {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Config({}, seed {})", self.recipe(), self.seed())
+    }
+}

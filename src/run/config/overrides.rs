@@ -1,0 +1,108 @@
+//! Settings as users give them: a preset's name, a TOML file, or one `KEY=VALUE` at a time.
+
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use super::{ConfigError, presets};
+use crate::evolution::SettingError;
+use crate::network::Network;
+use crate::text::{self, excerpt};
+
+const LARGEST_FILE: u64 = 64 * 1024;
+
+/// Config keys to set. Every other key keeps the value that a preset or a run has.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub(super) keys: Table,
+    /// Whether they started from a preset or a file, and so describe a whole config.
+    pub(super) complete: bool,
+}
+
+impl Overrides {
+    /// Starts from a preset's name, such as `es`, or from a TOML file.
+    pub fn from_source(source: impl AsRef<Path>) -> Result<Overrides, ConfigError> {
+        let (path, name) = (source.as_ref().to_owned(), source.as_ref().to_string_lossy());
+        let mut overrides = Overrides { complete: true, ..Overrides::default() };
+        if presets::preset_meant_by(&name).is_some() {
+            overrides.insert("preset", name.as_ref().into());
+            return Ok(overrides);
+        }
+        if !path.exists() {
+            return Err(ConfigError::NoSuchSource(excerpt(&name)));
+        }
+        let table = read(&path)?;
+        if table.is_empty() {
+            return Err(ConfigError::Empty(path));
+        }
+        for (key, value) in table {
+            if overrides.insert(&key, value).is_some() {
+                return Err(ConfigError::Repeated { path, key: excerpt(&key) });
+            }
+        }
+        Ok(overrides)
+    }
+
+    /// Adds one `KEY=VALUE`, as in `hidden=64,8`. Words need no quotes, and lists no brackets.
+    pub fn with(mut self, assignment: &str) -> Result<Overrides, ConfigError> {
+        let (key, value) =
+            assignment.split_once('=').ok_or_else(|| ConfigError::NotAnAssignment(excerpt(assignment)))?;
+        let (value, lower) = (value.trim(), value.trim().to_lowercase());
+        let spellings = [value.to_owned(), lower.clone(), format!("[{value}]"), format!("[{lower}]")];
+        self.insert(key, spellings.iter().find_map(|spelling| spelling.parse().ok()).unwrap_or(value.into()));
+        Ok(self)
+    }
+
+    /// Adds the keys that give `network`'s shape, so that a run can start from it.
+    pub fn with_shape_of(mut self, network: &Network) -> Result<Overrides, ConfigError> {
+        for (key, value) in
+            Table::try_from(network.genome().architecture()).expect("an architecture is a table")
+        {
+            if self
+                .insert(&key, value.clone())
+                .is_some_and(|given| listed(lower_case(given), &value) != value)
+            {
+                return Err(SettingError::new(
+                    &key,
+                    format!("must be {value}, as in the network to start from"),
+                )
+                .into());
+            }
+        }
+        Ok(self)
+    }
+
+    /// Whether no key is set.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// Returns the key's earlier value.
+    fn insert(&mut self, key: &str, value: Value) -> Option<Value> {
+        self.keys.insert(key.trim().to_lowercase().replace('-', "_"), value)
+    }
+}
+
+fn read(path: &Path) -> Result<Table, ConfigError> {
+    let text =
+        text::read(path, LARGEST_FILE).map_err(|cause| ConfigError::Read { path: path.to_owned(), cause })?;
+    text.parse().map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
+        let line = before.iter().filter(|&&byte| byte == b'\n').count();
+        ConfigError::Syntax {
+            path: path.to_owned(),
+            line: line + 1,
+            text: excerpt(text.lines().nth(line).unwrap_or_default()),
+            reason: excerpt(error.message()),
+        }
+    })
+}
+
+/// `value`, made a list of one where `like` is a list.
+pub(super) fn listed(value: Value, like: &Value) -> Value {
+    if like.is_array() && !value.is_array() { Value::Array(vec![value]) } else { value }
+}
+
+pub(super) fn lower_case(value: Value) -> Value {
+    value.as_str().map(|word| word.to_lowercase().into()).unwrap_or(value)
+}

@@ -1,0 +1,157 @@
+//! Creating and opening a run, and asking how it stands.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::checkpoint::strategy_of;
+use super::writer::Writer;
+use super::{Checkpoint, Config, Folder, Goal, Overrides, Row, RunError, Start};
+use crate::evolution::Strategy;
+use crate::executor::Executor;
+use crate::search::Stop;
+
+/// A run that this process may train. No other can open it until this is dropped.
+pub struct Run {
+    pub(super) writer: Writer,
+    /// The newest saved state.
+    pub(super) checkpoint: Arc<Checkpoint>,
+    /// The rows of the last few generations, which end with that one's.
+    pub(super) recent: Vec<Row>,
+    /// The training time so far, with the generation under way.
+    pub(super) seconds: f64,
+    pub(super) goal: Goal,
+    pub(super) executor: Executor,
+    pub(super) stop: Stop,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Run {
+    /// Starts a run in a new or empty folder, and saves its first checkpoint.
+    pub fn create(path: impl AsRef<Path>, start: &Start) -> Result<Run, RunError> {
+        let mut warnings = start.warnings.clone();
+        let writer =
+            Writer::create(Folder::new(path.as_ref()), start, &mut |warning| warnings.push(warning))?;
+        Ok(Run::new(writer, start.checkpoint.clone(), start.last_row(), start.goal, warnings))
+    }
+
+    /// Starts a run in the first free one of the folders `STEM-1`, `STEM-2` and so on.
+    pub fn create_numbered(stem: impl AsRef<Path>, start: &Start) -> Result<Run, RunError> {
+        let numbered = (1u64..).map(|number| {
+            let mut path = stem.as_ref().as_os_str().to_owned();
+            path.push(format!("-{number}"));
+            PathBuf::from(path)
+        });
+        let mut attempts = numbered.filter(|path| !path.exists()).map(|path| Run::create(path, start));
+        // Another process may have just taken the name.
+        let is_taken = |error: &_| {
+            matches!(error, RunError::Locked(_) | RunError::AlreadyARun(_) | RunError::NotEmpty(_))
+        };
+        attempts
+            .find(|attempt| !attempt.as_ref().is_err_and(is_taken))
+            .expect("there is always another number")
+    }
+
+    /// Opens a run at its newest sound checkpoint. It fails with [`RunError::NotARun`] if there is none.
+    pub fn open(path: impl AsRef<Path>) -> Result<Run, RunError> {
+        Run::open_as(path.as_ref(), |config| Ok(config.clone()))
+    }
+
+    /// [`Run::open`] for a run of your own strategy, which is rebuilt from the run's config.
+    pub fn open_with<S>(path: impl AsRef<Path>) -> Result<Run, RunError>
+    where
+        S: Strategy + Serialize + DeserializeOwned + 'static,
+    {
+        Run::open_as(path.as_ref(), |config| Ok(config.typed_as::<S>()?))
+    }
+
+    /// [`Run::open`], unless the run has other settings than `expected`, so that one experiment cannot pass for another.
+    pub fn open_matching(path: impl AsRef<Path>, expected: Overrides) -> Result<Run, RunError> {
+        Run::open_as(path.as_ref(), |config| match config.differences(&config.as_described_by(expected)?) {
+            differences if differences.is_empty() => Ok(config.clone()),
+            differences => Err(RunError::OtherSettings { path: path.as_ref().to_owned(), differences }),
+        })
+    }
+
+    /// The run's folder.
+    pub fn path(&self) -> &Path {
+        self.writer.folder().path()
+    }
+
+    /// The newest saved generation, with the networks to play or export.
+    pub fn checkpoint(&self) -> &Checkpoint {
+        &self.checkpoint
+    }
+
+    /// The figures of the newest saved generation. For generation 0 they are all zero.
+    pub fn last_row(&self) -> Row {
+        self.recent[self.recent.len() - 1]
+    }
+
+    /// The run's whole training time so far, with the generation under way.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// An estimate of the time to the goal, once there is enough to judge from.
+    pub fn seconds_left(&self) -> Option<f64> {
+        self.goal.seconds_left(&self.checkpoint.config, &self.recent, self.seconds)
+    }
+
+    /// Where [`Run::train`] stops.
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// Changes the goal, and saves it with the run.
+    pub fn set_goal(&mut self, goal: Goal) -> Result<(), RunError> {
+        self.goal = goal;
+        self.writer.save_goal(goal)
+    }
+
+    /// Cancels training while `stop` is raised, which any thread may do.
+    pub fn set_stop(&mut self, stop: Stop) {
+        self.stop = stop;
+    }
+
+    /// What the user should hear of since the last call, such as a damaged checkpoint that was passed over.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Shares the work among the ranks of an MPI job.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_executor(&mut self, executor: Executor) {
+        self.executor = executor;
+    }
+
+    fn open_as(
+        path: &Path,
+        config: impl FnOnce(&Config) -> Result<Config, RunError>,
+    ) -> Result<Run, RunError> {
+        let (folder, mut warnings) = (Folder::new(path), Vec::new());
+        let warn = &mut |warning| warnings.push(warning);
+        if !folder.is_run()? {
+            return Err(RunError::NotARun(path.to_owned()));
+        }
+        let mut writer = Writer::claim(folder.clone(), warn)?;
+        let mut checkpoint = folder.newest(warn)?;
+        checkpoint.config = config(&checkpoint.config)?;
+        strategy_of(&checkpoint.config)?;
+        let (goal, row) = (folder.goal(&checkpoint, warn), writer.recover(&checkpoint, warn)?);
+        Ok(Run::new(writer, checkpoint, row, goal, warnings))
+    }
+
+    fn new(writer: Writer, checkpoint: Checkpoint, row: Row, goal: Goal, warnings: Vec<String>) -> Run {
+        let (checkpoint, executor, stop) = (Arc::new(checkpoint), Executor::default(), Stop::default());
+        Run { writer, checkpoint, recent: vec![row], seconds: row.seconds, goal, executor, stop, warnings }
+    }
+}
+
+impl std::fmt::Debug for Run {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Run({}@{})", self.path().display(), self.checkpoint.generation())
+    }
+}

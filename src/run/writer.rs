@@ -1,0 +1,189 @@
+//! Everything that is written to a run's folder.
+//!
+//! A checkpoint is the only truth, and is saved before anything that mentions it. A process that dies at
+//! any instant therefore leaves a folder that the next one can put right.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::claim::Claim;
+use super::history::History;
+use super::{Checkpoint, Config, Folder, Goal, Row, RunError, Start, thinning};
+use crate::storage::{self, DRAFT_PREFIX, LARGEST_PAYLOAD};
+use crate::{Warn, text};
+
+pub(super) struct Writer {
+    pub claim: Arc<Claim>,
+    /// The size of each checkpoint on disk.
+    sizes: BTreeMap<u64, u64>,
+    /// `history.csv` as it was left, without its rows, and its length. Any other length means an edit.
+    history: (History, u64),
+}
+
+impl Writer {
+    /// Saves the first checkpoint in a new or empty folder.
+    pub fn create(folder: Folder, start: &Start, warn: Warn) -> Result<Writer, RunError> {
+        fs::create_dir_all(folder.path()).map_err(RunError::writing(folder.path()))?;
+        // Before the lock, so as to leave no file in a stranger's folder, and after it, against a race.
+        ensure_unused(&folder)?;
+        let mut writer = Writer::claim(folder.clone(), warn)?;
+        ensure_unused(&folder)?;
+        fs::create_dir_all(folder.checkpoints()).map_err(RunError::writing(&folder.checkpoints()))?;
+        writer.save_goal(start.goal)?;
+        let path = folder.lineage_file();
+        match &start.lineage {
+            Some(lineage) => {
+                writer.save(&path, toml::to_string(lineage).expect("it is a table").as_bytes())?
+            }
+            None => writer.remove(&path)?,
+        }
+        writer.save_checkpoint(&start.checkpoint)?;
+        writer.save_history(History::of(start.history.clone()), warn)?;
+        writer.tidy(&start.checkpoint, warn)?;
+        Ok(writer)
+    }
+
+    pub fn claim(folder: Folder, warn: Warn) -> Result<Writer, RunError> {
+        Ok(Writer {
+            claim: Arc::new(Claim::take(folder, warn)?),
+            sizes: BTreeMap::new(),
+            history: Default::default(),
+        })
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.claim.folder
+    }
+
+    /// Brings the folder into line with its newest checkpoint, and returns that one's row.
+    pub fn recover(&mut self, checkpoint: &Checkpoint, warn: Warn) -> Result<Row, RunError> {
+        let history = self.folder().history(checkpoint, &mut drop)?;
+        let row = history.rows.last().copied().unwrap_or_default();
+        self.save_history(history, warn)?;
+        self.tidy(checkpoint, warn).map(|()| row)
+    }
+
+    pub fn save_goal(&self, goal: Goal) -> Result<(), RunError> {
+        let limits = toml::to_string(&goal).expect("a goal is a table");
+        let text = format!("# Where a bare `resume` stops. With no limit it goes on for ever.\n{limits}");
+        self.save(&self.folder().goal_file(), text.as_bytes())
+    }
+
+    /// Saves a new generation and its row, and thins out older checkpoints.
+    pub fn commit(&mut self, checkpoint: &Checkpoint, row: Row, warn: Warn) -> Result<(), RunError> {
+        self.save_checkpoint(checkpoint)?;
+        let path = self.folder().history_file();
+        match File::options().append(true).open(&path) {
+            Ok(mut file) if file.metadata().is_ok_and(|found| found.len() == self.history.1) => {
+                self.claim.check()?;
+                let line = self.history.0.lines(&[row]);
+                file.write_all(&line).map_err(RunError::writing(&path))?;
+                self.history.1 += line.len() as u64;
+            }
+            _ => {
+                let mut history = self.folder().history(checkpoint, &mut drop)?;
+                history.rows.retain(|earlier| earlier.generation < row.generation);
+                history.rows.push(row);
+                self.save_history(history, warn)?;
+            }
+        }
+        for generation in thinning::surplus(&self.sizes, checkpoint.config.disk_budget()) {
+            self.remove(&self.folder().checkpoint_file(generation))?;
+            self.sizes.remove(&generation);
+        }
+        Ok(())
+    }
+
+    fn save_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<(), RunError> {
+        let bytes = checkpoint.to_bytes();
+        if bytes.len() > LARGEST_PAYLOAD {
+            return Err(RunError::Strategy(
+                "its networks and state pass a checkpoint's limit of 1 GiB".into(),
+            ));
+        }
+        self.save(&self.folder().checkpoint_file(checkpoint.generation()), &bytes)?;
+        self.sizes.insert(checkpoint.generation(), bytes.len() as u64);
+        Ok(())
+    }
+
+    /// Rewrites the file, after copying it if that would lose anything that the user put there.
+    fn save_history(&mut self, history: History, warn: Warn) -> Result<(), RunError> {
+        let path = self.folder().history_file();
+        if let Some(loss) = history.loss() {
+            let numbered = (2u64..).map(|number| format!("csv.old{number}"));
+            let mut names =
+                ["csv.old".to_owned()].into_iter().chain(numbered).map(|end| path.with_extension(end));
+            let copy = names.find(|copy| !copy.exists()).expect("there is always another number");
+            self.save(&copy, &fs::read(&path).map_err(RunError::reading(&path))?)?;
+            warn(format!("{}, {loss}. The file as it was is now {}", path.display(), copy.display()));
+        }
+        let bytes = history.to_csv();
+        self.save(&path, &bytes)?;
+        self.history = (history.without_rows(), bytes.len() as u64);
+        Ok(())
+    }
+
+    /// Sweeps up drafts, sees to `config.toml`, and measures the checkpoints.
+    fn tidy(&mut self, checkpoint: &Checkpoint, warn: Warn) -> Result<(), RunError> {
+        let folder = self.folder().clone();
+        let files = [entries(folder.path())?, entries(&folder.checkpoints())?].concat();
+        files.iter().filter(|path| is_draft(path)).try_for_each(|draft| self.remove(draft))?;
+        let (path, config) = (folder.config_file(), &checkpoint.config);
+        let is_unchanged = |text: &str| {
+            Config::from_toml(text).is_ok_and(|found| {
+                found.to_toml() == config.to_toml() || found.differences(config).is_empty()
+            })
+        };
+        if !path.exists() {
+            self.save(&path, config.to_toml().as_bytes())?;
+        } else if text::read(&path, 1 << 20).is_ok_and(|text| !is_unchanged(&text)) {
+            warn(format!("edits to {} have no effect; fork the run to change its settings", path.display()));
+        }
+        let size =
+            |generation| Some((generation, fs::metadata(folder.checkpoint_file(generation)).ok()?.len()));
+        self.sizes =
+            folder.generations()?.range(..=checkpoint.generation()).copied().filter_map(size).collect();
+        Ok(())
+    }
+
+    /// The claim is checked between writing the draft and renaming it. If the folder is moved after that, the
+    /// draft goes with it and the rename fails, so no other folder can ever be written to.
+    fn save(&self, path: &Path, bytes: &[u8]) -> Result<(), RunError> {
+        let saved = storage::save_with(path, |draft| {
+            draft.write_all(bytes)?;
+            self.claim.check().map_err(io::Error::other)
+        });
+        saved.or_else(|cause| self.claim.check().and(Err(RunError::writing(path)(cause))))
+    }
+
+    fn remove(&self, path: &Path) -> Result<(), RunError> {
+        self.claim.check()?;
+        if path.exists() { fs::remove_file(path).map_err(RunError::writing(path)) } else { Ok(()) }
+    }
+}
+
+/// A folder is free if it is empty, or holds only what a start that died before its first save has left.
+fn ensure_unused(folder: &Folder) -> Result<(), RunError> {
+    if folder.is_run()? {
+        return Err(RunError::AlreadyARun(folder.path().to_owned()));
+    }
+    let leftovers = [folder.lock_file(), folder.goal_file(), folder.lineage_file(), folder.checkpoints()];
+    let is_leftover =
+        |path: &PathBuf| folder.lock_file().exists() && (leftovers.contains(path) || is_draft(path));
+    match entries(folder.path())?.iter().all(is_leftover) {
+        true => Ok(()),
+        false => Err(RunError::NotEmpty(folder.path().to_owned())),
+    }
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, RunError> {
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    paths.map_err(RunError::reading(folder))
+}
+
+fn is_draft(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+}

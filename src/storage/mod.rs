@@ -1,0 +1,45 @@
+//! Files that survive a crash: their frame, atomic saves, locks, and the frozen types of each format version.
+
+mod frame;
+mod lock;
+mod save;
+pub(crate) mod v1;
+pub(crate) mod v2;
+
+use std::io;
+
+pub(crate) use frame::{Format, LARGEST_PAYLOAD, from_bytes, to_bytes};
+#[cfg(any(feature = "mpi", test))]
+pub(crate) use frame::{from_wire, to_wire};
+pub(crate) use lock::{open_lock, try_lock};
+pub(crate) use save::{DRAFT_PREFIX, replace_output, save, save_with};
+
+/// Why a saved file cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The operating system refused.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is not this kind of file.
+    #[error("it is not a Crownhead {0}")]
+    Foreign(&'static str),
+    /// A later release wrote it.
+    #[error("it has format version {found}, and this release reads up to {known}; upgrade Crownhead")]
+    #[non_exhaustive]
+    Newer {
+        /// The file's version.
+        found: u32,
+        /// The latest version that this release knows.
+        known: u32,
+    },
+    /// It has been cut short or altered.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+}
+
+impl FileError {
+    pub(crate) fn damaged(reason: impl std::fmt::Display) -> FileError {
+        FileError::Damaged(reason.to_string())
+    }
+}

@@ -1,0 +1,56 @@
+//! Atomic saves: a file is written under another name, and then renamed.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+/// Unfinished saves start with this, so that those left by a crash can be swept up.
+pub(crate) const DRAFT_PREFIX: &str = ".draft-";
+
+/// How much of a file its kind is judged from.
+const HEAD_BYTES: u64 = 4096;
+
+/// Replaces `path` with `bytes` durably. Whatever happens, it holds either the old bytes or the new.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    save_with(path, |file| file.write_all(bytes))
+}
+
+/// [`save`] for what is written piece by piece.
+pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened by hand, as `tempfile` would make the file private to its owner.
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    write(draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    // On Windows `rename` can replace a file that is being read, and `persist` cannot.
+    let mut draft = draft.into_temp_path();
+    fs::rename(&draft, path)?;
+    draft.disable_cleanup(true);
+    // The new name is durable only once its folder is. Windows cannot open a folder, and need not.
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()?;
+    }
+    Ok(())
+}
+
+/// Saves an output that the user has named. A file that is there already must be empty, or start with bytes that
+/// `is_same_kind` accepts. A link is followed, and a pipe or a device is written to.
+pub(crate) fn replace_output(
+    path: &Path,
+    bytes: &[u8],
+    is_same_kind: impl Fn(&[u8]) -> bool,
+) -> io::Result<()> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return save(path, bytes),
+        Ok(found) if !found.is_file() => return fs::write(path, bytes),
+        found => found?,
+    };
+    let mut head = Vec::new();
+    File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+    if !head.is_empty() && !is_same_kind(&head) {
+        let reason = "it is a file of another kind; choose another name, or delete it first";
+        return Err(io::Error::new(ErrorKind::AlreadyExists, reason));
+    }
+    save(&fs::canonicalize(path)?, bytes)
+}
