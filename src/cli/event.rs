@@ -119,7 +119,7 @@ impl Prepared {
         drop(progress);
         warn_if_cut_short(&self.hub.log);
         let results = played.map_err(|error| match error {
-            EventError::TooManyGames(_) => anyhow!("{error}; lower --games"),
+            EventError::TooManyGames { .. } => anyhow!("{error}; lower --games"),
             EventError::MissingPlayer(_) => anyhow!("{error}; was --listen given?"),
             EventError::Log { .. } => anyhow!("{error}; the same command goes on from the saved games"),
         })?;

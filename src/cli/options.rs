@@ -94,7 +94,7 @@ pub(super) fn warn_of_unused_traps(player: &PlayerConfig, limit: Limit) {
     let exact =
         matches!(player.limit.unwrap_or(limit), Limit::Depth(_)) && player.resources.options.level.is_none();
     if exact && player.resources.memory.is_some() {
-        output::warn(format!("at a fixed depth {} heeds no traps; give it nodes or time", player.name));
+        output::warn(format!("at a fixed depth {} ignores traps; give it nodes or time", player.name));
     }
 }
 

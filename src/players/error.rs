@@ -1,13 +1,12 @@
 //! Why a PLAYER cannot be read or used.
 
+use std::io;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::external::StartError;
-use super::options::MOST_THREADS;
 use super::time::TimeError;
 use crate::endgame::{EndgameError, MOST_PIECES};
-use crate::protocol::hub::MessageError;
+use crate::protocol::hub::{HandshakeError, MessageError};
 use crate::run::RunError;
 use crate::search::Level;
 use crate::storage::FileError;
@@ -54,8 +53,8 @@ pub(crate) enum SpecError {
     Traps,
     #[error("learn takes on or off")]
     Learn,
-    #[error("a search takes from 1 to {MOST_THREADS} threads, not '{0}'")]
-    Threads(String),
+    #[error("a search takes from 1 to {most} threads, not '{value}'")]
+    Threads { most: usize, value: String },
     #[error("'{0}' is not a command: it is empty or has an open quote")]
     Command(String),
     #[error(transparent)]
@@ -64,4 +63,13 @@ pub(crate) enum SpecError {
     Level(<Level as FromStr>::Err),
     #[error(transparent)]
     Dialect(#[from] MessageError),
+}
+
+/// Why a Hub engine's process is not ready to play.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    #[error("cannot run {program}: {cause}")]
+    Spawn { program: String, cause: io::Error },
+    #[error("it {0}")]
+    Handshake(#[from] HandshakeError),
 }

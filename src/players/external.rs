@@ -1,13 +1,12 @@
 //! `hub:COMMAND`: another program as a player.
 
-use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::SpecError;
+use super::error::{SpecError, StartError};
 use crate::checkers::{Checkers, Move};
 use crate::game::Forfeit;
-use crate::protocol::hub::{HandshakeError, HubEngine, Introduction, Link, Log, Preferences};
+use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
 use crate::search::{Analysis, Engine, SearchRequest};
 use crate::sync::locked;
 use crate::text::excerpt;
@@ -18,14 +17,6 @@ pub(crate) struct HubSettings {
     /// The wait for a handshake, or for a move that has no time limit.
     pub timeout: Duration,
     pub log: Log,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum StartError {
-    #[error("cannot run {program}: {cause}")]
-    Spawn { program: String, cause: io::Error },
-    #[error("it {0}")]
-    Handshake(#[from] HandshakeError),
 }
 
 /// An engine's command, with a pool of its idle processes. Each game has a process to itself.

@@ -8,7 +8,7 @@ use crate::endgame::MOST_PIECES;
 use crate::search::Level;
 use crate::text::excerpt;
 
-pub(super) const MOST_THREADS: usize = 256;
+const MOST_THREADS: usize = 256;
 
 /// An option that is `None` was not given, and so takes the command's default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,7 +69,7 @@ impl FromStr for TrapsOption {
 
 pub(crate) fn parse_threads(text: &str) -> Result<usize, SpecError> {
     let threads = text.trim().parse().ok().filter(|threads| (1..=MOST_THREADS).contains(threads));
-    threads.ok_or_else(|| SpecError::Threads(excerpt(text)))
+    threads.ok_or_else(|| SpecError::Threads { most: MOST_THREADS, value: excerpt(text) })
 }
 
 impl PlayerOptions {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::entrant::Local;
-use super::log::{LogError, LoggedGame, MatchLog};
+use super::log::{LoggedGame, MatchLog};
 use super::schedule::Schedule;
-use super::{Conditions, Entrant, Pairing, Standings};
+use super::{Conditions, Entrant, EventError, Pairing, Standings};
 use crate::Warn;
 use crate::checkers::Checkers;
 use crate::game::{Ending, Record, Referee};
@@ -24,16 +24,6 @@ const FORFEIT_WARNINGS: u64 = 3;
 
 /// In characters. A longer name would not fit a PDN tag.
 const LONGEST_NAME: usize = 500;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum EventError {
-    #[error("that makes {0} games, and the limit is {MOST_GAMES}")]
-    TooManyGames(u64),
-    #[error("the saved games have a player {0}, who is not here")]
-    MissingPlayer(String),
-    #[error("cannot save games to {}: {cause}", path.display())]
-    Log { path: PathBuf, cause: LogError },
-}
 
 pub(crate) struct Event {
     pub conditions: Conditions,
@@ -166,7 +156,7 @@ impl Event {
         let names: Vec<String> = schedule.entrants.iter().map(|entrant| entrant.name().to_owned()).collect();
         let planned = (names.len() * (names.len() - 1)) as u64 * rounds as u64;
         if planned > MOST_GAMES {
-            return Err(EventError::TooManyGames(planned));
+            return Err(EventError::TooManyGames { games: planned, most: MOST_GAMES });
         }
         let (standings, planned) = (Standings::new(names.len()), planned as usize);
         let mut results = Results { names, standings, games: 0, planned, distinct: HashSet::new() };

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use super::error::LogError;
 use super::pdn::{append, is_blank, separator, to_pdn};
 use super::torn_write;
 use crate::Warn;
 use crate::checkers::Checkers;
 use crate::game::{Ending, Game, Outcome, Record};
-use crate::notation::{PdnError, PdnGame, PdnReader};
+use crate::notation::{PdnGame, PdnReader};
 use crate::text::excerpt;
 
 /// More than any one game takes.
@@ -17,29 +18,6 @@ const TAIL_BYTES: u64 = 1 << 18;
 
 /// Of the reader's warnings about a saved file, only this many are passed on.
 const MOST_WARNINGS: usize = 10;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum LogError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Pdn(#[from] PdnError),
-    #[error("another process is writing games to it")]
-    InUse,
-    #[error("it holds something other than games; choose another file")]
-    NotGames,
-    #[error("it holds other games; choose another file")]
-    OtherGames,
-    /// With those of the file's conditions that differ.
-    #[error("its games were played under other conditions ({0}); give the same ones, or choose another file")]
-    OtherConditions(String),
-    #[error(
-        "it holds a match or tournament, which could not be resumed after another game; choose another file"
-    )]
-    OfAnEvent,
-    #[error("game {0} stops before its end; delete it from the file, and it will be played again")]
-    Incomplete(usize),
-}
 
 /// What the standings need of a finished game.
 pub(super) struct LoggedGame {
@@ -104,6 +82,7 @@ impl MatchLog {
         let (length, intact) = (log.file.metadata()?.len(), log.intact_length()?);
         let games = log.read_games(intact, warn)?;
         if intact < length {
+            warn("its last game was only partly written, and will be played again".to_owned());
             log.file.set_len(intact)?;
         }
         separator(&mut log.file)?;

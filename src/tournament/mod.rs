@@ -2,6 +2,7 @@
 
 mod conditions;
 mod entrant;
+mod error;
 mod event;
 mod lobby;
 mod log;
@@ -14,7 +15,8 @@ mod torn_write;
 
 pub(crate) use conditions::{Conditions, Openings};
 pub(crate) use entrant::{Entrant, Presence};
-pub(crate) use event::{Event, EventError, Results};
+pub(crate) use error::EventError;
+pub(crate) use event::{Event, Results};
 pub(crate) use lobby::{Lobby, LobbyConfig, MOST_ENGINES};
 pub(crate) use pdn::{GamesFile, termination, to_pdn};
 pub(crate) use schedule::Pairing;

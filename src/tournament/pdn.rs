@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::log::LogError;
+use super::error::LogError;
 use crate::checkers::{Checkers, Color};
 use crate::game::{Ending, Outcome, Side};
 use crate::notation::{PdnError, PdnGame, PdnReader};

@@ -1,0 +1,40 @@
+//! Why an event cannot be played or saved.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::notation::PdnError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EventError {
+    #[error("that makes {games} games, and the limit is {most}")]
+    TooManyGames { games: u64, most: u64 },
+    #[error("the saved games have a player {0}, who is not here")]
+    MissingPlayer(String),
+    #[error("cannot save games to {}: {cause}", path.display())]
+    Log { path: PathBuf, cause: LogError },
+}
+
+/// Why games cannot be added to a PDN file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LogError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Pdn(#[from] PdnError),
+    #[error("another process is writing games to it")]
+    InUse,
+    #[error("it holds something other than games; choose another file")]
+    NotGames,
+    #[error("it holds other games; choose another file")]
+    OtherGames,
+    /// With those of the file's conditions that differ.
+    #[error("its games were played under other conditions ({0}); give the same ones, or choose another file")]
+    OtherConditions(String),
+    #[error(
+        "it holds a match or tournament, which could not be resumed after another game; choose another file"
+    )]
+    OfAnEvent,
+    #[error("game {0} stops before its end; delete it from the file, and it will be played again")]
+    Incomplete(usize),
+}
