@@ -8,7 +8,7 @@ use crate::search::{Evaluator, SearchStats, Searcher};
 use crate::seed::{Purpose, Seed};
 
 /// The first player's results, and the search work of both.
-pub(crate) struct Contest {
+pub(crate) struct MatchResult {
     pub tally: Tally,
     pub stats: SearchStats,
 }
@@ -26,13 +26,13 @@ pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
 }
 
 /// A match inside a run, on `pairs` openings from [`selection_opening`].
-pub(crate) fn contest<A: Evaluator, B: Evaluator>(
+pub(crate) fn selection_match<A: Evaluator, B: Evaluator>(
     executor: &Executor,
     pairs: usize,
     seed: Seed,
     a: impl Fn() -> Searcher<A> + Sync,
     b: impl Fn() -> Searcher<B> + Sync,
-) -> Result<Contest, Cancelled> {
+) -> Result<MatchResult, Cancelled> {
     fn stoppable<E: Evaluator>(mut player: Searcher<E>, executor: &Executor) -> Searcher<E> {
         player.set_stop(executor.stop.clone());
         player
@@ -50,7 +50,7 @@ fn play_pairs<A: Player<Checkers>, B: Player<Checkers>>(
     a: impl Fn() -> A + Sync,
     b: impl Fn() -> B + Sync,
     stats_of: impl Fn(&A, &B) -> SearchStats + Sync,
-) -> Result<Contest, Cancelled> {
+) -> Result<MatchResult, Cancelled> {
     let play_pair = |index| {
         let (opening, mut stats) = (opening(index), SearchStats::default());
         let half_points = [Side::First, Side::Second].map(|side| {
@@ -69,5 +69,5 @@ fn play_pairs<A: Player<Checkers>, B: Player<Checkers>>(
     })?;
     let mut tally = Tally::default();
     results.into_iter().for_each(|pair| tally.add_pair(pair.map(usize::from)));
-    Ok(Contest { tally, stats })
+    Ok(MatchResult { tally, stats })
 }

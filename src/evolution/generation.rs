@@ -6,7 +6,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Cancelled;
-use crate::arena::{Tally, contest};
+use crate::arena::{Tally, selection_match};
 use crate::executor::Executor;
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::search::{Limit, NetworkEvaluator, SearchStats, Searcher, Stop};
@@ -95,7 +95,7 @@ impl<'a> Generation<'a> {
         seed: u64,
     ) -> Result<Tally, Cancelled> {
         let player = |network| Searcher::new(NetworkEvaluator::new(network), limit);
-        let result = contest(self.executor, pairs, Seed(seed), || player(a), || player(b))?;
+        let result = selection_match(self.executor, pairs, Seed(seed), || player(a), || player(b))?;
         let mut stats = locked(&self.stats);
         stats.games += result.tally.games();
         stats.draws += result.tally.draws();

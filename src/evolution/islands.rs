@@ -6,7 +6,7 @@ use super::statistics::mean;
 use super::{
     Cancelled, Generation, GenerationStats, Population, SettingError, Strategy, StrategyError, within,
 };
-use crate::arena::contest;
+use crate::arena::selection_match;
 use crate::executor::{Executor, LANES};
 use crate::network::Network;
 use crate::search::{Limit, NetworkEvaluator, SearchStats, Searcher};
@@ -83,7 +83,7 @@ impl Islands {
             |island: usize| Searcher::new(NetworkEvaluator::new(&leaders[island]), Limit::Depth(depth));
         let (mut scores, mut stats) = (vec![0.0; self.count], SearchStats::default());
         for (a, b) in (0..self.count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let result = contest(executor, self.games.div_ceil(2), seed, || player(a), || player(b))?;
+            let result = selection_match(executor, self.games.div_ceil(2), seed, || player(a), || player(b))?;
             scores[a] += result.tally.score();
             scores[b] += 1.0 - result.tally.score();
             stats += result.stats;

@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ratings::Ratings;
-use crate::arena::{Contest, Elo, contest};
+use crate::arena::{Elo, MatchResult, selection_match};
 use crate::evolution::{Cancelled, DEEPEST_TRAINING, SettingError, within};
 use crate::executor::Executor;
 use crate::network::{Genome, Network};
@@ -172,16 +172,16 @@ impl Ladder {
         depth: u32,
         seed: Seed,
         executor: &Executor,
-    ) -> Result<Contest, Cancelled> {
+    ) -> Result<MatchResult, Cancelled> {
         let player = |network: &Network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
         match FIXED_RUNGS.get(rung) {
             Some(&deeper) => {
                 let limit = Limit::Depth(depth.saturating_add_signed(deeper));
-                contest(executor, pairs, seed, || player(leader), || Searcher::new(Material, limit))
+                selection_match(executor, pairs, seed, || player(leader), || Searcher::new(Material, limit))
             }
             None => {
                 let entry = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
-                contest(executor, pairs, seed, || player(leader), || player(&entry))
+                selection_match(executor, pairs, seed, || player(leader), || player(&entry))
             }
         }
     }

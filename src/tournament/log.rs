@@ -138,13 +138,12 @@ impl MatchLog {
 
 /// Opens the file so that others can read it, but no other log can write to it.
 #[cfg(not(windows))]
-fn open_exclusively(path: &Path, _warn: Warn) -> Result<File, LogError> {
+fn open_exclusively(path: &Path, warn: Warn) -> Result<File, LogError> {
     let file = File::options().create(true).read(true).append(true).open(path)?;
-    match file.metadata()?.is_file().then(|| file.try_lock()) {
-        Some(Err(std::fs::TryLockError::WouldBlock)) => Err(LogError::InUse),
-        Some(Err(error)) => Err(io::Error::from(error).into()),
-        _ => Ok(file),
+    if file.metadata()?.is_file() && !crate::storage::try_lock(&file, warn)? {
+        return Err(LogError::InUse);
     }
+    Ok(file)
 }
 
 /// On Windows a lock would keep readers out too, and a file that is open for appending cannot be truncated.
