@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::options::{HubArgs, SearchLimit, Threads, any_player, warn_if_cut_short, warn_of_unused_traps};
@@ -16,7 +16,7 @@ use crate::game::Clock;
 use crate::players::{HubSettings, PlayerOptions, parse_clock};
 use crate::search::Limit;
 use crate::text::shell_path;
-use crate::tournament::{Conditions, Entrant, Event, EventError, Openings, Results};
+use crate::tournament::{Conditions, Entrant, Event, Openings, Results};
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
 
@@ -118,11 +118,7 @@ impl Prepared {
         });
         drop(progress);
         warn_if_cut_short(&self.hub.log);
-        let results = played.map_err(|error| match error {
-            EventError::TooManyGames { .. } => anyhow!("{error}; lower --games"),
-            EventError::MissingPlayer(_) => anyhow!("{error}; was --listen given?"),
-            EventError::Log { .. } => anyhow!("{error}; the same command goes on from the saved games"),
-        })?;
+        let results = played?;
         if results.distinct_games() < results.games {
             output::warn(format!(
                 "only {} of the {} games differ; repeats make the intervals look narrower than they are",

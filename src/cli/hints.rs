@@ -5,6 +5,7 @@ use anyhow::anyhow;
 use crate::players::PlayerError;
 use crate::run::{ConfigError, RunError};
 use crate::text::shell_path;
+use crate::tournament::EventError;
 
 pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
     let hint = error.chain().find_map(|cause| {
@@ -13,6 +14,7 @@ pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
             .downcast_ref()
             .and_then(for_run)
             .or_else(|| cause.downcast_ref().and_then(for_config))
+            .or_else(|| cause.downcast_ref().and_then(for_event))
             .or_else(of_player)
     });
     match hint {
@@ -26,6 +28,14 @@ fn for_player(error: &PlayerError) -> Option<String> {
         PlayerError::Run(error) => for_run(error),
         PlayerError::DidNotStart { .. } => Some("`crownhead check-engine` tests an engine".to_owned()),
         _ => None,
+    }
+}
+
+fn for_event(error: &EventError) -> Option<String> {
+    match error {
+        EventError::TooManyGames { .. } => Some("Lower --games".to_owned()),
+        EventError::MissingPlayer(_) => Some("Give --listen, so that it can rejoin".to_owned()),
+        EventError::Log { .. } => None,
     }
 }
 

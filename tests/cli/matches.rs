@@ -184,5 +184,6 @@ fn a_tournament_ranks_its_players_and_can_be_extended() {
     assert_eq!(players.iter().map(|player| player["points"].as_f64().unwrap()).sum::<f64>(), 60.0);
     assert!(players[0]["elo_low"].as_f64() > players[3]["elo_high"].as_f64());
     holds(&sandbox.run("tournament greedy random --games 2"), "Forfeits");
+    sandbox.refuses("tournament greedy random random --games 1000000", "the limit is 2000000. Lower --games");
     sandbox.refuses("tournament greedy", "needs two players");
 }
