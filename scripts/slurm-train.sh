@@ -16,24 +16,27 @@
 set -uo pipefail
 
 options=(--out "${1:?give the folder of the run, then any options of crownhead train}")
+job=${SLURM_JOB_ID:?submit this script with sbatch}
 if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then
+    # One task's job id is also the array's, and to scancel and scontrol that id means every task.
+    job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
     options=(--out "$1/seed-$SLURM_ARRAY_TASK_ID" --seed "$SLURM_ARRAY_TASK_ID")
 fi
 
 # Many sites start no MPI by default. Open MPI wants pmix, and MPICH pmi2.
-if ((${SLURM_NTASKS:-1} > 1)); then
+if ((${SLURM_NTASKS:-${SLURM_JOB_NUM_NODES:-1}} > 1)); then
     export SLURM_MPI_TYPE=${SLURM_MPI_TYPE:-pmix}
 fi
 
 warned=false
-trap 'warned=true; scancel --signal=USR1 "$SLURM_JOB_ID"' USR1
+trap 'warned=true; scancel --signal=USR1 "$job"' USR1
 
 # A shell runs its traps only while it waits for the background, and each trap cuts the wait short.
 srun --cpu-bind=none --kill-on-bad-exit crownhead train --continue "${options[@]}" "${@:2}" &
 wait $!
 status=$?
 if $warned; then
-    wait $! || exec scontrol requeue "$SLURM_JOB_ID"
+    wait $! || exec scontrol requeue "$job"
     exit 0
 fi
 exit "$status"
