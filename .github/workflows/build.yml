@@ -19,14 +19,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, name: linux-arm64 }
+          - { os: ubuntu-24.04, name: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, name: linux-arm64 }
           - { os: macos-latest, name: macos-arm64 }
           - { os: windows-latest, name: windows-x86_64 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo test --locked
       - run: cargo build --locked --release
       - name: Pack the program
@@ -40,7 +40,9 @@ jobs:
           7z a "dist/crownhead-${{ matrix.name }}.zip" LICENSE ./target/release/crownhead.exe
           cargo rustc --locked --release --lib --crate-type cdylib --no-default-features --features checkerboard
           cp target/release/crownhead.dll dist
-      - uses: actions/upload-artifact@v4
+          # The C runtime must be linked statically.
+          if grep -il vcruntime140.dll target/release/crownhead.exe dist/crownhead.dll; then exit 1; fi
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -55,7 +57,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
