@@ -25,6 +25,8 @@ pub(super) struct Budget {
     /// Whether the limits choose the exact search.
     pub exact: bool,
     pub table_entries: usize,
+    /// The transposition table starts no further growth after this.
+    pub growth_deadline: Option<Instant>,
     /// The soft limit: no new iteration starts after this much searching.
     soft_time: Option<Duration>,
     /// The hard limit: the search is abandoned.
@@ -38,9 +40,10 @@ impl Budget {
         let nodes = limits.nodes.unwrap_or(u64::MAX);
         let depth = limits.depth.unwrap_or(Limit::DEEPEST).clamp(1, Limit::DEEPEST);
         let (target, maximum) = clock.map(allot).unzip();
-        let nodes_in_time =
-            limits.move_time.into_iter().chain(target).map(|time| time.as_micros() * NODES_PER_MICROSECOND);
-        let expected = nodes_in_time.fold(u128::from(nodes.min(1 << depth.min(32))), u128::min) as u64;
+        let usual_time = limits.move_time.into_iter().chain(target).min();
+        let nodes_in_time = usual_time.map(|time| time.as_micros() * NODES_PER_MICROSECOND);
+        let expected =
+            nodes_in_time.into_iter().fold(u128::from(nodes.min(1 << depth.min(32))), u128::min) as u64;
         let hard_time = limits.move_time.into_iter().chain(maximum).min();
         Budget {
             nodes,
@@ -48,9 +51,10 @@ impl Budget {
             exact: limits.is_exact(),
             table_entries: (2 * expected).clamp(TABLE_ENTRIES[0], TABLE_ENTRIES[1]).next_power_of_two()
                 as usize,
+            growth_deadline: usual_time.and_then(|time| from_now(time / 16)),
             // The next iteration would take about as long as all the others together.
             soft_time: target.map(|target| target / 2),
-            deadline: hard_time.and_then(|time| Instant::now().checked_add(time)),
+            deadline: hard_time.and_then(from_now),
             stop,
         }
     }
@@ -67,7 +71,7 @@ impl Budget {
     /// The soft limit of a search whose first iteration starts now. Unlike the hard limit, it leaves out the
     /// time taken to allocate tables, which on a busy machine could use all of it.
     pub fn soft_deadline(&self) -> Option<Instant> {
-        self.soft_time.and_then(|time| Instant::now().checked_add(time))
+        self.soft_time.and_then(from_now)
     }
 
     /// Whether the hard limit has passed or the stop flag is raised.
@@ -75,6 +79,10 @@ impl Budget {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.stop.as_ref().is_some_and(Stop::is_raised)
     }
+}
+
+fn from_now(time: Duration) -> Option<Instant> {
+    Instant::now().checked_add(time)
 }
 
 /// The time that a move should take, and the most that it may.

@@ -93,7 +93,7 @@ impl<E: Evaluator> SelectiveSearch<E> {
         endgame: Option<&dyn Tablebase>,
         traps: Option<&TrapBook>,
     ) -> SearchResult {
-        self.table.prepare(budget.table_entries);
+        self.table.prepare(budget.table_entries, budget.growth_deadline);
         self.main.prepare(budget.table_entries);
         let endgame = endgame.map(|tablebase| (tablebase, tablebase.pieces()));
         let shared = Shared { table: &self.table, budget, endgame, traps, finished: Stop::default() };

@@ -2,10 +2,14 @@
 //! so one that two threads have torn matches no position.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use crate::search::Score;
 
 const WAYS: usize = 4;
+
+/// 64 KB, which is cleared however little time there is.
+const FIRST_BUCKETS: usize = 1 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -44,10 +48,21 @@ pub(super) struct TranspositionTable {
 }
 
 impl TranspositionTable {
-    /// Starts a search with room for `entries`, a power of two. Growing forgets everything.
-    pub fn prepare(&mut self, entries: usize) {
-        if self.buckets.len() * WAYS < entries {
-            self.buckets = std::iter::repeat_with(Bucket::default).take(entries / WAYS).collect();
+    /// Starts a search with room for `entries`, a power of two. A larger size than before forgets everything.
+    ///
+    /// Clearing fresh memory can take longer than a whole move. So the table doubles only until `deadline`, and
+    /// later searches go on from there.
+    pub fn prepare(&mut self, entries: usize, deadline: Option<Instant>) {
+        let wanted = entries / WAYS;
+        if self.buckets.capacity() < wanted {
+            self.buckets = Vec::with_capacity(wanted);
+        }
+        while self.buckets.len() < wanted {
+            self.buckets
+                .resize_with((2 * self.buckets.len()).max(FIRST_BUCKETS).min(wanted), Bucket::default);
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
         }
         self.age = self.age.wrapping_add(1);
     }
@@ -101,9 +116,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_table_with_no_time_to_grow_does_so_over_later_searches() {
+        let mut table = TranspositionTable::default();
+        let sizes = [Some(Instant::now()), Some(Instant::now()), None].map(|deadline| {
+            table.prepare(16 * FIRST_BUCKETS * WAYS, deadline);
+            table.buckets.len() / FIRST_BUCKETS
+        });
+        assert_eq!(sizes, [1, 2, 16]);
+    }
+
+    #[test]
     fn a_proof_is_rebased_and_the_shallowest_entry_gives_way() {
         let mut table = TranspositionTable::default();
-        table.prepare(WAYS);
+        table.prepare(WAYS, None);
         let entry = |depth| TableEntry { score: Score::loss_at(9), bound: Bound::Lower, depth, best: 150 };
         (1..).zip([7, 2, 5, 6, 1]).for_each(|(key, depth)| table.put(key, 4, entry(depth)));
         assert_eq!(table.get(1, 2), Some(TableEntry { score: Score::loss_at(7), ..entry(7) }));
