@@ -101,9 +101,19 @@ def read_position(arguments: dict[str, str]) -> Position:
     return position
 
 
+def thinking_time(limits: dict[str, str]) -> float:
+    """The seconds for one move: the least that the `level` lines allow, or 1 if they give no time."""
+    allowed = [float(limits["move-time"])] if "move-time" in limits else []
+    if "time" in limits:
+        moves_to_go = int(limits.get("moves", 0)) or 30
+        allowed.append(float(limits["time"]) / (moves_to_go + 1) + float(limits.get("inc", 0)) / 2)
+    return min(allowed, default=1.0)
+
+
 def talk(lines: Iterable[str], say: Callable[[str], object], identity: str) -> bool:
     """Speaks Hub, and returns whether the other end said `quit`."""
-    position, seconds = Position("b", 12 * "w" + 8 * EMPTY + 12 * "b"), 1.0
+    position = Position("b", 12 * "w" + 8 * EMPTY + 12 * "b")
+    limits: dict[str, str] = {}
     for line in lines:
         words = shlex.shlex(line, posix=True)
         words.whitespace_split, words.quotes, words.commenters = True, '"', ""
@@ -118,12 +128,11 @@ def talk(lines: Iterable[str], say: Callable[[str], object], identity: str) -> b
             say("pong")
         elif command == "pos":
             position = read_position(arguments)
-        elif command == "level" and "move-time" in arguments:
-            seconds = float(arguments["move-time"])
-        elif command == "level" and "time" in arguments:
-            seconds = float(arguments["time"]) / 30 + float(arguments.get("inc", 0)) / 2
+        elif command == "level":
+            limits.update(arguments)
         elif command == "go":
-            say(f"done move={choose_move(position, seconds)}")
+            say(f"done move={choose_move(position, thinking_time(limits))}")
+            limits.clear()
         elif command == "error":
             sys.exit(f"refused: {arguments.get('message')}")
         elif command == "quit":

@@ -73,8 +73,8 @@ fn the_exchange_in_the_manual_works_as_written() {
         Sandbox::new().typing(command, &marked("> ").map(|line| format!("{line}\n")).collect::<String>());
     let mut replies = said.lines();
     for expected in marked("< ") {
-        // The time and the release vary.
-        let start = expected.split(" time=").next().unwrap().split(" version=").next().unwrap();
+        // The score varies with the champion, and the version with the release.
+        let start = expected.split(" score=").next().unwrap().split(" version=").next().unwrap();
         assert!(replies.any(|reply| reply.starts_with(start)), "no `{start}` in:\n{said}");
     }
     assert!(!said.contains("error") && said.contains("done move="), "{said}");

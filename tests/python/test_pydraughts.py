@@ -31,7 +31,7 @@ def test_whole_games(index, fen, program, crownhead, tmp_path):
                 continue
             result = engine.play(board, LIMITS[len(board.move_stack) // 2 % 4], ponder=False)
             assert result.move.board_move in [move.board_move for move in legal]
-            assert "score" in result.info
+            assert {"score", "pv"} <= set(result.info)
             board.push(result.move)
         engine.ping()
     finally:

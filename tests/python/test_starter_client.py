@@ -1,4 +1,5 @@
 import json
+import runpy
 import shlex
 import subprocess
 import sys
@@ -13,6 +14,13 @@ def test_it_passes_the_check_and_plays_legal_games(crownhead):
     assert {check["result"] for check in checks} == {"passed"}
     result = json.loads(crownhead("match", f"hub:{shlex.join(CLIENT)}", "random", "--games", 100, "--json"))
     assert (result["games"], result["forfeits"]) == (100, {"a": 0, "b": 0})
+
+
+def test_it_keeps_to_the_tighter_of_a_move_time_and_a_clock():
+    thinking_time = runpy.run_path(CLIENT[1])["thinking_time"]
+    clock = {"moves": "4", "time": "10"}
+    levels = [{}, clock, {**clock, "move-time": "0.5"}, {**clock, "move-time": "5"}]
+    assert [thinking_time(limits) for limits in levels] == [1, 2, 0.5, 2]
 
 
 def test_it_joins_a_tournament(program, tmp_path):
