@@ -10,16 +10,28 @@
 #include <windows.h>
 #define dlopen(path, flags) LoadLibraryA(path)
 #define dlsym(library, name) GetProcAddress(library, name)
+#define THREAD_RESULT DWORD
+typedef HANDLE Thread;
+#define start_thread(thread, run) ((*(thread) = CreateThread(NULL, 0, run, NULL, 0, NULL)) != NULL)
+#define join_thread(thread) WaitForSingleObject(thread, INFINITE)
+#define pause_briefly() Sleep(1)
 #else
 #include <dlfcn.h>
+#include <pthread.h>
+#include <time.h>
 #define WINAPI
+#define THREAD_RESULT void *
+typedef pthread_t Thread;
+#define start_thread(thread, run) (pthread_create(thread, NULL, run, NULL) == 0)
+#define join_thread(thread) pthread_join(thread, NULL)
+#define pause_briefly() nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL)
 #endif
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(#condition, __LINE__))
 
 enum { WHITE = 1, BLACK = 2, MAN = 4, KING = 8 };
 enum { DRAW, WIN, LOSS, UNKNOWN };
-enum { NEW_GAME = 1, MILLISECOND_CLOCK = 1 << 2, MOST_PLIES = 250 };
+enum { RESET_MOVES = 1, MILLISECOND_CLOCK = 1 << 2, MOST_PLIES = 250 };
 
 typedef int Board[8][8];
 
@@ -53,16 +65,16 @@ static void write_fen(char *fen, Board board, int color) {
 
 /* Prints the move from the engine's status line. The final board goes in a comment, to be checked against it. */
 static void play_game(Board board, int info, int more_info) {
-    char fen[256], history[512];
+    char fen[256], history[256 + 8 * MOST_PLIES];
     int color = BLACK, play_now = 0, claims[3] = {UNKNOWN, UNKNOWN, UNKNOWN};
     write_fen(fen, board, color);
     printf("[Event \"host\"]\n[FEN \"%s\"]\n", fen);
+    sprintf(history, "set gamehist %s", fen);
     for (int ply = 0; ply < MOST_PLIES; ply++) {
         Board before;
         memcpy(before, board, sizeof before);
-        snprintf(history, sizeof history, "set gamehist %s", fen);
         CHECK(enginecommand(history, reply) == 1);
-        int claim = getmove(board, color, 0.002, reply, &play_now, info | (ply == 0 ? NEW_GAME : 0), more_info, NULL);
+        int claim = getmove(board, color, 0.002, reply, &play_now, info | (ply == 0 ? RESET_MOVES : 0), more_info, NULL);
         if (memcmp(before, board, sizeof before) == 0) {
             CHECK(claim == LOSS && claims[color] != WIN);
             break;
@@ -73,6 +85,13 @@ static void play_game(Board board, int info, int more_info) {
         printf("%.*s ", (int)strcspn(reply, ","), reply);
         color ^= WHITE | BLACK;
         write_fen(fen, board, color);
+        /* The history is the position after the last capture or move of a man, and the kings' moves since. */
+        int from, to;
+        if (sscanf(reply, "%d-%d", &from, &to) == 2 && *cell(before, from) & KING) {
+            sprintf(history + strlen(history), " %d-%d", from, to);
+        } else {
+            sprintf(history, "set gamehist %s", fen);
+        }
     }
     printf("{%s} *\n\n", fen);
 }
@@ -83,6 +102,49 @@ static void set_start(Board board) {
         *cell(board, square) = BLACK | MAN;
         *cell(board, 33 - square) = WHITE | MAN;
     }
+}
+
+static struct {
+    Board board;
+    char status[1024];
+    int play_now, claim;
+} search;
+
+static THREAD_RESULT WINAPI search_for_a_day(void *unused) {
+    (void)unused;
+    search.claim = getmove(search.board, BLACK, 86400, search.status, &search.play_now, RESET_MOVES, 0, NULL);
+    return 0;
+}
+
+/* CheckerBoard's window polls the status line and sends commands while another thread searches. An engine that
+ * shows no progress, or makes a command wait for the search, hangs here. */
+static void use_the_window_during_a_search(void) {
+    Thread thread;
+    set_start(search.board);
+    CHECK(start_thread(&thread, search_for_a_day));
+    while (strstr(search.status, ", depth ") == NULL) {
+        pause_briefly();
+    }
+    CHECK(enginecommand("name", reply) == 1 && enginecommand("get gametype", reply) == 1);
+    CHECK(enginecommand("set gamehist B:W21-32:B1-12", reply) == 1);
+    search.play_now = 1;
+    join_thread(thread);
+    int advanced = 0;
+    for (int square = 13; square <= 16; square++) {
+        advanced += *cell(search.board, square);
+    }
+    CHECK(search.claim == UNKNOWN && advanced == (BLACK | MAN));
+}
+
+/* White is a king down, and takes the draw by repetition that only the history shows. */
+static void use_the_history_after_a_reset(void) {
+    Board board = {{0}};
+    int play_now = 0;
+    *cell(board, 1) = *cell(board, 2) = BLACK | KING;
+    *cell(board, 28) = WHITE | KING;
+    CHECK(enginecommand("set gamehist B:WK32:BK1,K2 1-5 32-28 5-1", reply) == 1);
+    CHECK(getmove(board, WHITE, 0.01, reply, &play_now, RESET_MOVES, 0, NULL) == UNKNOWN);
+    CHECK(strncmp(reply, "28-32, +0.00,", 13) == 0);
 }
 
 int main(int count, char **arguments) {
@@ -97,6 +159,8 @@ int main(int count, char **arguments) {
     CHECK(enginecommand("get protocolversion", reply) == 1 && strcmp(reply, "2") == 0);
     CHECK(enginecommand("get gametype", reply) == 1 && strcmp(reply, "21") == 0);
     CHECK(enginecommand("no such command", reply) == 0);
+    /* Only this reply greys out the book's buttons. */
+    CHECK(enginecommand("get book", reply) == 0 && strcmp(reply, "?") == 0);
     CHECK(enginecommand("about", reply) == 1);
     fprintf(stderr, "%s\n", reply);
 
@@ -110,12 +174,10 @@ int main(int count, char **arguments) {
     *cell(board, 30) = WHITE | MAN;
     play_game(board, 0, 0);
 
-    /* Without the play-now flag this would take a day. */
-    int play_now = 1;
-    set_start(board);
-    CHECK(getmove(board, BLACK, 86400, reply, &play_now, NEW_GAME, 0, NULL) == UNKNOWN);
-    CHECK(*cell(board, 13) + *cell(board, 14) + *cell(board, 15) + *cell(board, 16) == (BLACK | MAN));
+    use_the_window_during_a_search();
+    use_the_history_after_a_reset();
 
+    int play_now = 0;
     *cell(board, 18) = 7;
     CHECK(getmove(board, WHITE, 1, reply, &play_now, 0, 0, NULL) == UNKNOWN && strstr(reply, "Cannot play"));
     return 0;

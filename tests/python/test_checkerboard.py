@@ -26,9 +26,15 @@ def test_whole_games(beside, source, crownhead, tmp_path):
     shutil.copy(TARGET / "libcrownhead.so", folder / "engine.so")
     for name, original in beside.items():
         shutil.copy(CHAMPIONS / original, folder / name)
-    subprocess.run(["cc", ROOT / "tests/checkerboard/host.c", "-o", tmp_path / "host", "-ldl"], check=True)
+    source_file = ROOT / "tests/checkerboard/host.c"
+    subprocess.run(["cc", source_file, "-o", tmp_path / "host", "-ldl", "-pthread"], check=True)
     host = subprocess.run(
-        ["./host", "engines/engine.so"], cwd=tmp_path, capture_output=True, text=True, check=False
+        ["./host", "engines/engine.so"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
     )
     assert host.returncode == 0, host.stderr
     assert f"It plays {source}" in host.stderr
