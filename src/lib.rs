@@ -22,6 +22,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(not(target_family = "wasm"))]
 pub mod arena;
 pub mod checkers;
 #[cfg(feature = "cli")]
@@ -30,30 +31,40 @@ pub mod cli;
 #[cfg(feature = "checkerboard")]
 #[allow(unsafe_code)]
 mod dll;
+#[cfg(not(target_family = "wasm"))]
 mod endgame;
+#[cfg(not(target_family = "wasm"))]
 pub mod evolution;
+#[cfg(not(target_family = "wasm"))]
 mod executor;
 pub mod game;
 pub mod network;
 pub mod notation;
+#[cfg(not(target_family = "wasm"))]
 pub mod players;
+#[cfg(not(target_family = "wasm"))]
 mod protocol;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(not(target_family = "wasm"))]
 pub mod run;
 pub mod search;
 mod seed;
 mod storage;
 mod sync;
+#[cfg(not(target_family = "wasm"))]
 mod tail;
 #[cfg(test)]
 mod testing;
 mod text;
+#[cfg(not(target_family = "wasm"))]
 mod tournament;
+#[cfg(not(target_family = "wasm"))]
 mod trap_file;
 #[cfg(feature = "cli")]
 mod web;
 #[doc(hidden)]
+#[cfg(not(target_family = "wasm"))]
 pub mod workloads;
 
 pub use storage::FileError;
