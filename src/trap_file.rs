@@ -4,9 +4,10 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use crate::search::traps::Trap;
-use crate::{storage, text};
+use crate::{Warn, storage, text};
 
 const TITLE: &str = "# crownhead traps, format ";
 const VERSION: u32 = 1;
@@ -24,7 +25,7 @@ pub(crate) enum TrapFileError {
     Newer { path: PathBuf, found: u32 },
     #[error("{} holds something other than traps; choose another file", .0.display())]
     Foreign(PathBuf),
-    #[error("{} has reached the limit of {MOST_TRAPS} traps; forget some to make room", .0.display())]
+    #[error("{} has reached the limit of {MOST_TRAPS} traps", .0.display())]
     Full(PathBuf),
     #[error("there is no trap {number}: {} holds {count}", path.display())]
     Unknown { path: PathBuf, number: usize, count: usize },
@@ -44,7 +45,7 @@ struct Contents {
 
 impl TrapFile {
     /// Every trap, oldest first. A file that is not there holds none.
-    pub fn load(&self, warn: &mut dyn FnMut(String)) -> Result<Vec<Trap>, TrapFileError> {
+    pub fn load(&self, warn: Warn) -> Result<Vec<Trap>, TrapFileError> {
         let Contents { traps, faults, .. } = self.read()?;
         faults.iter().take(BAD_LINES_NAMED).for_each(|fault| warn(format!("{}, {fault}", self.0.display())));
         if faults.len() > BAD_LINES_NAMED {
@@ -54,8 +55,8 @@ impl TrapFile {
     }
 
     /// Adds those of `new` that are not known yet. Returns how many they were, and all traps.
-    pub fn add(&self, new: &[Trap]) -> Result<(usize, Vec<Trap>), TrapFileError> {
-        self.change(|Contents { mut lines, traps, .. }| {
+    pub fn add(&self, new: &[Trap], warn: Warn) -> Result<(usize, Vec<Trap>), TrapFileError> {
+        self.change(warn, |Contents { mut lines, traps, .. }| {
             let mut traps: Vec<Trap> = traps.into_iter().map(|(_, trap)| trap).collect();
             let before = traps.len();
             for trap in new {
@@ -73,8 +74,8 @@ impl TrapFile {
     }
 
     /// Removes the traps with these numbers, from 1, or else all. Returns those that are gone.
-    pub fn forget(&self, numbers: Option<&[usize]>) -> Result<Vec<Trap>, TrapFileError> {
-        self.change(|Contents { mut lines, traps, .. }| {
+    pub fn forget(&self, numbers: Option<&[usize]>, warn: Warn) -> Result<Vec<Trap>, TrapFileError> {
+        self.change(warn, |Contents { mut lines, traps, .. }| {
             let unknown = numbers.into_iter().flatten().find(|number| !(1..=traps.len()).contains(number));
             if let Some(&number) = unknown {
                 return Err(TrapFileError::Unknown { path: self.0.clone(), number, count: traps.len() });
@@ -89,11 +90,12 @@ impl TrapFile {
 
     fn change<T>(
         &self,
+        warn: Warn,
         edit: impl FnOnce(Contents) -> Result<(Vec<String>, T), TrapFileError>,
     ) -> Result<T, TrapFileError> {
         // Through any link, so that all who share the file share the lock.
         let target = fs::canonicalize(&self.0).unwrap_or_else(|_| self.0.clone());
-        let _lock = lock_beside(&target).map_err(|cause| self.failure(cause))?;
+        let _lock = lock_beside(&target, warn).map_err(|cause| self.failure(cause))?;
         let mut contents = self.read()?;
         if contents.lines.is_empty() {
             contents.lines.push(format!("# Crownhead traps, format {VERSION}"));
@@ -142,12 +144,17 @@ impl TrapFile {
 }
 
 /// The file itself is replaced by each change, so it cannot carry the lock.
-fn lock_beside(path: &Path) -> io::Result<File> {
+fn lock_beside(path: &Path, warn: Warn) -> io::Result<File> {
     path.parent().map(fs::create_dir_all).transpose()?;
     let mut name = path.as_os_str().to_owned();
     name.push(".lock");
     let lock = storage::open_lock(name.as_ref())?;
-    lock.lock().map(|()| lock)
+    // A match takes the lock after every lost game, and one warning is enough.
+    static WARNED: Once = Once::new();
+    if !storage::try_lock(&lock, &mut |warning| WARNED.call_once(|| warn(warning)))? {
+        lock.lock()?;
+    }
+    Ok(lock)
 }
 
 #[cfg(test)]
@@ -173,7 +180,8 @@ mod tests {
         };
         std::thread::scope(|scope| {
             for numbers in [2..12, 12..22, 17..32] {
-                scope.spawn(|| numbers.for_each(|number| drop(file.add(&[trap(number)]).unwrap())));
+                scope
+                    .spawn(|| numbers.for_each(|number| drop(file.add(&[trap(number)], &mut drop).unwrap())));
             }
         });
         let mut warnings = Vec::new();
@@ -181,7 +189,7 @@ mod tests {
             (file.load(&mut |warning| warnings.push(warning)).unwrap().len(), warnings.len()),
             (31, 1)
         );
-        assert_eq!(file.forget(Some(&(2..=31).collect::<Vec<_>>())).unwrap().len(), 30);
+        assert_eq!(file.forget(Some(&(2..=31).collect::<Vec<_>>()), &mut drop).unwrap().len(), 30);
         assert_eq!(std::fs::read_to_string(&file.0).unwrap(), format!("My traps\n\n{SHOT} # from Tuesday\n"));
     }
 
@@ -199,7 +207,7 @@ mod tests {
             let bytes = [lines.join("\r\n").into_bytes(), tail].concat();
             fs::write(&file.0, &bytes)?;
             let before = file.load(&mut drop);
-            match file.add(std::slice::from_ref(&new)) {
+            match file.add(std::slice::from_ref(&new), &mut drop) {
                 Err(_) => prop_assert!(before.is_err() && fs::read(&file.0)? == bytes),
                 Ok((added, all)) => {
                     prop_assert_eq!(&all, &before?.into_iter().chain((added == 1).then_some(new)).collect::<Vec<_>>());

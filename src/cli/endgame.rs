@@ -166,6 +166,7 @@ fn progress_line(verb: &'static str) -> impl FnMut(Report) {
     let (mut progress, started) = (Progress::new(true), Instant::now());
     move |report| match report {
         Report::Waiting => progress.note("Waiting for another process that is building the database."),
+        Report::Warning(warning) => progress.note(&warning),
         Report::Damaged(path, cause) => {
             progress.warn(format!("building {} again, as {cause}", path.display()))
         }
@@ -189,8 +190,12 @@ fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
     let verdict = database
         .try_probe(position)?
         .context("a man stands on his crowning row; write him as a king, with K")?;
+    // `rank_moves` is for searches, and passes over a table that it cannot read.
+    position
+        .legal_moves()
+        .into_iter()
+        .try_for_each(|legal| database.try_probe(&position.after(legal)).map(drop))?;
     let moves = database.rank_moves(position).unwrap_or_default();
-    database.new_faults().try_for_each(|fault| Err(anyhow::anyhow!(fault)))?;
     let moves: Vec<_> =
         moves.into_iter().map(|(legal, verdict)| (write_move(position, legal), verdict)).collect();
     if json {

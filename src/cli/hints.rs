@@ -2,10 +2,12 @@
 
 use anyhow::anyhow;
 
+use crate::endgame::EndgameError;
 use crate::players::PlayerError;
 use crate::run::{ConfigError, RunError};
 use crate::text::shell_path;
 use crate::tournament::EventError;
+use crate::trap_file::TrapFileError;
 
 pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
     let hint = error.chain().find_map(|cause| {
@@ -15,6 +17,8 @@ pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
             .and_then(for_run)
             .or_else(|| cause.downcast_ref().and_then(for_config))
             .or_else(|| cause.downcast_ref().and_then(for_event))
+            .or_else(|| cause.downcast_ref().and_then(for_endgame))
+            .or_else(|| cause.downcast_ref().and_then(for_traps))
             .or_else(of_player)
     });
     match hint {
@@ -26,6 +30,8 @@ pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
 fn for_player(error: &PlayerError) -> Option<String> {
     match error {
         PlayerError::Run(error) => for_run(error),
+        PlayerError::Endgame(error) => for_endgame(error),
+        PlayerError::Traps(error) => for_traps(error),
         PlayerError::DidNotStart { .. } => Some("`crownhead check-engine` tests an engine".to_owned()),
         _ => None,
     }
@@ -66,4 +72,18 @@ fn for_config(error: &ConfigError) -> Option<String> {
         ConfigError::Fixed(_) => "Start a new run with `crownhead train`".to_owned(),
         _ => return None,
     })
+}
+
+fn for_endgame(error: &EndgameError) -> Option<String> {
+    let build = |pieces| format!("`crownhead endgame build --pieces {pieces}`");
+    Some(match error {
+        EndgameError::Missing { pieces, .. } => format!("{} builds it", build(pieces)),
+        EndgameError::Damaged { pieces, .. } => format!("{} rebuilds it", build(pieces)),
+        EndgameError::Wrong { pieces, .. } => format!("Delete it, and {} rebuilds it", build(pieces)),
+        _ => return None,
+    })
+}
+
+fn for_traps(error: &TrapFileError) -> Option<String> {
+    matches!(error, TrapFileError::Full(_)).then(|| "`crownhead traps forget` makes room".to_owned())
 }

@@ -88,7 +88,7 @@ impl Traps {
                 self.learn(&file, pdn, loser.as_deref(), judge)
             }
             Action::Forget { numbers, all } => {
-                let gone = file.forget((!all).then_some(numbers))?;
+                let gone = file.forget((!all).then_some(numbers), &mut output::warn)?;
                 if self.json {
                     return output::json(
                         &json!({ "forgotten": gone.iter().map(Trap::to_string).collect::<Value>() }),
@@ -158,7 +158,7 @@ impl Traps {
                 .collect();
             totals.update(|totals| {
                 if !traps.is_empty() {
-                    let (new, all) = file.add(&traps)?;
+                    let (new, all) = file.add(&traps, &mut output::warn)?;
                     (totals.added, totals.held) = (totals.added + new, all.len());
                 }
                 totals.losses += lost.len();

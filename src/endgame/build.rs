@@ -1,7 +1,10 @@
 //! Building the files, class by class. Each is saved whole, so an interrupted build loses at most two.
+//!
+//! Every build gives the same bytes. So one whose folder is moved or replaced meanwhile can harm nothing: it either
+//! fails to find a file, or saves the very file that belongs there.
 
 use std::cmp::Reverse;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
@@ -12,12 +15,14 @@ use super::retrograde::{reversed, solve};
 use super::tables::Tables;
 use super::{Class, EndgameError, TableStats, Verdict};
 use crate::checkers::Square;
-use crate::storage::{DRAFT_PREFIX, FileError};
+use crate::storage::{self, DRAFT_PREFIX, FileError};
 
 /// The progress of a build or a verification.
 pub(crate) enum Report<'a> {
     /// Another process is building in this folder.
     Waiting,
+    /// The file system has no locks.
+    Warning(String),
     /// A file is about to be built again.
     Damaged(&'a Path, &'a FileError),
     /// The class in hand, and the share of all the work that is done.
@@ -73,13 +78,10 @@ pub(crate) fn build(
 /// Waits for the folder's lock, and sweeps up what an interrupted build left.
 fn claim(folder: &Path, watch: &mut dyn FnMut(Report)) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    let lock = crate::storage::open_lock(&folder.join("lock"))?;
-    match lock.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            watch(Report::Waiting);
-            lock.lock()?;
-        }
-        other => other?,
+    let lock = storage::open_lock(&folder.join("lock"))?;
+    if !storage::try_lock(&lock, &mut |warning| watch(Report::Warning(warning)))? {
+        watch(Report::Waiting);
+        lock.lock()?;
     }
     for entry in fs::read_dir(folder)?.flatten() {
         if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {

@@ -121,7 +121,11 @@ impl Tablebase for Database {
             return Some(Verdict::LOST);
         }
         let (table, index) = self.locate(position).filter(|(table, _)| table.fault.get().is_none())?;
-        self.read(table, index).map_err(|error| table.fault.set(error.to_string())).ok()
+        self.read(table, index)
+            .map_err(|error| {
+                table.fault.set(format!("{error}; searches go on without it until it is built again"))
+            })
+            .ok()
     }
 
     fn rank_moves(&self, position: &Position) -> Option<Vec<(Move, Verdict)>> {

@@ -5,10 +5,9 @@ use std::io::{BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use serde::{Deserialize, Serialize};
 
 use super::{Class, EndgameError, TableStats, Verdict};
-use crate::storage::{self, FileError, Format};
+use crate::storage::{self, FileError, Format, v1};
 
 const FORMAT: Format = Format { name: "endgame table", magic: *b"CROWNEND", version: 1 };
 const HEADER_BYTES: u64 = 72;
@@ -16,36 +15,22 @@ const CHECKSUM_BYTES: usize = 4;
 
 pub(super) const BLOCK_ENTRIES: usize = 4096;
 
-/// The header of format 1. Saved files depend on these fields and their order, so neither may change.
-#[derive(Serialize, Deserialize)]
-struct HeaderV1 {
-    slot: u32,
-    wins: u64,
-    losses: u64,
-    draws: u64,
-    longest_win: u32,
-    longest_loss: u32,
-    example: [u32; 3],
+fn header(class: Class, stats: TableStats) -> v1::EndgameHeader {
+    let TableStats { wins, losses, draws, longest_win, longest_loss, example } = stats;
+    v1::EndgameHeader { slot: class.slot() as u32, wins, losses, draws, longest_win, longest_loss, example }
 }
 
-impl HeaderV1 {
-    fn new(class: Class, stats: TableStats) -> HeaderV1 {
-        let TableStats { wins, losses, draws, longest_win, longest_loss, example } = stats;
-        HeaderV1 { slot: class.slot() as u32, wins, losses, draws, longest_win, longest_loss, example }
+fn checked_stats(class: Class, header: v1::EndgameHeader) -> Result<TableStats, FileError> {
+    let v1::EndgameHeader { slot, wins, losses, draws, longest_win, longest_loss, example } = header;
+    if slot as usize != class.slot() {
+        return Err(FileError::damaged("it holds other pieces"));
     }
-
-    fn stats(self, class: Class) -> Result<TableStats, FileError> {
-        let HeaderV1 { slot, wins, losses, draws, longest_win, longest_loss, example } = self;
-        if slot as usize != class.slot() {
-            return Err(FileError::Damaged("it holds other pieces".to_owned()));
-        }
-        let [black, white, kings] = example;
-        let is_board = black & white == 0 && kings & !(black | white) == 0;
-        if !is_board || wins.saturating_add(losses).saturating_add(draws) > class.entries() as u64 {
-            return Err(FileError::Damaged("its header is impossible".to_owned()));
-        }
-        Ok(TableStats { wins, losses, draws, longest_win, longest_loss, example })
+    let [black, white, kings] = example;
+    let is_board = black & white == 0 && kings & !(black | white) == 0;
+    if !is_board || wins.saturating_add(losses).saturating_add(draws) > class.entries() as u64 {
+        return Err(FileError::damaged("its header is impossible"));
     }
+    Ok(TableStats { wins, losses, draws, longest_win, longest_loss, example })
 }
 
 pub(super) struct TableFile {
@@ -78,7 +63,7 @@ pub(super) fn save(
     let path = path(folder, class);
     let written = storage::save_with(&path, |file| {
         let mut file = BufWriter::with_capacity(1 << 20, file);
-        file.write_all(&FORMAT.encode(&HeaderV1::new(class, stats)))?;
+        file.write_all(&FORMAT.encode(&header(class, stats)))?;
         for (block, entries) in entries.chunks(BLOCK_ENTRIES).enumerate() {
             file.write_all(cast_slice(entries))?;
             file.write_all(&checksum(class, block, entries))?;
@@ -93,7 +78,7 @@ impl TableFile {
     pub fn open(folder: &Path, class: Class) -> Result<TableFile, EndgameError> {
         let mut table = TableFile { class, path: path(folder, class), stats: TableStats::default() };
         table.stats = table.reading(|file| {
-            let stats = FORMAT.read_header(&mut *file)?.decode::<HeaderV1>()?.stats(class)?;
+            let stats = checked_stats(class, FORMAT.read_header(&mut *file)?.decode()?)?;
             match file.metadata()?.len() == size(class) {
                 true => Ok(stats),
                 false => Err(FileError::Damaged("its length is wrong".to_owned())),

@@ -33,14 +33,11 @@ pub(crate) const MOST_PIECES: u32 = 6;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EndgameError {
-    #[error("{} is missing; `crownhead endgame build --pieces {pieces}` builds it", path.display())]
+    #[error("the endgame table {} is missing", path.display())]
     Missing { path: PathBuf, pieces: u32 },
-    #[error("cannot use {}: {cause}; `crownhead endgame build --pieces {pieces}` rebuilds it", path.display())]
+    #[error("cannot use the endgame table {}: {cause}", path.display())]
     Damaged { path: PathBuf, cause: FileError, pieces: u32 },
-    #[error(
-        "{} has a wrong entry for {fen}; delete it, and `crownhead endgame build --pieces {pieces}` rebuilds it",
-        path.display()
-    )]
+    #[error("the endgame table {} has a wrong entry for {fen}", path.display())]
     Wrong { path: PathBuf, fen: String, pieces: u32 },
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: FileError },

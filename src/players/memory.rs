@@ -27,7 +27,8 @@ impl TrapMemory {
     /// Stores `trap` for later games, and takes in what other processes have stored. `false` if that failed.
     pub(super) fn remember(&self, trap: &Trap) -> bool {
         let mut book = locked(&self.book);
-        let added = self.file.add(std::slice::from_ref(trap));
+        let added =
+            self.file.add(std::slice::from_ref(trap), &mut |warning| *locked(&self.fault) = Some(warning));
         let stored = added.map(|(_, traps)| *book = Arc::new(TrapBook::new(&traps)));
         stored.map_err(|error| *locked(&self.fault) = Some(format!("a trap is not stored: {error}"))).is_ok()
     }

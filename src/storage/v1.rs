@@ -74,3 +74,15 @@ pub(crate) struct Ladder {
     pub means: Vec<f64>,
     pub covariances: Vec<Vec<f64>>,
 }
+
+/// The start of an endgame table's file.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EndgameHeader {
+    pub slot: u32,
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    pub longest_win: u32,
+    pub longest_loss: u32,
+    pub example: [u32; 3],
+}

@@ -12,7 +12,7 @@ const TABLE: &str = "home/endgame/0k2m-1k0m.table";
 fn the_database_is_built_probed_counted_and_verified() {
     let sandbox = Sandbox::new();
     sandbox.refuses("endgame stats", "`crownhead endgame build --pieces 4` builds one");
-    sandbox.refuses("endgame probe B:WK1:B3,4", "is missing; `crownhead endgame build --pieces 3` builds it");
+    sandbox.refuses("endgame probe B:WK1:B3,4", "is missing. `crownhead endgame build --pieces 3` builds it");
     sandbox.refuses("match champion,endgame=3 material", "`crownhead endgame build --pieces 3`");
     sandbox.refuses("endgame build --pieces 7", "7 is not in 2..=6");
     assert_eq!(sandbox.json("endgame build --pieces 3")["files_built"], 16);
@@ -41,7 +41,7 @@ fn a_damaged_table_is_named_played_without_and_mended() {
     sandbox.run("endgame build --pieces 3");
     let sound = sandbox.bytes(TABLE);
     sandbox.write(TABLE, [&sound[..100], &vec![0; sound.len() - 100]].concat());
-    let named = "0k2m-1k0m.table: it is damaged: the checksum of block 0 is wrong; `crownhead endgame build --pieces 3`";
+    let named = "0k2m-1k0m.table: it is damaged: the checksum of block 0 is wrong. `crownhead endgame build --pieces 3`";
     sandbox.refuses("endgame verify", named);
     sandbox.refuses("endgame probe B:WK1:B3,4", "0k2m-1k0m.table");
     sandbox.write("start.txt", "B:WK1:B3,4\n");
