@@ -25,7 +25,7 @@ for (const fen of ["B:W21-32:B1-12", "W:W18,21,23,26,27,30,K6:B1,3,7,8,12,16,K29
   ]) {
     test(`${limit} finds the native move and score in ${fen}`, () => {
       const found = analyze(fen, depth, nodes);
-      const expected = native("analyze", fen, limit, depth || nodes, "--lines", 1, "--endgame", "off");
+      const expected = native("analyze", "--fen", fen, limit, depth || nodes, "--lines", 1, "--endgame", "off");
       assert.deepEqual(
         [found.move, Math.fround(found.score), found.depth],
         [expected.best_move, Math.fround(expected.score), expected.depth],
