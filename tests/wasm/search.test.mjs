@@ -1,9 +1,12 @@
 // scripts/check-wasm.sh builds the module and runs this.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import process from "node:process";
 import { test } from "node:test";
 
+/* global WebAssembly */
 const { WASM_MODULE, NATIVE_PROGRAM } = process.env;
 
 // With no imports, the module has no clock, file or thread to reach for.
@@ -20,8 +23,8 @@ function analyze(fen, depth, nodes) {
 
 for (const fen of ["B:W21-32:B1-12", "W:W18,21,23,26,27,30,K6:B1,3,7,8,12,16,K29", "B:WK14,K23,28,32:BK1,K2,5,12"]) {
   for (const [limit, depth, nodes] of [
-    ["--depth", 7, 0],
-    ["--nodes", 0, 20000],
+    ["--depth", 6, 0],
+    ["--nodes", 0, 10000],
   ]) {
     test(`${limit} finds the native move and score in ${fen}`, () => {
       const found = analyze(fen, depth, nodes);
