@@ -193,7 +193,7 @@ mod tests {
 
     use super::*;
     use crate::arena::random_opening;
-    use crate::checkers::twin::random_positions;
+    use crate::checkers::reference::random_positions;
     use crate::notation::{PdnGame, write_line};
     use crate::seed::{Purpose, Seed};
     use crate::testing::proptest_config;

@@ -17,7 +17,7 @@ const HALFWAY: [u8; 32] = {
 struct Jumper {
     from: Square,
     /// The pieces that he may take in Black's directions, and in White's.
-    prey: [u32; 2],
+    capturable: [u32; 2],
     /// Includes his own starting square, on which a king may land again.
     empty: u32,
 }
@@ -32,19 +32,21 @@ impl Jumper {
     #[inline(always)]
     fn new(position: &Position, from: Square) -> Jumper {
         // A man keeps a man's directions to the end, which is why crowning ends the move.
-        let prey = [Color::Black, Color::White].map(|heading| {
+        let capturable = [Color::Black, Color::White].map(|heading| {
             let allowed = (position.kings & from.mask() != 0) | (position.turn() == heading);
             position.them & u32::from(allowed).wrapping_neg()
         });
-        Jumper { from, prey, empty: position.empty() | from.mask() }
+        Jumper { from, capturable, empty: position.empty() | from.mask() }
     }
 
-    /// Where one jump from `at` can land, if it spares the `spared`.
+    /// Where one jump from `at` can land without taking any of `excluded`.
     #[inline(always)]
-    fn landings(&self, at: Square, spared: u32) -> u32 {
-        let beyond = (0..4).fold(0, |beyond, way| {
-            let over = (at.mask() & CAN_JUMP[way]).rotate_left(ROTATION[way]) & self.prey[way / 2] & !spared;
-            beyond | over.rotate_left(ROTATION[way])
+    fn landings(&self, at: Square, excluded: u32) -> u32 {
+        let beyond = (0..4).fold(0, |beyond, direction| {
+            let over = (at.mask() & CAN_JUMP[direction]).rotate_left(ROTATION[direction])
+                & self.capturable[direction / 2]
+                & !excluded;
+            beyond | over.rotate_left(ROTATION[direction])
         });
         beyond & self.empty
     }
@@ -131,9 +133,12 @@ mod tests {
                 across % 2 == 0 && (across + up) % 4 == 0
             };
             let landings = Square::all().filter(on_lattice).fold(0, |set, square| set | square.mask());
-            let prey = (0..4).fold(0, |set, way| set | (landings & CAN_JUMP[way]).rotate_left(ROTATION[way]));
-            assert_eq!((landings.count_ones(), prey.count_ones()), (8, 9));
-            let boards = subsets(landings).flat_map(|kings| subsets(prey).map(move |white| (kings, white)));
+            let capturable = (0..4).fold(0, |set, direction| {
+                set | (landings & CAN_JUMP[direction]).rotate_left(ROTATION[direction])
+            });
+            assert_eq!((landings.count_ones(), capturable.count_ones()), (8, 9));
+            let boards =
+                subsets(landings).flat_map(|kings| subsets(capturable).map(move |white| (kings, white)));
             let routes = boards.map(|(kings, white)| {
                 let position =
                     Position::new(crate::checkers::Board { black: kings, white, kings }, Color::Black);

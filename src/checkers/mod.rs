@@ -10,10 +10,10 @@ mod moves;
 mod numbering;
 mod perft;
 mod position;
+#[cfg(test)]
+pub(crate) mod reference;
 mod sets;
 mod square;
-#[cfg(test)]
-pub(crate) mod twin;
 
 pub use board::{Board, BoardError, Color, Piece};
 pub(crate) use history::QUIET_PLY_LIMIT;

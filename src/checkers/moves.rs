@@ -87,14 +87,14 @@ impl Steps {
         Steps(self.0 & (u128::from(twice) << 64 | u128::from(twice)))
     }
 
-    /// Removes one step: from the first of `favourites` that has any, or else the first in order.
+    /// Removes one step: from the first of `killers` that has any, or else the first in order.
     /// Returns it both as a set of one and as a move.
     #[inline]
-    pub fn pop_preferring<const N: usize>(&mut self, favourites: [Steps; N]) -> Option<(Steps, Move)> {
+    pub fn pop_preferring<const N: usize>(&mut self, killers: [Steps; N]) -> Option<(Steps, Move)> {
         if self.is_empty() {
             return None;
         }
-        let choices = favourites.iter().map(|favourite| favourite.0 & self.0).find(|&choices| choices != 0);
+        let choices = killers.iter().map(|killer| killer.0 & self.0).find(|&choices| choices != 0);
         let choices = choices.unwrap_or(self.0);
         let (index, single) = (choices.trailing_zeros(), choices & choices.wrapping_neg());
         self.0 ^= single;

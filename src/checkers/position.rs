@@ -130,7 +130,7 @@ impl Position {
         let empty = self.empty();
         Steps((0..4).fold(0, |steps, direction| {
             let movers =
-                self.heading(direction) & CAN_STEP[direction] & empty.rotate_right(ROTATION[direction]);
+                self.movable_in(direction) & CAN_STEP[direction] & empty.rotate_right(ROTATION[direction]);
             steps | u128::from(movers) << (32 * direction)
         }))
     }
@@ -142,7 +142,7 @@ impl Position {
         (0..4).fold(0, |jumpers, direction| {
             let exposed = self.them & empty.rotate_right(ROTATION[direction]);
             jumpers
-                | self.heading(direction) & CAN_JUMP[direction] & exposed.rotate_right(ROTATION[direction])
+                | self.movable_in(direction) & CAN_JUMP[direction] & exposed.rotate_right(ROTATION[direction])
         })
     }
 
@@ -172,7 +172,7 @@ impl Position {
 
     /// The mover's pieces that may travel in a direction.
     #[inline]
-    fn heading(&self, direction: usize) -> u32 {
+    fn movable_in(&self, direction: usize) -> u32 {
         let men_too = (direction < 2) == (self.turn == Color::Black);
         self.us & (self.kings | u32::from(men_too).wrapping_neg())
     }

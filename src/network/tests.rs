@@ -2,7 +2,7 @@ use super::architecture::{WINDOW_INPUTS, WINDOW_LINKS, WINDOWS};
 use super::kernel::{Portable, Simd};
 use super::packed::Front;
 use super::*;
-use crate::checkers::twin::random_positions;
+use crate::checkers::reference::random_positions;
 use crate::seed::{Purpose, Seed};
 
 fn architecture(kind: Kind, hidden: &[usize], buckets: &[u32]) -> Architecture {

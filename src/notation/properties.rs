@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::*;
-use crate::checkers::twin::random_positions;
+use crate::checkers::reference::random_positions;
 use crate::checkers::{Checkers, Position};
 use crate::game::{Game, Outcome, Side};
 use crate::testing::proptest_config;

@@ -58,7 +58,7 @@ impl HubProgram {
 
     fn start(&self) -> Result<HubEngine, StartError> {
         let (mut link, timeout) = (self.spawn()?, self.settings.timeout);
-        let introduction = Introduction::hear(&mut link, timeout)?;
+        let introduction = Introduction::receive(&mut link, timeout)?;
         Ok(HubEngine::start(link, &introduction, self.preferences, timeout)?)
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::checkers::twin::random_positions;
+use crate::checkers::reference::random_positions;
 use crate::checkers::{Checkers, Move, Position};
 use crate::endgame::tests::{four_pieces, reference};
 use crate::game::{Clock, Game, Outcome, Referee, Side};

@@ -162,7 +162,7 @@ impl Shared {
     }
 
     fn authenticate(&self, link: &mut Link) -> Result<Introduction, JoinError> {
-        let introduction = Introduction::hear(link, self.config.timeout)?;
+        let introduction = Introduction::receive(link, self.config.timeout)?;
         match &self.config.token {
             Some(token) if !constant_time_eq(token, introduction.token.as_deref().unwrap_or_default()) => {
                 Err(JoinError::Token)

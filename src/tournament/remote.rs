@@ -42,7 +42,7 @@ impl Seat {
     }
 
     pub fn is_stalled(&self) -> bool {
-        !self.engine_is(HubEngine::is_settled)
+        !self.engine_is(HubEngine::is_ready)
     }
 
     /// Whether there is an engine and it passes `test`. One that is thinking passes untested.

@@ -51,7 +51,7 @@ impl Mirror {
 mod tests {
     use super::*;
     use crate::checkers::Position;
-    use crate::checkers::twin::random_positions;
+    use crate::checkers::reference::random_positions;
     use crate::network::{Genome, Kind};
     use crate::seed::{Purpose, Seed};
 

@@ -222,7 +222,7 @@ fn add_scaled(sums: &mut [f32], factor: f32, terms: &[f32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkers::twin::random_positions;
+    use crate::checkers::reference::random_positions;
     use crate::network::{Architecture, Kind};
 
     /// Builds each mutant in full, by blending a set in which it alone has any weight.

@@ -125,7 +125,7 @@ pub(crate) fn check_engine<E: Into<Box<dyn Error>>>(
 impl Checker<'_> {
     fn start(&self) -> Result<(HubEngine, Introduction), Failure> {
         let mut link = (self.connect)()?;
-        let introduction = Introduction::hear(&mut link, self.timeout)?;
+        let introduction = Introduction::receive(&mut link, self.timeout)?;
         Ok((HubEngine::start(link, &introduction, self.forced, self.timeout)?, introduction))
     }
 

@@ -164,7 +164,7 @@ impl Dialect {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checkers::twin::random_positions;
+    use crate::checkers::reference::random_positions;
 
     #[test]
     fn the_default_is_what_pydraughts_sends() {

@@ -27,7 +27,7 @@ pub(crate) struct Introduction {
 }
 
 impl Introduction {
-    pub fn hear(link: &mut Link, timeout: Duration) -> Result<Introduction, HandshakeError> {
+    pub fn receive(link: &mut Link, timeout: Duration) -> Result<Introduction, HandshakeError> {
         let deadline = Instant::now() + timeout;
         let unanswered = |cause| HandshakeError::Unanswered { sent: "hub", awaited: "wait", cause };
         link.send([Message::new("hub")]).map_err(unanswered)?;
@@ -110,8 +110,8 @@ impl HubEngine {
         self.catch_up().is_ok()
     }
 
-    /// Whether it is alive and no overdue answer is still expected. This never waits.
-    pub fn is_settled(&mut self) -> bool {
+    /// Whether it can start a game: it is alive and no overdue answer is still expected. This never waits.
+    pub fn is_ready(&mut self) -> bool {
         self.is_alive()
             && self
                 .abandoned

@@ -1,7 +1,7 @@
 //! What can go wrong at either end of Hub. Each `String` is an excerpt of what the other end sent.
 
+use super::Dialect;
 use super::message::Overlong;
-use super::{Dialect, Frame};
 use crate::checkers::{BoardError, Position, UnknownNumbering};
 
 /// Why no message came from an engine. The text follows "it".
@@ -34,7 +34,7 @@ pub(crate) enum MessageError {
     Overlong,
     #[error("the only variant is english")]
     Variant,
-    #[error("the frame must be {} or {}, not '{}'", Frame::Pydraughts, Frame::Plain, .0)]
+    #[error("the frame must be pydraughts or plain, not '{0}'")]
     Frame(String),
     #[error(transparent)]
     Numbering(#[from] UnknownNumbering),

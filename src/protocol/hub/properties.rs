@@ -11,7 +11,7 @@ use proptest::sample::select;
 
 use super::level::{self, SearchSettings};
 use super::{Dialect, Disconnect, Log, Message, Server};
-use crate::checkers::twin::any_game;
+use crate::checkers::reference::any_game;
 use crate::game::Clock;
 use crate::search::{Limit, Limits, Material, Searcher};
 use crate::testing::proptest_config;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::{Pattern, Shift, Trap, TrapBook};
-use crate::checkers::twin::any_game;
+use crate::checkers::reference::any_game;
 use crate::testing::proptest_config;
 
 /// Any legal line, with every shift that fits. It need not lose anything.
