@@ -94,8 +94,10 @@ fn depth_4_games(network: &Network) -> u64 {
 }
 
 fn depth_16_searches(network: &Network) -> u64 {
-    let search = |opening| {
-        Searcher::new(NetworkEvaluator::new(network), Limit::Depth(16)).selective_lines(&opening, None, 1)
+    let search = |opening: crate::checkers::Checkers| {
+        let moves = opening.position().legal_moves();
+        Searcher::new(NetworkEvaluator::new(network), Limit::Depth(16))
+            .selective_lines(&opening, &moves, None, 1)
     };
     balanced_openings(8, 1).into_iter().filter_map(search).map(|result| result.stats.nodes).sum()
 }

@@ -1,5 +1,5 @@
-//! Levels: one player made weaker in the ways that people are. It looks less far ahead, misjudges what it
-//! sees, and now and then makes the move that looks best without asking what the reply takes.
+//! Skill levels: one player made weaker in the ways that people are. It searches less deeply, its evaluation has
+//! noise, and now and then it plays the move that looks best without searching the reply.
 
 use std::fmt;
 use std::str::FromStr;
@@ -13,7 +13,7 @@ use crate::search::{Analysis, Engine, Evaluator, Limit, Score, SearchRequest, Se
 use crate::seed::{Purpose, Seed};
 use crate::text::excerpt;
 
-/// For each level: how far the engine looks, its haze in men, and the share of moves made at a glance.
+/// For each level: the search's limit, the evaluation's noise in men, and the share of moves made without a search.
 const LEVELS: [(Limit, f32, f32); 10] = [
     (Limit::Depth(1), 0.9, 0.6),
     (Limit::Depth(1), 0.7, 0.25),
@@ -27,11 +27,18 @@ const LEVELS: [(Limit, f32, f32); 10] = [
     (Limit::Nodes(2_000_000), 0.0, 0.0),
 ];
 
-/// So that games differ, every level opens with any of its best few moves that is within a whim of the best.
+/// So that games differ, every level opens with any of its best few moves within `OPENING_MARGIN` men of the best.
 const OPENING_PLIES: usize = 6;
 const OPENING_PIECES: u32 = 22;
 const OPENING_CHOICES: usize = 4;
-const WHIM_IN_MEN: f32 = 0.3;
+const OPENING_MARGIN: f32 = 0.3;
+
+/// A strong level plays into a confirmed trap only as a sacrifice that scores this many men above every other move.
+const SACRIFICE_MARGIN: f32 = 0.6;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a level is from 1 to {top}, not '{0}'", top = Level::TOP)]
+pub(crate) struct LevelError(String);
 
 /// From 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +55,8 @@ impl Level {
         LEVELS[self.0 - 1].0
     }
 
-    /// Perfect endings would be out of character below this.
-    fn uses_database(self) -> bool {
+    /// Only these levels use the database, or trust their search against a trap. Below them it would be out of character.
+    fn is_strong(self) -> bool {
         self.0 >= 9
     }
 
@@ -59,13 +66,11 @@ impl Level {
 }
 
 impl FromStr for Level {
-    type Err = String;
+    type Err = LevelError;
 
-    fn from_str(text: &str) -> Result<Level, String> {
+    fn from_str(text: &str) -> Result<Level, LevelError> {
         let number = text.trim().parse().ok().filter(|number| (1..=LEVELS.len()).contains(number));
-        number
-            .map(Level)
-            .ok_or_else(|| format!("a level is from 1 to {}, not '{}'", LEVELS.len(), excerpt(text)))
+        number.map(Level).ok_or_else(|| LevelError(excerpt(text)))
     }
 }
 
@@ -83,8 +88,18 @@ pub(crate) struct Levelled {
 
 impl Levelled {
     pub fn new(level: Level, mut searcher: Searcher<NoisyEvaluator>, seed: Seed) -> Levelled {
-        searcher.endgame.take_if(|_| !level.uses_database());
+        searcher.endgame.take_if(|_| !level.is_strong());
         Levelled { level, searcher, seed }
+    }
+
+    /// The moves to choose from, and those that walk into a confirmed trap. If all do, there is nothing to avoid.
+    ///
+    /// A low level's search is too shallow and noisy to see a trap even along its line, so those moves are left out.
+    fn safe_and_trapped_moves(&self, game: &Checkers) -> (Vec<Move>, Vec<Move>) {
+        let traps = self.searcher.traps.as_deref();
+        let is_safe = |&legal: &Move| !traps.is_some_and(|traps| traps.is_confirmed(game.position(), legal));
+        let (safe, trapped): (Vec<_>, Vec<_>) = game.legal_moves().into_iter().partition(is_safe);
+        if safe.is_empty() { (trapped, safe) } else { (safe, trapped) }
     }
 }
 
@@ -94,23 +109,84 @@ impl Engine for Levelled {
         game: &Checkers,
         request: &SearchRequest,
     ) -> Result<(Move, Option<Analysis>), Forfeit> {
-        let (position, moves, (limit, _, carelessness)) =
-            (game.position(), game.legal_moves(), LEVELS[self.level.0 - 1]);
+        let (position, (limit, _, carelessness)) = (game.position(), LEVELS[self.level.0 - 1]);
+        let (moves, trapped) = self.safe_and_trapped_moves(game);
         let mut stream = self.seed.stream(Purpose::Play, game.moves().len());
-        if moves.len() <= 1 || stream.random::<f32>() < carelessness {
-            let left_to_opponent =
+        if moves.len() + trapped.len() <= 1 || stream.random::<f32>() < carelessness {
+            let opponents_score =
                 |candidate: &Move| self.searcher.evaluator().evaluate(&position.after(*candidate));
-            return Ok((moves.into_iter().min_by_key(left_to_opponent).ok_or(Forfeit::Resigned)?, None));
+            return Ok((moves.into_iter().min_by_key(opponents_score).ok_or(Forfeit::Resigned)?, None));
         }
         let opening = game.moves().len() < OPENING_PLIES && position.piece_count() >= OPENING_PIECES;
         let count = if opening { OPENING_CHOICES } else { 1 };
         self.searcher.set_limit(limit);
         self.searcher.set_stop(request.stop.clone());
         let mut result =
-            self.searcher.selective_lines(game, request.clock, count).ok_or(Forfeit::Resigned)?;
+            self.searcher.selective_lines(game, &moves, request.clock, count).ok_or(Forfeit::Resigned)?;
+        if self.level.is_strong()
+            && let Some(sacrifice) = self.searcher.selective_lines(game, &trapped, request.clock, 1)
+            && !request.stop.is_raised()
+            && sacrifice.lines[0].score.men() >= result.lines[0].score.men() + SACRIFICE_MARGIN
+        {
+            result = sacrifice;
+        }
         result.lines.sort_by_cached_key(|line| {
-            -Score::from_men(line.score.men() + WHIM_IN_MEN * stream.random::<f32>())
+            -Score::from_men(line.score.men() + OPENING_MARGIN * stream.random::<f32>())
         });
         Ok((result.analysis().best_move, Some(result.analysis())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::checkers::Color;
+    use crate::game::{Outcome, Referee, Side};
+    use crate::players::shipped;
+    use crate::search::traps::{Trap, TrapBook, learn};
+    use crate::search::{Limited, NetworkEvaluator};
+
+    fn searcher(noise: Option<EvalNoise>, limit: Limit) -> Searcher<NoisyEvaluator> {
+        let network = Some(NetworkEvaluator::new(&shipped("champion").unwrap()));
+        Searcher::new(NoisyEvaluator { network, noise }, limit)
+    }
+
+    fn player(level: usize, seed: u64, traps: &[Trap]) -> Limited {
+        let mut searcher = searcher(Level(level).noise(Seed(seed)), Limit::Open);
+        searcher.traps = Some(Arc::new(TrapBook::new(traps)));
+        Limited(Box::new(Levelled::new(Level(level), searcher, Seed(seed))), Limit::Open)
+    }
+
+    fn choice(level: usize, seed: u64, traps: &[Trap], game: &Checkers) -> Move {
+        crate::game::Player::choose(&mut player(level, seed, traps), game, None).unwrap()
+    }
+
+    #[test]
+    fn no_level_repeats_the_move_that_it_has_learnt_to_blame() {
+        let mut lessons = 0;
+        for (level, seed) in (1..=7).flat_map(|level| (0..5).map(move |seed| (level, seed))) {
+            let mut winner = searcher(None, Limit::Nodes(3_000));
+            let record = Referee::new().play(Checkers::default(), &mut winner, &mut player(level, seed, &[]));
+            let is_lost = record.outcome == Outcome::Win(Side::First);
+            let Some(lesson) = is_lost.then(|| learn(&mut winner, &record.game, Color::White)).flatten()
+            else {
+                continue;
+            };
+            let stored: Trap = lesson.trap.to_string().parse().unwrap();
+            let (before, fatal) = (record.game.up_to(lesson.ply), record.game.moves()[lesson.ply]);
+            assert_ne!(choice(level, seed, &[stored], &before), fatal, "level {level}, seed {seed}");
+            lessons += 1;
+        }
+        assert!(lessons >= 25, "{lessons}");
+    }
+
+    #[test]
+    fn a_strong_level_still_plays_a_sound_sacrifice_that_is_stored_as_a_trap() {
+        let game = Checkers::new("B:W13,14,K24,K27:B1,5,6".parse().unwrap());
+        let traps: [Trap; 1] = [format!("{}; move 6-9", game.position()).parse().unwrap()];
+        assert_eq!(choice(9, 0, &traps, &game).to_string(), "6-9");
+        assert_ne!(choice(7, 0, &traps, &game).to_string(), "6-9");
     }
 }

@@ -104,11 +104,11 @@ impl<E: Evaluator> Searcher<E> {
     pub(crate) fn selective_lines(
         &mut self,
         game: &Checkers,
+        moves: &[Move],
         clock: Option<Clock>,
         count: usize,
     ) -> Option<SearchResult> {
-        let (moves, budget) = (game.legal_moves(), self.budget(clock));
-        let root = Root { game, moves: &moves, multi_pv: count, on_iteration: None };
+        let (root, budget) = (Root { game, moves, multi_pv: count, on_iteration: None }, self.budget(clock));
         match budget.exact && !moves.is_empty() {
             true => Some(self.search_selectively(root, &budget, true)),
             false => self.probe_or_search(root, budget),

@@ -1,12 +1,12 @@
 //! Reducing a trap to the pieces that it needs.
 //!
-//! Pieces are counted here, as a network has never seen the lopsided boards that removing them leaves.
+//! The searches here count material, because a network has never seen the lopsided boards that removing them leaves.
 
 use super::{Pattern, Shift, Trap};
 use crate::checkers::{Checkers, Move, Position, Square};
 use crate::search::{Limit, Material, Score, Searcher};
 
-/// For each question of whether a trap works.
+/// For each search that checks whether a trap works.
 const CONFIRMATION: Limit = Limit::Nodes(4_000);
 
 /// More than a crown and less than a man.
@@ -15,7 +15,7 @@ const REAL_LOSS: i32 = Score::PER_MAN / 2;
 /// The trap in the shortest start of `line` that loses material by force, if any does.
 pub(super) fn distil(position: Position, line: &[Move]) -> Option<Trap> {
     let mut pattern =
-        (2..=line.len()).filter_map(|plies| Pattern::new(position, &line[..plies])).find(works)?;
+        (2..=line.len()).filter_map(|plies| Pattern::new(position, &line[..plies])).find(loses_material)?;
     // The far pieces go first, so that a near one is not dropped for the sake of an accident elsewhere.
     let (column, row) = line[0].to().coordinates();
     let distance = |square: &Square| {
@@ -28,20 +28,21 @@ pub(super) fn distil(position: Position, line: &[Move]) -> Option<Trap> {
         squares.sort_by_key(distance);
         for square in squares.into_iter().rev() {
             let without = Pattern::new(pattern.position.without(square), &pattern.line);
-            pattern = without.filter(works).unwrap_or(pattern);
+            pattern = without.filter(loses_material).unwrap_or(pattern);
         }
         if pattern.position == before {
             break;
         }
     }
-    let shifts =
-        Shift::all().filter(|&shift| pattern.shifted(shift).is_some_and(|image| works(&image))).collect();
+    let shifts = Shift::all()
+        .filter(|&shift| pattern.shifted(shift).is_some_and(|image| loses_material(&image)))
+        .collect();
     Some(Trap { pattern, shifts })
 }
 
 /// Whether the line ends with the victim beaten or short of material, and a search finds him no way out of it.
-fn works(pattern: &Pattern) -> bool {
-    let (bar, positions) = (Material::balance(&pattern.position).plus(-REAL_LOSS), pattern.positions());
+pub(super) fn loses_material(pattern: &Pattern) -> bool {
+    let (threshold, positions) = (Material::balance(&pattern.position).plus(-REAL_LOSS), pattern.positions());
     let mut searcher = Searcher::new(Material, CONFIRMATION);
     let mut best_of = |position: Position, moves: &[Move]| {
         let result = searcher.best_lines(&Checkers::new(position), moves, 1);
@@ -49,14 +50,14 @@ fn works(pattern: &Pattern) -> bool {
     };
     let end = positions[pattern.line.len()];
     let for_victim = |score: Score| if end.turn() == pattern.position.turn() { score } else { -score };
-    let is_settled =
-        for_victim(Material::balance(&end)) <= bar && !end.must_capture() || end.legal_moves().is_empty();
-    if !is_settled || for_victim(best_of(end, &end.legal_moves())) > bar {
+    let is_decided = for_victim(Material::balance(&end)) <= threshold && !end.must_capture()
+        || end.legal_moves().is_empty();
+    if !is_decided || for_victim(best_of(end, &end.legal_moves())) > threshold {
         return false;
     }
     positions.iter().zip(&pattern.line).step_by(2).skip(1).rev().all(|(&position, &played)| {
         let mut others = position.legal_moves();
         others.retain(|&other| other != played);
-        best_of(position, &others) <= bar
+        best_of(position, &others) <= threshold
     })
 }
