@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -94,5 +95,31 @@ pub(crate) fn shell_path(path: &Path) -> String {
         true => path,
         false if cfg!(windows) => format!("\"{path}\""),
         false => format!("'{}'", path.replace('\'', r"'\''")),
+    }
+}
+
+/// Three figures and a prefix: `12.3 M`.
+pub(crate) fn short(number: f64) -> String {
+    let (scale, prefix) = [(1e9, " G"), (1e6, " M"), (1e3, " k")]
+        .into_iter()
+        .find(|&(scale, _)| number >= scale)
+        .unwrap_or((1.0, ""));
+    let scaled = number / scale;
+    format!(
+        "{scaled:.*}{prefix}",
+        if scaled >= 100.0 {
+            0
+        } else if scaled >= 10.0 {
+            1
+        } else {
+            2
+        }
+    )
+}
+
+pub(crate) fn span(seconds: f64) -> String {
+    match seconds {
+        ..10.0 => format!("{seconds:.1}s"),
+        _ => humantime::format_duration(Duration::from_secs(seconds.round() as u64)).to_string(),
     }
 }

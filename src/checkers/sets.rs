@@ -58,8 +58,14 @@ impl Position {
     /// Whether a man stands on his crowning row, which no game leads to.
     #[inline]
     pub(crate) fn has_uncrowned_man(&self) -> bool {
+        self.uncrowned_men() != 0
+    }
+
+    /// The men of both sides that stand on their crowning rows.
+    #[inline]
+    pub(crate) fn uncrowned_men(&self) -> u32 {
         let [ours, theirs] = self.men_of_each();
-        ours & CROWNING_ROW[self.turn() as usize] | theirs & CROWNING_ROW[!self.turn() as usize] != 0
+        ours & CROWNING_ROW[self.turn() as usize] | theirs & CROWNING_ROW[!self.turn() as usize]
     }
 
     /// The squares on which `other`, with the same side to move, has something else.

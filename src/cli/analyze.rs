@@ -13,19 +13,18 @@ use super::interrupt::{PartialResult, stop_on_signal};
 use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
 use super::output::{self, short, span};
 use super::pdn_file;
-use crate::analysis::{NOTE_LIMIT, Note, annotate};
+use crate::analysis::{NOTE_LIMIT, Note, annotate, annotated_pdn, line_text, position_warnings};
 use crate::checkers::{Checkers, Position};
 use crate::game::Game;
-use crate::notation::{PdnGame, Remark, write_line, write_move};
+use crate::notation::{PdnGame, write_move};
 use crate::players::{DEFAULT_PLAYER, PlayerConfig};
 use crate::report;
 use crate::search::{Limit, Line, Stop};
 
 const POSITION_LIMIT: Limit = Limit::Nodes(3_000_000);
 
-/// Of a line in text. The JSON has it whole.
+/// How much of a line the text shows. The JSON has all of it.
 const PLIES_SHOWN: usize = 12;
-const PLIES_IN_A_COMMENT: usize = 6;
 
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
@@ -80,6 +79,7 @@ impl Analyze {
         let (game, mut searcher, started) = (Checkers::new(self.fen), player.analyst(limit), Instant::now());
         searcher.set_threads(threads);
         searcher.set_stop(stop.clone());
+        position_warnings(&self.fen).into_iter().for_each(output::warn);
         let Some(result) = searcher.best_lines(&game, &game.legal_moves(), self.lines.into()) else {
             bail!("{} has no move in {}, and so has lost", self.fen.turn(), self.fen);
         };
@@ -101,7 +101,7 @@ impl Analyze {
             nodes => format!("depth {}, {} nodes in {}", best.depth, short(nodes as f64), span(seconds)),
         };
         say!("{} to move: {work}. Scores are in men, for {0}.", self.fen.turn())?;
-        let row = |line: &Line| vec![format!("  {}", line.score), start_of(&self.fen, line, PLIES_SHOWN)];
+        let row = |line: &Line| vec![format!("  {}", line.score), line_text(&self.fen, line, PLIES_SHOWN)];
         output::table(&result.lines.iter().map(row).collect::<Vec<_>>(), 2)
     }
 
@@ -158,22 +158,8 @@ impl Totals {
     }
 }
 
-fn start_of(position: &Position, line: &Line, plies: usize) -> String {
-    let rest = if line.moves.len() > plies { " ..." } else { "" };
-    write_line(position, &line.moves[..plies.min(line.moves.len())]).join(" ") + rest
-}
-
-fn game_text(game: &PdnGame, notes: &[Note], judge: &str, limit: Limit) -> String {
-    let remark = |((position, _), note): ((&Position, _), &Note)| {
-        let better = start_of(position, &note.best, PLIES_IN_A_COMMENT);
-        let comment = format!("Leaves {}. Better is {better}, with {}", note.score, note.best.score);
-        note.mark.map(|mark| Remark { symbol: mark.symbol(), comment })
-    };
-    let remarks: Vec<_> = game.each_move().zip(notes).map(remark).collect();
-    game.clone()
-        .with_tag("Annotator", format!("Crownhead {judge}, {limit}"))
-        .with_remarks(&remarks)
-        .to_string()
+fn game_text(game: &PdnGame, notes: &[Note], player: &str, limit: Limit) -> String {
+    annotated_pdn(game, notes, format!("Crownhead {player}, {limit}"))
 }
 
 fn game_json(number: u64, game: &PdnGame, notes: &[Note]) -> Value {

@@ -2,7 +2,6 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use console::style;
@@ -10,6 +9,7 @@ use serde_json::Value;
 
 use crate::storage;
 use crate::text::printable;
+pub(super) use crate::text::{short, span};
 
 /// Prints a line of results, and returns an error if that fails.
 macro_rules! say {
@@ -62,32 +62,6 @@ pub(super) fn save(path: &Path, bytes: &[u8], is_same_kind: impl Fn(&[u8]) -> bo
 
 pub(super) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
-}
-
-/// Three figures and a prefix: `12.3 M`.
-pub(super) fn short(number: f64) -> String {
-    let (scale, prefix) = [(1e9, " G"), (1e6, " M"), (1e3, " k")]
-        .into_iter()
-        .find(|&(scale, _)| number >= scale)
-        .unwrap_or((1.0, ""));
-    let scaled = number / scale;
-    format!(
-        "{scaled:.*}{prefix}",
-        if scaled >= 100.0 {
-            0
-        } else if scaled >= 10.0 {
-            1
-        } else {
-            2
-        }
-    )
-}
-
-pub(super) fn span(seconds: f64) -> String {
-    match seconds {
-        ..10.0 => format!("{seconds:.1}s"),
-        _ => humantime::format_duration(Duration::from_secs(seconds.round() as u64)).to_string(),
-    }
 }
 
 /// Prints rows in columns: the first `left` to the left, the others to the right.

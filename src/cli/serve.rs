@@ -50,9 +50,9 @@ impl Serve {
         let listener = TcpListener::bind(wanted)
             .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
         Threads::start_with(self.threads.map_or(0, usize::from))?;
-        let mut aids = Resources::open(self.knowledge.options(), &mut output::warn)?;
+        let mut resources = Resources::open(self.knowledge.options(), &mut output::warn)?;
         signals::exit_after(super::progress::clear)?;
-        endgame::add_defaults(&mut aids);
+        endgame::add_defaults(&mut resources);
 
         let (host, port) = (self.host, listener.local_addr()?.port());
         let url = format!(
@@ -74,7 +74,7 @@ impl Serve {
             let _ = open::that_detached(&url);
         }
         let searches = rayon::current_num_threads().min(64);
-        let settings = Settings { folder, hosts: self.allow_host, searches, aids, warn: output::warn };
+        let settings = Settings { folder, hosts: self.allow_host, searches, resources, warn: output::warn };
         web::serve(listener, settings).context("the server has stopped")
     }
 }

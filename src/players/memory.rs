@@ -24,13 +24,19 @@ impl TrapMemory {
         Arc::clone(&locked(&self.book))
     }
 
-    /// Stores `trap` for later games, and takes in what other processes have stored. `false` if that failed.
-    pub(super) fn remember(&self, trap: &Trap) -> bool {
+    /// Stores `trap` for later games, and takes in what other processes have stored.
+    pub fn store(&self, trap: &Trap) -> Result<(), TrapFileError> {
         let mut book = locked(&self.book);
-        let added =
-            self.file.add(std::slice::from_ref(trap), &mut |warning| *locked(&self.fault) = Some(warning));
-        let stored = added.map(|(_, traps)| *book = Arc::new(TrapBook::new(&traps)));
-        stored.map_err(|error| *locked(&self.fault) = Some(format!("a trap is not stored: {error}"))).is_ok()
+        let mut warn = |warning| *locked(&self.fault) = Some(warning);
+        let (_, traps) = self.file.add(std::slice::from_ref(trap), &mut warn)?;
+        *book = Arc::new(TrapBook::new(&traps));
+        Ok(())
+    }
+
+    /// Stores `trap`, or returns `false` and keeps the reason for `new_fault`.
+    pub(super) fn remember(&self, trap: &Trap) -> bool {
+        let keep = |error| *locked(&self.fault) = Some(format!("a trap is not stored: {error}"));
+        self.store(trap).map_err(keep).is_ok()
     }
 
     pub(super) fn new_fault(&self) -> Option<String> {

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::error::LogError;
-use crate::checkers::{Checkers, Color};
-use crate::game::{Ending, Outcome, Side};
+use crate::analysis::termination;
+use crate::checkers::Checkers;
+use crate::game::{Ending, Outcome};
 use crate::notation::{PdnError, PdnGame, PdnReader};
 use crate::text::Decoded;
 
@@ -26,21 +27,6 @@ pub(crate) fn to_pdn(
         .with_tag("Black", black)
         .with_tag("White", white)
         .with_tag("Termination", termination)
-}
-
-/// How a game ended, with the reason for any forfeit.
-pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> String {
-    let loser = |winner: Side| Color::from(!winner);
-    match end {
-        Some((Outcome::Win(winner), Ending::Forfeit(forfeit))) => {
-            format!("forfeit: {} {forfeit}", loser(winner))
-        }
-        Some((Outcome::Win(winner), _)) => format!("{} has no move", loser(winner)),
-        Some((Outcome::Draw, _)) => {
-            game.draw_rule().map_or("by agreement".to_owned(), |rule| rule.to_string())
-        }
-        None => "unfinished".to_owned(),
-    }
 }
 
 /// A PDN file that collects single games.

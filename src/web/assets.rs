@@ -3,7 +3,7 @@
 use axum::http::{Method, Uri, header};
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::Refusal;
+use super::error::ApiError;
 
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => {
@@ -17,35 +17,47 @@ const FILES: &[(&str, &str)] = embedded![
     "board.css",
     "board.js",
     "chart.js",
+    "controls.css",
     "dom.js",
+    "evaluation-bar.js",
     "format.js",
+    "game-list.js",
     "geometry.js",
     "icon.svg",
     "index.html",
+    "left-out.js",
     "lesson.js",
     "main.js",
+    "move-input.js",
     "move-list.js",
-    "mover.js",
     "opponent.js",
+    "play-status.js",
+    "play.css",
     "play.js",
+    "press.js",
+    "review-memory.js",
+    "review-panel.js",
+    "review.css",
     "review.js",
+    "reviewed-game.js",
+    "sample-game.js",
     "saved.js",
     "setup.js",
-    "showcase.js",
     "slider.js",
     "source.js",
+    "tournaments.css",
     "tournaments.js",
     "values.js",
-    "views.css",
+    "watch.css",
     "watch.js",
 ];
 
-pub(super) async fn file(method: Method, uri: Uri) -> Result<Response, Refusal> {
+pub(super) async fn file(method: Method, uri: Uri) -> Result<Response, ApiError> {
     let name = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
     let found = FILES.iter().find(|(known, _)| *known == name);
-    let (_, text) = found.ok_or_else(|| Refusal::missing("there is nothing at this address"))?;
+    let (_, text) = found.ok_or_else(|| ApiError::not_found("there is nothing at this address"))?;
     if method != Method::GET && method != Method::HEAD {
-        return Err(Refusal::wrong_method());
+        return Err(ApiError::wrong_method());
     }
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html",

@@ -8,59 +8,64 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::refusal::Refusal;
+use super::error::ApiError;
 use crate::run::Folder;
 use crate::sync::locked;
 use crate::text::excerpt;
 use crate::tournament::Scoreboard;
 
-/// Levels below the served folder, and the folders that one look goes through.
+/// How many levels below the served folder, and how many folders, one scan goes through.
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 2000;
 
-/// However many pages ask, a look at the disk is followed by a rest of so many times its length, within bounds.
-const REST: u32 = 25;
-const SHORTEST_REST: Duration = Duration::from_millis(400);
-const LONGEST_REST: Duration = Duration::from_secs(5);
+/// An answer is cached for this many times as long as it took to make, within the bounds below. That limits the
+/// load on the disk, however many pages poll.
+const LIFETIME_FACTOR: u32 = 25;
+const SHORTEST_LIFETIME: Duration = Duration::from_millis(400);
+const LONGEST_LIFETIME: Duration = Duration::from_secs(5);
 
 /// How many runs, or tournaments, are kept in memory between requests.
-const MOST_FOLLOWED: usize = 32;
+const MOST_CACHED_PATHS: usize = 32;
 
-/// An answer, and until when it serves again.
-pub(super) struct Recent<T>(Option<(Instant, T)>);
+/// A value and the time at which it expires.
+pub(super) struct Cached<T>(Option<(Instant, T)>);
 
-impl<T> Default for Recent<T> {
-    fn default() -> Recent<T> {
-        Recent(None)
+impl<T> Default for Cached<T> {
+    fn default() -> Cached<T> {
+        Cached(None)
     }
 }
 
-impl<T: Clone> Recent<T> {
-    pub fn or_else(&mut self, make: impl FnOnce() -> T) -> T {
+impl<T: Clone> Cached<T> {
+    pub fn get_or_make(&mut self, make: impl FnOnce() -> T) -> T {
         self.0.take_if(|(until, _)| Instant::now() > *until);
         let made_now = || {
             let (started, value) = (Instant::now(), make());
-            (Instant::now() + (REST * started.elapsed()).clamp(SHORTEST_REST, LONGEST_REST), value)
+            (
+                Instant::now()
+                    + (LIFETIME_FACTOR * started.elapsed()).clamp(SHORTEST_LIFETIME, LONGEST_LIFETIME),
+                value,
+            )
         };
         self.0.get_or_insert_with(made_now).1.clone()
     }
 }
 
-/// The state of each path that is being watched, the latest last.
+/// A least-recently-used cache of the state of each path, with the most recent last.
 #[derive(Default)]
-pub(super) struct Followed<T>(Mutex<Vec<(PathBuf, Arc<Mutex<T>>)>>);
+pub(super) struct PerPath<T>(Mutex<Vec<(PathBuf, Arc<Mutex<T>>)>>);
 
-impl<T: Default> Followed<T> {
-    pub fn with<R>(&self, path: &Path, look: impl FnOnce(&mut T) -> R) -> R {
+impl<T: Default> PerPath<T> {
+    pub fn with<R>(&self, path: &Path, read: impl FnOnce(&mut T) -> R) -> R {
         let mut all = locked(&self.0);
-        let known = all.iter().position(|(followed, _)| followed == path);
+        let known = all.iter().position(|(cached, _)| cached == path);
         let state = known.map(|place| all.remove(place).1).unwrap_or_default();
-        if all.len() == MOST_FOLLOWED {
+        if all.len() == MOST_CACHED_PATHS {
             all.remove(0);
         }
         all.push((path.to_owned(), Arc::clone(&state)));
         drop(all);
-        look(&mut locked(&state))
+        read(&mut locked(&state))
     }
 }
 
@@ -85,7 +90,7 @@ pub(super) fn latest_first(found: &BTreeMap<String, Found>) -> Vec<&String> {
 
 pub(super) struct Catalog {
     root: PathBuf,
-    listing: Mutex<Recent<Arc<Listing>>>,
+    listing: Mutex<Cached<Arc<Listing>>>,
 }
 
 impl Catalog {
@@ -94,14 +99,14 @@ impl Catalog {
     }
 
     pub fn listing(&self) -> Arc<Listing> {
-        locked(&self.listing).or_else(|| Arc::new(self.scan()))
+        locked(&self.listing).get_or_make(|| Arc::new(self.scan()))
     }
 
-    pub fn run(&self, name: &str) -> Result<Folder, Refusal> {
+    pub fn run(&self, name: &str) -> Result<Folder, ApiError> {
         find(&self.listing().runs, "run", name).map(Folder::new)
     }
 
-    pub fn tournament(&self, name: &str) -> Result<PathBuf, Refusal> {
+    pub fn tournament(&self, name: &str) -> Result<PathBuf, ApiError> {
         find(&self.listing().tournaments, "tournament", name)
     }
 
@@ -144,7 +149,7 @@ impl Catalog {
     }
 }
 
-fn find(found: &BTreeMap<String, Found>, kind: &str, name: &str) -> Result<PathBuf, Refusal> {
+fn find(found: &BTreeMap<String, Found>, kind: &str, name: &str) -> Result<PathBuf, ApiError> {
     let path = found.get(name).map(|found| found.path.clone());
-    path.ok_or_else(|| Refusal::missing(format!("the served folder has no {kind} '{}'", excerpt(name))))
+    path.ok_or_else(|| ApiError::not_found(format!("the served folder has no {kind} '{}'", excerpt(name))))
 }

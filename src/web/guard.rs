@@ -1,7 +1,7 @@
 //! What every request must pass, and the headers of every answer.
 //!
-//! Any site that the user visits can send requests to a local port. It gives itself away by its `Origin`, or,
-//! if it has pointed its own name at this machine, by its `Host`.
+//! Any site that the user visits can send requests to a local port. Checking `Origin` stops cross-site
+//! request forgery, and checking `Host` stops DNS rebinding, in which a site points its own name at this machine.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::Refusal;
+use super::error::ApiError;
 use crate::text::excerpt;
 
 pub(super) const PDN_ROUTE: &str = "/api/pdn";
@@ -38,16 +38,16 @@ pub(super) struct Guard {
 pub(super) async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match guard.admit(&request) {
         Ok(()) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+        Err(error) => error.into_response(),
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }
 
 impl Guard {
-    fn admit(&self, request: &Request) -> Result<(), Refusal> {
+    fn admit(&self, request: &Request) -> Result<(), ApiError> {
         let field = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or("?"));
-        let forbidden = |reason: String| Err(Refusal(StatusCode::FORBIDDEN, reason));
+        let forbidden = |reason: String| Err(ApiError(StatusCode::FORBIDDEN, reason));
         let (host, path) = (field("host").unwrap_or_default(), request.uri().path());
         if !self.knows(host) {
             let host = excerpt(host);
@@ -58,14 +58,14 @@ impl Guard {
         let is_own =
             |origin: &str| origin.split_once("://").is_some_and(|(_, at)| at.eq_ignore_ascii_case(host));
         // An image or a link on another site sends no `Origin`.
-        let is_lured =
+        let is_cross_site =
             path.starts_with("/api/") && matches!(field("sec-fetch-site"), Some("cross-site" | "same-site"));
-        if is_lured || !field("origin").is_none_or(is_own) {
+        if is_cross_site || !field("origin").is_none_or(is_own) {
             return forbidden("requests from other sites are refused".to_owned());
         }
         let limit = if path == PDN_ROUTE { LARGEST_PDN } else { LARGEST_JSON };
         match field("content-length").and_then(|length| length.parse::<u64>().ok()) {
-            Some(length) if length > limit as u64 => Err(Refusal(
+            Some(length) if length > limit as u64 => Err(ApiError(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 format!("that is {length} bytes, and the limit is {limit}"),
             )),

@@ -5,14 +5,15 @@
 
 mod assets;
 mod catalog;
+mod connections;
+mod error;
 mod game;
 mod guard;
 mod networks;
 mod play;
-mod queue;
-mod refusal;
 mod review;
 mod runs;
+mod search_queue;
 mod tournaments;
 
 use std::io;
@@ -27,10 +28,10 @@ use serde_json::{Value, json};
 
 use crate::players::{DEFAULT_PLAYER, PlayerConfig, Resources, shipped, shipped_names};
 use crate::search::Level;
-use catalog::{Catalog, Followed};
+use catalog::{Catalog, PerPath};
+use error::ApiError;
 use guard::Guard;
-use queue::Queue;
-use refusal::Refusal;
+use search_queue::SearchQueue;
 
 /// Threads for reading files, beside those that search.
 const READERS: usize = 16;
@@ -42,7 +43,7 @@ pub(crate) struct Settings {
     pub hosts: Vec<String>,
     pub searches: usize,
     /// The database and trap memory of every opponent.
-    pub aids: Resources,
+    pub resources: Resources,
     pub warn: fn(String),
 }
 
@@ -50,13 +51,13 @@ struct App {
     settings: Settings,
     shipped: Vec<PlayerConfig>,
     catalog: Catalog,
-    runs: Followed<runs::Watched>,
-    tournaments: Followed<tournaments::Watched>,
-    queue: Queue,
+    runs: PerPath<runs::CachedRun>,
+    tournaments: PerPath<tournaments::CachedTournament>,
+    queue: SearchQueue,
 }
 
 type Shared = State<Arc<App>>;
-type Answer = Result<Json<Value>, Refusal>;
+type Answer = Result<Json<Value>, ApiError>;
 
 /// Serves until the process ends.
 pub(crate) fn serve(listener: TcpListener, settings: Settings) -> io::Result<()> {
@@ -69,7 +70,9 @@ pub(crate) fn serve(listener: TcpListener, settings: Settings) -> io::Result<()>
         .with_state(Arc::new(App::new(settings)))
         .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check));
     listener.set_nonblocking(true)?;
-    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
+    runtime.block_on(async {
+        connections::accept_all(tokio::net::TcpListener::from_std(listener)?, routes).await
+    })
 }
 
 fn routes() -> Router<Arc<App>> {
@@ -92,39 +95,41 @@ fn routes() -> Router<Arc<App>> {
         .route("/api/tournament/games", get(tournaments::games_between))
         .route("/api/tournament/game", get(tournaments::game))
         .fallback(assets::file)
-        .method_not_allowed_fallback(async || Refusal::wrong_method())
+        .method_not_allowed_fallback(async || ApiError::wrong_method())
         .layer(DefaultBodyLimit::max(guard::LARGEST_JSON))
 }
 
 impl App {
     fn new(settings: Settings) -> App {
-        let contender = |name| Some(PlayerConfig::of_network(name, shipped(name)?, settings.aids.clone()));
+        let player = |name| Some(PlayerConfig::of_network(name, shipped(name)?, settings.resources.clone()));
         App {
-            shipped: shipped_names().filter_map(contender).collect(),
+            shipped: shipped_names().filter_map(player).collect(),
             catalog: Catalog::new(settings.folder.clone()),
-            runs: Followed::default(),
-            tournaments: Followed::default(),
-            queue: Queue::new(settings.searches),
+            runs: PerPath::default(),
+            tournaments: PerPath::default(),
+            queue: SearchQueue::new(settings.searches),
             settings,
         }
     }
 
-    /// Who gives hints, evaluations and notes.
-    fn judge(&self) -> &PlayerConfig {
+    /// The player behind hints, evaluations and annotations.
+    fn analyst_player(&self) -> &PlayerConfig {
         self.shipped.iter().find(|player| player.name == DEFAULT_PLAYER).expect("the default is shipped")
     }
 
     /// Runs `work`, which may read files, off the thread that handles the connections.
-    async fn aside<T: Send + 'static>(
+    async fn blocking<T: Send + 'static>(
         self: Arc<App>,
-        work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
-    ) -> Result<T, Refusal> {
+        work: impl FnOnce(&App) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
         let job = move || {
             let answer = work(&self);
-            self.settings.aids.new_faults().for_each(self.settings.warn);
+            self.settings.resources.new_faults().for_each(self.settings.warn);
             answer
         };
-        tokio::task::spawn_blocking(job).await.unwrap_or_else(|_| Err(Refusal::fault("the server has a bug")))
+        tokio::task::spawn_blocking(job)
+            .await
+            .unwrap_or_else(|_| Err(ApiError::internal("the server has a bug")))
     }
 }
 
@@ -133,15 +138,17 @@ async fn about(State(app): Shared) -> Json<Value> {
         "version": env!("CARGO_PKG_VERSION"),
         "players": shipped_names().collect::<Value>(),
         "levels": Level::TOP.number(),
-        "endgame_pieces": app.settings.aids.endgame.as_ref().map(|database| database.pieces()),
-        "learns": app.settings.aids.memory.is_some(),
+        "endgame_pieces": app.settings.resources.endgame.as_ref().map(|database| database.pieces()),
+        "learns": app.settings.resources.memory.is_some(),
         "limits": {
             "json_bytes": guard::LARGEST_JSON,
             "pdn_bytes": guard::LARGEST_PDN,
             "plies": game::MOST_PLIES,
             "notes": review::MOST_NOTES,
             "searches": app.settings.searches,
-            "searches_in_line": queue::LONGEST_LINE,
+            "connections": connections::MOST_CONNECTIONS,
+            "idle_seconds": connections::IDLE_TIMEOUT.as_secs(),
+            "searches_in_line": search_queue::QUEUE_CAPACITY,
         },
     }))
 }

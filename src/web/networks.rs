@@ -1,5 +1,7 @@
 //! The networks that a request may name, and what the page shows of one.
 
+use std::sync::LazyLock;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::header;
@@ -7,10 +9,10 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::queue::Work;
-use super::refusal::{Asked, Refusal};
-use super::{Answer, App, Shared, game};
-use crate::analysis::square_values;
+use super::error::{ApiError, QueryParams};
+use super::search_queue::SearchKind;
+use super::{Answer, App, Shared};
+use crate::analysis::PositionSample;
 use crate::arena::balanced_openings;
 use crate::game::Referee;
 use crate::network::Network;
@@ -21,10 +23,13 @@ use crate::text::excerpt;
 
 const SAMPLE_LIMIT: Limit = Limit::Depth(4);
 
+/// Square values are averaged over these.
+static POSITIONS: LazyLock<PositionSample> = LazyLock::new(|| PositionSample::new(balanced_openings(120, 0)));
+
 /// A shipped `player`, a `run`'s champion, or the top scorer of one of its generations.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Who {
+pub(super) struct NetworkId {
     player: Option<String>,
     run: Option<String>,
     generation: Option<u64>,
@@ -32,22 +37,22 @@ pub(super) struct Who {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Download {
+pub(super) struct ExportQuery {
     player: Option<String>,
     run: Option<String>,
     generation: Option<u64>,
     format: Option<String>,
 }
 
-impl Who {
-    pub fn contender(&self, app: &App) -> Result<PlayerConfig, Refusal> {
+impl NetworkId {
+    pub fn player(&self, app: &App) -> Result<PlayerConfig, ApiError> {
         match (self.player.as_deref(), &self.run, self.generation) {
             (player, None, None) => {
                 let name = player.unwrap_or(DEFAULT_PLAYER);
                 app.shipped.iter().find(|known| known.name.eq_ignore_ascii_case(name)).cloned().ok_or_else(
                     || {
                         let known = shipped_names().collect::<Vec<_>>().join(", ");
-                        Refusal::missing(format!(
+                        ApiError::not_found(format!(
                             "'{}' is not a shipped player; they are {known}",
                             excerpt(name)
                         ))
@@ -58,54 +63,60 @@ impl Who {
                 let network = Address { folder: app.catalog.run(run)?, generation }
                     .network(&mut drop)
                     .map_err(|error| match error {
-                        _ if error.is_not_found() => Refusal::missing(app.catalog.relative(error)),
-                        _ => Refusal::fault(app.catalog.relative(error)),
+                        _ if error.is_not_found() => ApiError::not_found(app.catalog.relative(error)),
+                        _ => ApiError::internal(app.catalog.relative(error)),
                     })?;
                 let name = format!("{run}@{}", network.origin().generation);
-                Ok(PlayerConfig::of_network(&name, network, app.settings.aids.clone()))
+                Ok(PlayerConfig::of_network(&name, network, app.settings.resources.clone()))
             }
-            _ => Err(Refusal::bad("name a shipped `player`, or a `run` with or without a `generation`")),
+            _ => Err(ApiError::bad_request(
+                "name a shipped `player`, or a `run` with or without a `generation`",
+            )),
         }
     }
 
-    fn network(&self, app: &App) -> Result<(String, Network), Refusal> {
-        let contender = self.contender(app)?;
-        let network = contender.network().map_err(Refusal::fault)?.clone();
-        Ok((contender.name, network))
+    fn network(&self, app: &App) -> Result<(String, Network), ApiError> {
+        let player = self.player(app)?;
+        let network = player.network().map_err(ApiError::internal)?.clone();
+        Ok((player.name, network))
     }
 }
 
-pub(super) async fn values(State(app): Shared, Asked(who): Asked<Who>) -> Answer {
-    app.search(Work::Task, move |app, _| {
-        let (name, network) = who.network(app)?;
+pub(super) async fn values(State(app): Shared, QueryParams(id): QueryParams<NetworkId>) -> Answer {
+    app.search(SearchKind::Whole, move |app, _| {
+        let (name, network) = id.network(app)?;
         let rounded = |value: Option<f32>| value.map(|value| (f64::from(value) * 1e3).round() / 1e3);
-        let of = |king| square_values(&network, king).into_iter().map(rounded).collect::<Vec<_>>();
+        let of = |king| POSITIONS.square_values(&network, king).into_iter().map(rounded).collect::<Vec<_>>();
         Ok(Json(json!({ "name": name, "man": of(false), "king": of(true) })))
     })
     .await
 }
 
-/// The generation picks the opening, so that each has a game of its own.
-pub(super) async fn sample_game(State(app): Shared, Asked(who): Asked<Who>) -> Answer {
-    app.search(Work::Task, move |app, stop| {
-        let (name, network) = who.network(app)?;
+/// The generation's number seeds the opening, so that each has a game of its own.
+pub(super) async fn sample_game(State(app): Shared, QueryParams(id): QueryParams<NetworkId>) -> Answer {
+    app.search(SearchKind::Whole, move |app, stop| {
+        let (name, network) = id.network(app)?;
         let mut player = Searcher::new(NetworkEvaluator::new(&network), SAMPLE_LIMIT);
         player.set_stop(stop);
         let opening = balanced_openings(1, network.origin().generation).swap_remove(0);
         let played =
             Referee::new().play(opening, &mut player, &mut Searcher::new(Material, SAMPLE_LIMIT)).game;
-        Ok(Json(json!({ "black": name, "white": "material", "view": game::view(app, &played) })))
+        Ok(Json(json!({ "black": name, "white": "material", "view": app.view(&played, None) })))
     })
     .await
 }
 
-pub(super) async fn export(State(app): Shared, Asked(asked): Asked<Download>) -> Result<Response, Refusal> {
-    let Download { player, run, generation, format } = asked;
+pub(super) async fn export(
+    State(app): Shared,
+    QueryParams(query): QueryParams<ExportQuery>,
+) -> Result<Response, ApiError> {
+    let ExportQuery { player, run, generation, format } = query;
     let format = format.map_or("crown".to_owned(), |format| format.to_ascii_lowercase());
-    app.search(Work::Task, move |app, _| {
-        let (name, network) = Who { player, run, generation }.network(app)?;
-        let bytes =
-            network.encode(&format).ok_or_else(|| Refusal::bad("`format` is crown, safetensors or onnx"))?;
+    app.search(SearchKind::Whole, move |app, _| {
+        let (name, network) = NetworkId { player, run, generation }.network(app)?;
+        let bytes = network
+            .encode(&format)
+            .ok_or_else(|| ApiError::bad_request("`format` is crown, safetensors or onnx"))?;
         let stem =
             name.rsplit('/').next().unwrap_or_default().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let disposition = format!("attachment; filename=\"{stem}.{format}\"");

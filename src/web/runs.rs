@@ -7,43 +7,47 @@ use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::catalog::{Recent, latest_first};
-use super::refusal::{Asked, Refusal};
+use super::catalog::{Cached, latest_first};
+use super::error::{ApiError, QueryParams};
 use super::{Answer, Shared};
 use crate::report::with_elo;
 use crate::run::{Activity, Row, RunError, Snapshot, Watch};
+use crate::text::{short, span};
 
 /// More than a chart has room for.
 const MOST_POINTS: usize = 400;
 
 #[derive(Default)]
-pub(super) struct Watched {
+pub(super) struct CachedRun {
     watch: Watch,
-    answer: Recent<Result<Value, Refusal>>,
+    answer: Cached<Result<Value, ApiError>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Named {
+pub(super) struct NameQuery {
     pub name: String,
 }
 
 pub(super) async fn list(State(app): Shared) -> Answer {
-    app.aside(|app| Ok(Json(json!({ "runs": latest_first(&app.catalog.listing().runs) })))).await
+    app.blocking(|app| Ok(Json(json!({ "runs": latest_first(&app.catalog.listing().runs) })))).await
 }
 
-pub(super) async fn show(State(app): Shared, Asked(Named { name }): Asked<Named>) -> Answer {
-    app.aside(move |app| {
+pub(super) async fn show(
+    State(app): Shared,
+    QueryParams(NameQuery { name }): QueryParams<NameQuery>,
+) -> Answer {
+    app.blocking(move |app| {
         let folder = app.catalog.run(&name)?;
         let refuse = |error: RunError| match error {
-            RunError::NotARun(_) => Refusal::missing("the run has saved nothing yet"),
-            _ => Refusal::fault(app.catalog.relative(error)),
+            RunError::NotARun(_) => ApiError::not_found("the run has saved nothing yet"),
+            _ => ApiError::internal(app.catalog.relative(error)),
         };
-        let answer = app.runs.with(folder.path(), |Watched { watch, answer }| {
-            answer.or_else(|| {
-                let mut sighting = watch.look(&folder).map_err(refuse)?;
-                sighting.warnings.iter_mut().for_each(|warning| *warning = app.catalog.relative(&warning));
-                Ok(describe(&name, &sighting))
+        let answer = app.runs.with(folder.path(), |CachedRun { watch, answer }| {
+            answer.get_or_make(|| {
+                let mut snapshot = watch.look(&folder).map_err(refuse)?;
+                snapshot.warnings.iter_mut().for_each(|warning| *warning = app.catalog.relative(&warning));
+                Ok(describe(&name, &snapshot))
             })
         });
         answer.map(Json)
@@ -74,6 +78,13 @@ fn describe(name: &str, run: &Snapshot) -> Value {
         "seconds": last.seconds,
         "seconds_left": run.seconds_left().map(f64::round),
         "boards_per_second": last.boards_per_second().round(),
+        "has_end": !run.goal.is_open_ended(),
+        "text": {
+            "rating": rated.last().and_then(|row| row.rating()).map(|rating| rating.to_string()),
+            "speed": short(last.boards_per_second()),
+            "trained": span(last.seconds),
+            "left": run.seconds_left().map(span),
+        },
         "champion": checkpoint.best_rating().map(|(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo))),
         "warnings": run.warnings,
         "saved": progressions(&run.kept, checkpoint.generation()),

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { appendFileSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Site, TINY, until } from "./harness.js";
@@ -108,4 +109,29 @@ test("files that are half written, or replaced, are followed", async (t) => {
     const [[, run], status] = [await site.ask("run?name=run"), JSON.parse(site.run("status", "run", "--json"))];
     assert.deepEqual([run.state, run.saved, run.curve.at(-1).elo], ["finished", [[0, 1, generations + 1]], status.elo]);
   }
+});
+
+test("300 idle connections do not starve a server that has 256 descriptors, and are all closed", async (t) => {
+  const site = await Site.start(t);
+  site.run("train", ...TINY, "--generations", "1", "--out", "run");
+  await site.kill(site.server);
+  await site.serve({ descriptors: 256 });
+  const { hostname, port, host } = new URL(site.url);
+  const head = `HTTP/1.1\r\nHost: ${host}\r\n`;
+  // Silent from the start, within a head, after an answer, and within a body.
+  const starts = [
+    "",
+    `GET / ${head}`,
+    `GET /api/about ${head}\r\n`,
+    `POST /api/pdn ${head}Content-Length: 9\r\n\r\n1.`,
+  ];
+  const sockets = [];
+  for (let count = 0; count < 300; count++) {
+    const socket = connect(port, hostname).on("error", () => {});
+    await once(socket, "connect");
+    socket.resume().write(starts[count % starts.length]);
+    sockets.push(socket);
+  }
+  assert.equal((await site.ask("run?name=run"))[1].generation, 1);
+  await until(() => sockets.every((socket) => socket.closed));
 });

@@ -6,12 +6,29 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/crownhead");
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+const TIMEOUT = Number(process.env.TIMEOUT ?? 60_000);
+
+const onPath = (...names) =>
+  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+
+/**
+ * Playwright drives an ordinary Firefox through WebDriver BiDi. Its release 1.66 sends a command that Firefox 153 ESR
+ * does not know, so package.json pins an earlier one.
+ */
+const LAUNCHERS = {
+  chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    }),
+};
 
 /** A run of a few milliseconds a generation. */
 export const TINY = "--set hidden=24 --set games=64 --set games_growth=0 --set batch=64 --set rating_depth=1".split(
@@ -21,20 +38,28 @@ export const TINY = "--set hidden=24 --set games=64 --set games_growth=0 --set b
 /** A name that would show itself if it ever became markup. */
 export const MARKUP = "<img src=x onerror=alert(1)>";
 
-let launching;
-after(async () => (await launching)?.close());
+const launched = {};
+after(() => Promise.all(Object.values(launched).map(async (browser) => (await browser).close())));
+
+/** Runs `body` with a fresh site in each browser, or in those that BROWSERS names. */
+export function inBrowsers(name, body) {
+  for (const browser of process.env.BROWSERS?.split(",") ?? Object.keys(LAUNCHERS)) {
+    test(`${name} (${browser})`, async (t) => body(await Site.start(t, browser)));
+  }
+}
 
 export class Site {
   #children = [];
 
-  static async start(t) {
+  static async start(t, browser) {
     const site = new Site();
     site.root = mkdtempSync(join(tmpdir(), "crownhead-"));
     site.folder = join(site.root, "served");
     site.options = { cwd: site.folder, env: { ...process.env, CROWNHEAD_HOME: join(site.root, "home") } };
-    site.t = t;
+    site.browser = browser;
     mkdirSync(site.folder);
     t.after(() => site.#close());
+    site.run("endgame", "build", "--pieces", "3");
     await site.serve();
     return site;
   }
@@ -51,7 +76,11 @@ export class Site {
   }
 
   spawn(...words) {
-    const child = spawn(PROGRAM, words, { ...this.options, stdio: ["ignore", "pipe", "ignore"] });
+    return this.#spawn(PROGRAM, words);
+  }
+
+  #spawn(program, words) {
+    const child = spawn(program, words, { ...this.options, stdio: ["ignore", "pipe", "ignore"] });
     this.#children.push(child);
     return child;
   }
@@ -61,9 +90,17 @@ export class Site {
   }
 
   /** Starts the server, on the port that it had before if it had one. */
-  async serve() {
-    this.server = this.spawn("serve", "--port", this.url ? new URL(this.url).port : "0");
+  async serve({ descriptors = 1024 } = {}) {
+    const words = ["serve", "--endgame", "3", "--port", this.url ? new URL(this.url).port : "0"];
+    this.server = this.#spawn("sh", ["-c", `ulimit -n ${descriptors} && exec "$@"`, "sh", PROGRAM, ...words]);
     this.url = String((await once(this.server.stdout, "data"))[0]).trim();
+  }
+
+  /** Holds the server's answers back while `steps` run. */
+  async whilePaused(steps) {
+    this.server.kill("SIGSTOP");
+    await steps();
+    this.server.kill("SIGCONT");
   }
 
   /** The status and the parsed answer. A body makes it a POST. */
@@ -76,11 +113,15 @@ export class Site {
 
   /** Chromium logs every request that fails. `expected` matches those that a test brings about. */
   async open(hash, { expected, ...options } = {}) {
-    launching ??= chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
-    this.context = await (await launching).newContext({ reducedMotion: "reduce", ...options });
-    this.context.setDefaultTimeout(60_000);
-    const page = await this.context.newPage();
-    this.errors = [];
+    launched[this.browser] ??= LAUNCHERS[this.browser]();
+    this.context = await (await launched[this.browser]).newContext({ reducedMotion: "reduce", ...options });
+    this.context.setDefaultTimeout(TIMEOUT);
+    [this.errors, this.expected] = [[], expected];
+    return this.openTab(hash);
+  }
+
+  async openTab(hash) {
+    const [page, expected] = [await this.context.newPage(), this.expected];
     page.on("pageerror", (error) => this.errors.push(error.stack));
     page.on("dialog", (dialog) => (dialog.type() === "confirm" ? dialog.accept() : this.errors.push("a script ran")));
     page.on("request", (request) => request.url().includes(this.url) || this.errors.push(request.url()));
@@ -88,6 +129,7 @@ export class Site {
       if (message.type() === "error" && !expected?.test(message.text())) this.errors.push(message.text());
     });
     await page.goto(this.url + hash);
+    await page.locator("main:not([inert])").waitFor();
     return page;
   }
 }
@@ -104,13 +146,38 @@ export async function click(page, board, ...numbers) {
   for (const number of numbers) await square(page, board, number).click();
 }
 
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const goTo = (page, name) => page.getByRole("link", { name, exact: true }).click();
+export const pieces = (page, board) => page.locator(`#${board}-board .piece`).count();
+export const playFrom = (fen) => `#play?${new URLSearchParams({ fen })}`;
+export const playedMoves = (page) => page.locator("#play-moves .move").allTextContents();
+export const reaches = (page, plies) => until(async () => (await playedMoves(page)).length >= plies);
+
+/** Opens Play on a game as release 0.1.0 stored it. */
+export async function openSaved(site, saved, options = {}) {
+  const page = await site.open("#tournaments", options);
+  await page.evaluate((text) => localStorage.setItem("crownhead.game.1", text), JSON.stringify(saved));
+  await page.goto("about:blank");
+  await page.goto(site.url);
+  return page;
+}
+
+export async function dropFile(page, bytes) {
+  await page.evaluate((base64) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], "games.pdn"));
+    const drop = new Event("drop", { bubbles: true, cancelable: true });
+    document.body.dispatchEvent(Object.assign(drop, { dataTransfer }));
+  }, Buffer.from(bytes).toString("base64"));
+}
+
 export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByText(name, { exact: true }).click()]);
   return file.path();
 }
 
 export async function until(condition) {
-  for (const deadline = Date.now() + 60_000; !(await condition());) {
+  for (const deadline = Date.now() + TIMEOUT; !(await condition());) {
     assert.ok(Date.now() < deadline, "it never happened");
     await new Promise((resolve) => setTimeout(resolve, 25));
   }

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { MARKUP, Site, TINY, click, download, shows, until } from "./harness.js";
+import { MARKUP, TINY, click, download, inBrowsers, shows, until } from "./harness.js";
 
-test("a run is followed live, overlaid, downloaded and played, and is not disturbed", async (t) => {
-  const site = await Site.start(t);
+inBrowsers("a run is followed live, overlaid, downloaded and played, and is not disturbed", async (site) => {
   const page = await site.open("#watch");
   await shows(page, "#watch-empty", "No runs here yet");
   const training = site.spawn(
@@ -24,8 +22,8 @@ test("a run is followed live, overlaid, downloaded and played, and is not distur
   const newest = async () => Number((await page.textContent("#watch-generation-number")).replaceAll(",", ""));
   const first = await newest();
   await until(async () => (await newest()) > Math.max(first, 20));
-  await shows(page, "#watch-figures", /[+−]\d+ to [+−]\d+/);
-  await page.locator("#showcase-board .last").first().waitFor();
+  await shows(page, "#watch-figures", /\[[+-]\d+, [+-]\d+\]/);
+  await page.locator("#sample-board .last").first().waitFor();
   await site.kill(training);
 
   const heat = () => page.locator("#values-man li").allTextContents();
@@ -56,28 +54,72 @@ test("a run is followed live, overlaid, downloaded and played, and is not distur
   await shows(page, "#play-detail", "White played");
 });
 
-test("a cross table fills as the games are played, and leads to each of them", async (t) => {
-  const site = await Site.start(t);
-  const page = await site.open("#tournaments");
-  await shows(page, "#tournaments-empty", "No tournaments here yet");
-  const players = [`champion,name=${MARKUP}`, "material", "random"];
-  const play = (games) =>
-    site.run("tournament", ...players, "--depth", "2", "--games", games, "--pdn", "class.pdn", "--json");
-  play("2");
-  await shows(page, "#tournament-count", "6 games");
-  const table = JSON.parse(play("4")).players;
-  await shows(page, "#tournament-count", "12 games");
-  assert.deepEqual(
-    await page.locator("#cross-table tbody th").allTextContents(),
-    table.map(({ name }) => name),
+inBrowsers("a run's speed and rating read as in `status`", async (site) => {
+  site.run("train", ...TINY, "--generations", "20", "--out", "run");
+  const status = site.run("status", "run");
+  const [[, speed], [, elo, interval]] = [status.match(/, (.*) boards\/s/), status.match(/Elo (\S+) (\[.*\]) at gen/)];
+  const page = await site.open("#watch");
+  await shows(page, "#watch-figures", `Speed${speed}boards`);
+  await shows(page, "#watch-figures", `${elo} Elo${interval}`);
+});
+
+inBrowsers("a missing run, a damaged generation and an absent server show no other's data", async (site) => {
+  for (const name of ["a", "b"]) site.run("train", ...TINY, "--generations", "3", "--out", name);
+  writeFileSync(join(site.folder, "a/checkpoints/00000001.ckpt"), "damaged");
+  const page = await site.open("#watch?run=gone", { expected: /status of (404|500)/ });
+  const staysAfterPolls = async (selector, text) => {
+    await shows(page, selector, text);
+    for (let polls = 0; polls < 2; polls++) await page.waitForResponse(/api\/runs/);
+    assert.match(await page.innerText(selector), text);
+  };
+  await staysAfterPolls("#watch-warnings", /no run 'gone'/);
+  assert.deepEqual([await page.inputValue("#watch-run"), await page.isVisible("#watch-figures")], ["gone", false]);
+
+  await page.locator("#watch-run").selectOption("a");
+  await shows(page, "#values-man figcaption", "in generation 3");
+  await page.locator("#watch-generation").focus();
+  for (const key of ["Home", "ArrowRight"]) await page.keyboard.press(key);
+  await staysAfterPolls("#watch-values-error", /00000001\.ckpt/);
+  assert.equal((await page.locator("#values-man li").allTextContents()).join(""), "");
+  assert.ok(await page.locator("#export-crown").isHidden());
+
+  await site.whilePaused(async () => {
+    await page.locator("#watch-run").selectOption("b");
+    await shows(page, "#watch-loading", "Loading b");
+    assert.ok(await page.locator("#watch-figures").isHidden());
+  });
+  await shows(page, "#values-man figcaption", "in generation 3");
+
+  await page.evaluate(() => (location.hash = "play?run=gone"));
+  await shows(page, "#opponent-error", "no run 'gone'");
+  await page.evaluate(() => (location.hash = "play?run=b&generation=9"));
+  await shows(page, "#opponent-note", "Generation 9 is not saved, so 3 plays.");
+});
+
+inBrowsers("a run is training throughout a long first generation, and stopped once it is", async (site) => {
+  const training = site.spawn(
+    "train",
+    "--set",
+    "games=100000",
+    "--threads",
+    "1",
+    "--generations",
+    "5",
+    "--out",
+    "slow",
   );
-  const [, served] = await site.ask("tournament?name=class.pdn");
-  for (const { name, points, wins, elo, elo_low } of table) {
-    const own = served.players.find((player) => player.name === name);
-    assert.deepEqual([own.points, own.wins, own.elo, own.elo_low], [points, wins, elo, elo_low]);
-  }
-  await page.locator("#cross-table tbody tr").first().getByRole("button", { name: "against random" }).click();
-  await until(async () => (await page.locator("#tournament-games a").count()) === 4);
-  await page.locator("#cross-table .chips a").first().click();
-  await shows(page, "#review-title", MARKUP);
+  const page = await site.open("#watch", { expected: /status of 404/ });
+  await shows(page, "#watch-state", "training");
+  await shows(page, "#watch-figures", /Generation0of 5.*Time leftnot known yet/);
+  training.kill("SIGINT");
+  await shows(page, "#watch-state", "stopped");
+  await shows(page, "#watch-figures", "Time leftstopped");
+});
+
+inBrowsers("a run of another program's strategy is shown like any other", async (site) => {
+  cpSync(join(import.meta.dirname, "../data/format-2/own-strategy"), join(site.folder, "own"), { recursive: true });
+  const page = await site.open("#watch");
+  await shows(page, "#watch-recipe", JSON.parse(site.run("status", "own", "--json")).strategy);
+  await shows(page, "#values-man figcaption", "in generation 2");
+  await shows(page, "#sample-caption", "Generation 2");
 });

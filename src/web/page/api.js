@@ -1,6 +1,7 @@
 // Requests to the server. While it is away or busy they wait, and the page says so.
 
 import { byId, setText, sleep } from "./dom.js";
+import { clickFinished } from "./press.js";
 
 /** @import { Answers } from "./types.js" */
 
@@ -12,8 +13,8 @@ const BUSY = "The server is busy, so this takes a little longer.";
 
 const banner = byId("connection", HTMLElement);
 
-/** The server's reason for not doing what was asked. */
-export class Refusal extends Error {
+/** An answer with an error status, and the server's reason. */
+export class ApiError extends Error {
   /**
    * @param {string} reason
    * @param {number} status
@@ -64,10 +65,11 @@ export function post(route, body, signal = undefined) {
 async function request(url, options) {
   for (;;) {
     const reply = await attempt(url, options);
+    await clickFinished();
     options.signal?.throwIfAborted();
     setText(banner, !reply ? AWAY : reply.status === 503 ? BUSY : "");
     if (reply?.status === 200) return reply.answer;
-    if (reply && reply.status !== 503) throw new Refusal(reply.answer.error, reply.status);
+    if (reply && reply.status !== 503) throw new ApiError(reply.answer.error, reply.status);
     await sleep(RETRY_MS, options.signal);
   }
 }
@@ -87,7 +89,7 @@ async function attempt(url, options) {
 }
 
 /** Notices a server that has gone, or hangs, while the page has nothing to ask. */
-export async function keepInTouch() {
+export async function heartbeat() {
   for (;;) {
     await sleep(HEARTBEAT_MS);
     if (document.hidden) continue;
@@ -96,13 +98,13 @@ export async function keepInTouch() {
   }
 }
 
-/** One job at a time: starting another calls off the last. */
-export class Latest {
+/** One task at a time: starting another cancels the last. */
+export class LatestTask {
   #controller = new AbortController();
 
-  /** @param {(refusal: Refusal) => void} onRefusal */
-  constructor(onRefusal) {
-    this.onRefusal = onRefusal;
+  /** @param {(error: ApiError) => void} onError */
+  constructor(onError) {
+    this.onError = onError;
   }
 
   stop() {
@@ -117,13 +119,13 @@ export class Latest {
       await job(signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (!(error instanceof Refusal)) throw error;
-      this.onRefusal(error);
+      if (!(error instanceof ApiError)) throw error;
+      this.onError(error);
     }
   }
 
   /**
-   * Does `job` again and again, refused or not, while the page can be seen.
+   * Does `job` again and again, even after an error, while the page can be seen.
    * @param {number} pause
    * @param {(signal: AbortSignal) => Promise<unknown>} job
    */
@@ -133,8 +135,8 @@ export class Latest {
         try {
           if (!document.hidden) await job(signal);
         } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          this.onRefusal(error);
+          if (!(error instanceof ApiError)) throw error;
+          this.onError(error);
         }
         await sleep(pause, signal);
       }

@@ -1,7 +1,7 @@
 // Draws a board, and reports the squares that are clicked, typed or dragged to. It knows no rules.
 
 import { element, shape, styled } from "./dom.js";
-import { SQUARES, between, place, squareAt } from "./geometry.js";
+import { EMPTY, SQUARES, between, place, squareAt } from "./geometry.js";
 
 /** @import { Side } from "./types.js" */
 /** @typedef {{route: number[], kind: "good" | "bad" | "route"}} Arrow */
@@ -46,18 +46,33 @@ export class Board {
   /**
    * @param {HTMLElement} host
    * @param {string} label
-   * @param {boolean} interactive
+   * @param {"square" | "board"} [clickFocus] What a click gives the focus to. On a square the arrow keys go between
+   *   squares, and on the board they are left to the page. Without this, the board is only a picture.
    */
-  constructor(host, label, interactive) {
+  constructor(host, label, clickFocus = undefined) {
     this.#host = host;
     this.#cells = SQUARES.map((square) =>
-      element(interactive ? "button" : "div", { class: "square", "data-square": square }),
+      element(clickFocus ? "button" : "div", { class: "square", "data-square": square }),
     );
     host.classList.add("board");
-    host.setAttribute("role", interactive ? "group" : "img");
-    host.setAttribute("aria-label", interactive ? `${label}. Arrow keys go between squares.` : label);
+    host.setAttribute("role", clickFocus ? "group" : "img");
+    host.setAttribute("aria-label", clickFocus ? `${label}. Arrow keys go between squares.` : label);
     host.append(...this.#cells, this.#layer, this.#arrows);
-    if (interactive) this.#listen();
+    if (clickFocus) this.#listen(clickFocus);
+    this.clear();
+  }
+
+  clear() {
+    this.draw(EMPTY);
+  }
+
+  focus() {
+    this.#host.focus({ preventScroll: true });
+  }
+
+  /** @param {number[]} squares These show their numbers even where the others do not. */
+  numberOnly(squares) {
+    this.#cells.forEach((cell, index) => cell.toggleAttribute("data-numbered", squares.includes(index + 1)));
   }
 
   /** @param {boolean} shown */
@@ -87,7 +102,7 @@ export class Board {
   }
 
   /**
-   * Carries the piece on a route's first square along it, hop by hop. The next `draw` overrules it.
+   * Carries the piece on a route's first square along it, hop by hop. The next `draw` cancels it.
    * @param {number[]} route
    */
   async animate(route) {
@@ -136,7 +151,20 @@ export class Board {
     );
   }
 
-  #listen() {
+  /** @param {"square" | "board"} clickFocus */
+  #listen(clickFocus) {
+    this.#host.tabIndex = -1;
+    this.#host.addEventListener("mousedown", (event) => {
+      if (clickFocus === "square") return;
+      event.preventDefault();
+      this.focus();
+    });
+    // After a click on a light square, an arrow key returns to the square that had the focus last.
+    this.#host.addEventListener("keydown", (event) => {
+      if (clickFocus !== "square" || event.target !== this.#host || !(event.key in KEYS) || event.altKey) return;
+      event.preventDefault();
+      this.#cells.find((cell) => cell.tabIndex === 0)?.focus();
+    });
     for (const square of SQUARES) {
       const cell = this.#cells[square - 1];
       cell.tabIndex = square === 11 ? 0 : -1;
@@ -144,8 +172,6 @@ export class Board {
       cell.addEventListener("pointerdown", (event) => event.button === 0 && this.#drag(square, event));
       cell.addEventListener("keydown", (event) => this.#walk(square, event));
       cell.addEventListener("focus", () => this.#cells.forEach((any) => (any.tabIndex = any === cell ? 0 : -1)));
-      // A click leaves the focus where it was, so that the arrow keys keep their meaning.
-      cell.addEventListener("mousedown", (event) => event.preventDefault());
     }
   }
 

@@ -3,17 +3,17 @@
 import { shape, styled } from "./dom.js";
 import { signed } from "./format.js";
 
-/** @typedef {{x: number, y: number, low: number, high: number}} Spot */
-/** @typedef {{colour: string, label: string, spots: Spot[]}} Series */
+/** @typedef {{x: number, y: number, low: number, high: number}} Point */
+/** @typedef {{colour: string, label: string, points: Point[]}} Series */
 /** @typedef {(width: number, height: number) => SVGElement[]} Painter */
 
 const MARGIN = { left: 46, right: 18, top: 10, bottom: 24 };
 
-/** A curve with more spots than this is drawn without them. */
+/** A curve with more points than this is drawn without them. */
 const MOST_DOTS = 40;
 
 /** An SVG that is painted in pixels, and again whenever its host changes size. */
-export class Canvas {
+export class Chart {
   /** @type {Painter} */
   #painter = () => [];
 
@@ -53,11 +53,11 @@ function ticks(low, high, wanted, preferred = []) {
  */
 export function strengthChart(all, axis) {
   return (width, height) => {
-    const spots = all.flatMap((series) => series.spots);
-    if (!spots.length)
+    const points = all.flatMap((series) => series.points);
+    if (!points.length)
       return [shape("text", { x: width / 2, y: height / 2, "text-anchor": "middle" }, "No rating yet")];
-    const [right, low, high] = spots.reduce(
-      (most, spot) => [Math.max(most[0], spot.x), Math.min(most[1], spot.low), Math.max(most[2], spot.high)],
+    const [right, low, high] = points.reduce(
+      (most, point) => [Math.max(most[0], point.x), Math.min(most[1], point.low), Math.max(most[2], point.high)],
       [1, 0, 1],
     );
     /** @type {(value: number) => number} */
@@ -71,10 +71,10 @@ export function strengthChart(all, axis) {
     const labels = ticks(0, right, width / 80, axis.steps).map((value) =>
       shape("text", { x: x(value), y: height - 4, "text-anchor": "middle" }, axis.label(value)),
     );
-    const curves = all.map(({ colour, label, spots }) => {
-      /** @type {(key: keyof Spot) => number[][]} */
-      const along = (key) => spots.map((spot) => [x(spot.x), y(spot[key])]);
-      const dots = spots.length > MOST_DOTS ? [] : along("y").map(([cx, cy]) => shape("circle", { cx, cy, r: 2.5 }));
+    const curves = all.map(({ colour, label, points }) => {
+      /** @type {(key: keyof Point) => number[][]} */
+      const along = (key) => points.map((point) => [x(point.x), y(point[key])]);
+      const dots = points.length > MOST_DOTS ? [] : along("y").map(([cx, cy]) => shape("circle", { cx, cy, r: 2.5 }));
       const band = shape("polygon", { class: "band", points: [...along("high"), ...along("low").reverse()].join(" ") });
       const curve = shape("polyline", { class: "curve", points: along("y").join(" ") });
       return styled(shape("g", {}, shape("title", {}, label), band, curve, ...dots), { color: colour });

@@ -81,22 +81,20 @@ export function refill(parent, children) {
   if (old.length === children.length && children.every((child, at) => child.isEqualNode(old[at]))) return;
   const key = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   parent.replaceChildren(...children);
-  const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+  const successor = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
 }
 
 /**
- * Gives a list its choices.
+ * Gives a list its choices. If `chosen` is not among them, it is listed as missing.
  * @param {HTMLSelectElement} select
  * @param {string[]} names
  * @param {string} chosen
  */
-export function offerNames(select, names, chosen) {
+export function setOptions(select, names, chosen) {
   const sorted = names.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  refill(
-    select,
-    sorted.map((name) => element("option", { value: name }, name)),
-  );
+  const missing = names.includes(chosen) ? [] : [element("option", { value: chosen }, `${chosen} (missing)`)];
+  refill(select, [...missing, ...sorted.map((name) => element("option", { value: name }, name))]);
   if (select.value !== chosen) select.value = chosen;
 }
 
@@ -117,7 +115,7 @@ export function onPress(id, action) {
  * @param {Element} parent
  * @param {(key: string) => unknown} action
  */
-export function onKeyed(parent, action) {
+export function onItemClick(parent, action) {
   parent.addEventListener("click", ({ target }) => {
     const key = target instanceof Element && target.closest("button, input")?.getAttribute("data-key");
     if (key) action(key);

@@ -1,6 +1,6 @@
 // Figures and results in words.
 
-/** @import { Position, Rated, Scored, Side } from "./types.js" */
+/** @import { Position, Scored, Side } from "./types.js" */
 
 const counts = new Intl.NumberFormat("en");
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -21,13 +21,10 @@ export const short = (number) => compact.format(number);
 export const plural = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 
 /** @type {(text: string) => string} */
-export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 
 /** @type {(points: number) => string} */
 export const halves = (points) => (points === 0.5 ? "½" : `${Math.floor(points)}${points % 1 ? "½" : ""}`);
-
-/** @type {(rated: Rated) => string} */
-export const interval = (rated) => `${signed(rated.elo_low)} to ${signed(rated.elo_high)}`;
 
 /**
  * @param {number} number

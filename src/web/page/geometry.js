@@ -3,6 +3,7 @@
 /** @import { Side } from "./types.js" */
 
 export const SQUARES = Array.from({ length: 32 }, (_, index) => index + 1);
+export const EMPTY = ".".repeat(32);
 
 /**
  * A square's column and row from the top left, with `near`'s side at the bottom.

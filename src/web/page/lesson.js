@@ -2,21 +2,25 @@
 
 import { Board } from "./board.js";
 import { byId, setText } from "./dom.js";
-import { moveNumber, plural } from "./format.js";
+import { moveNumber, plural, sentence } from "./format.js";
 
-/** @import { Lesson, Side } from "./types.js" */
+/** @import { Saved } from "./saved.js" */
+/** @import { Side } from "./types.js" */
 
-const card = byId("lesson", HTMLElement);
-const board = new Board(byId("lesson-board", HTMLElement), "The pieces that make the trap", false);
+const [card, text] = ["lesson", "lesson-text"].map((id) => byId(id, HTMLElement));
+const board = new Board(byId("lesson-board", HTMLElement), "The pieces that make the trap");
 board.numbered = true;
 
 /**
- * @param {Lesson | null | undefined} lesson
+ * @param {Saved} game
  * @param {Side} near
  * @param {Side} opener
  */
-export function showLesson(lesson, near, opener) {
-  card.hidden = !lesson;
+export function showLesson({ lesson, lessonError }, near, opener) {
+  card.hidden = !lesson && !lessonError;
+  byId("lesson-board", HTMLElement).hidden = text.hidden = !lesson;
+  setText(byId("lesson-title", HTMLElement), lessonError ? "It could not save a trap" : "It has learnt a trap");
+  setText(byId("lesson-error", HTMLElement), lessonError ? sentence(lessonError) : "");
   if (!lesson) return;
   const { ply, move, better, trap } = lesson;
   board.near = near;
@@ -26,7 +30,7 @@ export function showLesson(lesson, near, opener) {
     : "";
   const elsewhere = trap.also.length ? `, here and in ${plural(trap.also.length, "other place")}` : "";
   setText(
-    byId("lesson-text", HTMLElement),
+    text,
     `It went wrong on move ${moveNumber(ply, opener)}, where ${better} would have held. ` +
       `With these pieces, ${move} loses${then}. It will look out for that from now on${elsewhere}.`,
   );

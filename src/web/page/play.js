@@ -1,31 +1,35 @@
 // The Play section: one game against a network.
 
-import { Latest, post } from "./api.js";
+import { LatestTask, post } from "./api.js";
 import { Board } from "./board.js";
-import { byId, element, onPress, setText, sleep, styled } from "./dom.js";
-import { NAMES, forBlack, other, scoreText, sentence, share, verdictText } from "./format.js";
+import { byId, element, onPress, setText, sleep } from "./dom.js";
+import { evaluate, placeBar, stopEvaluating } from "./evaluation-bar.js";
+import { NAMES, other, sentence, verdictText } from "./format.js";
 import { showLesson } from "./lesson.js";
+import { MoveInput } from "./move-input.js";
 import { showMoves } from "./move-list.js";
-import { Mover, captureRule } from "./mover.js";
-import { OpponentPicker, nameOf } from "./opponent.js";
-import { freshSeed, load, save } from "./saved.js";
+import { OpponentPicker, isResolved, labelOf } from "./opponent.js";
+import { hasWon, squaresIn, statusOf } from "./play-status.js";
+import { freshSeed, load, newerCopy, save } from "./saved.js";
 
-/** @import { Refusal } from "./api.js" */
+/** @import { ApiError } from "./api.js" */
 /** @import { Arrow } from "./board.js" */
-/** @import { About, Answers, Sheet, Side } from "./types.js" */
+/** @import { Saved } from "./saved.js" */
+/** @import { About, Answers, GameRecord, Side } from "./types.js" */
 
 /** An instant reply is hard to follow. */
-const LEAST_THOUGHT_MS = 250;
-const BAR_NODES = 60_000;
+const LEAST_REPLY_MS = 250;
+/** A tab that follows another's game gives that tab this long to fetch the opponent's reply. */
+const OTHER_TAB_MS = 4000;
 const HINT_NODES = 500_000;
 
-const [status, detail, verdict, bar] = ["status", "detail", "verdict", "bar"].map((id) =>
-  byId(`play-${id}`, HTMLElement),
-);
+const [section, status, detail, verdict, warning, moveList] = "view status detail verdict warning moves"
+  .split(" ")
+  .map((id) => byId(`play-${id}`, HTMLElement));
 const [level, numbersBox, barBox] = ["level", "show-numbers", "show-bar"].map((id) => byId(id, HTMLInputElement));
 const sides = { black: byId("side-black", HTMLInputElement), white: byId("side-white", HTMLInputElement) };
 
-const game = load();
+let game = load();
 /** @type {Answers["game"] | null} */
 let view = null;
 /** @type {Arrow[]} */
@@ -34,168 +38,181 @@ let arrows = [];
 let picker;
 let learns = false;
 
-const flow = new Latest(refused);
-const advice = new Latest(refused);
-const evaluation = new Latest(refused);
-const board = new Board(byId("play-board", HTMLElement), "Board", true);
-const mover = new Mover(
-  board,
-  (step, animation) => played(step.move, animation),
-  (text) => setText(detail, text),
-);
+const playing = new LatestTask(showError);
+const advising = new LatestTask(({ message }) => setText(detail, `${message}.`));
+const studying = new LatestTask(({ message }) => restyle({ lesson: null, lessonError: message }));
+const board = new Board(byId("play-board", HTMLElement), "Board", "square");
+const input = new MoveInput(board, ({ move }, animation) => update({ moves: [...game.moves, move] }, animation), tell);
 
 const canUndo = onPress("play-undo", undo);
-const asking = [onPress("play-hint", hint), onPress("play-draw", offerDraw)];
-const canResign = onPress("play-resign", () => finish(`${game.side}_resigns`));
+const onOwnTurn = [onPress("play-hint", hint), onPress("play-draw", offerDraw)];
+const canResign = onPress("play-resign", () => update({ end: `${game.side}_resigns` }));
+const canDownload = onPress("play-download", download);
 
 /** @param {About} about */
 export function start(about) {
   learns = about.learns;
   level.max = `${about.levels}`;
-  picker = new OpponentPicker(about.players, (opponent) => change({ opponent }), refused);
-  level.addEventListener("input", () => change({ level: level.valueAsNumber }));
+  picker = new OpponentPicker(about.players, (opponent) => update({ opponent }));
+  level.addEventListener("input", () => update({ level: level.valueAsNumber }));
   numbersBox.addEventListener("change", () => restyle({ numbers: numbersBox.checked }));
   barBox.addEventListener("change", () => restyle({ bar: barBox.checked }));
-  sides.black.addEventListener("change", () => takeSide("black"));
-  sides.white.addEventListener("change", () => takeSide("white"));
+  sides.black.addEventListener("change", () => chooseSide("black"));
+  sides.white.addEventListener("change", () => chooseSide("white"));
   onPress("play-flip", () => restyle({ flipped: !game.flipped }));
-  onPress("play-new", () => mayAbandon() && begin(undefined));
-  onPress("play-download", download);
-  onPress(
-    "play-review",
-    () => (location.hash = `review?${new URLSearchParams({ game: JSON.stringify(sheet()), near: near() })}`),
-  );
+  onPress("play-new", () => mayAbandon() && newGame(undefined));
+  onPress("play-review", () => {
+    location.hash = `review?${new URLSearchParams({ game: JSON.stringify(record()), near: near() })}`;
+  });
+  for (const event of ["storage", "pageshow"]) {
+    addEventListener(event, () => {
+      if (!catchUp() || section.hidden) return;
+      advance(undefined, OTHER_TAB_MS);
+      picker.follow(game.opponent);
+    });
+  }
 }
 
-/** @param {URLSearchParams} wishes A position to start from, or an opponent. */
-export function enter(wishes) {
-  const [fen, run, generation] = ["fen", "run", "generation"].map((key) => wishes.get(key));
-  if (wishes.size) history.replaceState(null, "", "#play");
-  if (wishes.size && mayAbandon()) {
-    if (run !== null) game.opponent = { run, generation: generation === null ? undefined : Number(generation) };
-    if (fen) game.side = /^\s*w/i.test(fen) ? "white" : "black";
-    begin(fen ?? undefined);
+/** @param {URLSearchParams} params A position to start from, or an opponent. */
+export function enter(params) {
+  const [fen, run, generation] = ["fen", "run", "generation"].map((key) => params.get(key));
+  catchUp();
+  if (params.size) history.replaceState(null, "", "#play");
+  if (params.size && mayAbandon()) {
+    if (run !== null)
+      game.opponent = { run, generation: /^\d+$/.test(`${generation}`) ? Number(generation) : undefined };
+    if (fen) game.nextSide = firstMover(fen);
+    newGame(fen ?? undefined);
   } else {
-    proceed();
+    advance();
   }
   picker.follow(game.opponent);
 }
 
 export function leave() {
-  [flow, advice, evaluation, picker].forEach((work) => work.stop());
+  [playing, advising, studying, picker].forEach((task) => task.stop());
+  stopEvaluating();
 }
 
-/** @returns {Sheet} */
-function sheet() {
-  const names = { [game.side]: "Human", [other(game.side)]: `${nameOf(game.opponent)}, level ${game.level}` };
-  return { fen: game.fen, moves: game.moves, end: game.end, ...names };
+/** Takes over what another tab has played, and returns whether there was anything. */
+function catchUp() {
+  const newer = newerCopy(game);
+  game = newer ?? game;
+  return newer !== null;
 }
 
-const turn = () => ({ game: sheet(), opponent: game.opponent, level: game.level, seed: game.seed });
+/** @returns {GameRecord} */
+function record() {
+  const opponents = (game.playedBy.length ? game.playedBy : [game]).map(labelOf).join(", then ");
+  return { fen: game.fen, moves: game.moves, end: game.end, [game.side]: "Human", [other(game.side)]: opponents };
+}
+
+/** @type {(fen?: string) => Side} */
+const firstMover = (fen) => (/^\s*w/i.test(fen ?? "") ? "white" : "black");
+const request = () => ({ game: record(), opponent: game.opponent, level: game.level, seed: game.seed });
 const near = () => (game.flipped ? other(game.side) : game.side);
-const isOver = () => view !== null && view.result !== "*";
-const hasWon = () => view?.result === (game.side === "black" ? "1-0" : "0-1");
+const isOver = () => game.end !== undefined || (view !== null && view.result !== "*");
+const mayAbandon = () => isOver() || game.moves.length < 3 || confirm("Give up the game in progress?");
 
 /** How many plies came before the person's last move, or -1. */
 function lastOwnPly() {
-  const first = view?.positions[0].turn === game.side ? 0 : 1;
-  return game.moves.findLastIndex((_, ply) => ply % 2 === first);
+  return game.moves.findLastIndex((_, ply) => ply % 2 === (firstMover(game.fen) === game.side ? 0 : 1));
 }
 
-function mayAbandon() {
-  return isOver() || game.end !== undefined || game.moves.length < 3 || confirm("Give up the game in progress?");
+/** `playedBy`, with the chosen opponent as the one who acts now. */
+function withCurrentOpponent() {
+  const [{ playedBy, opponent, level, moves }, last] = [game, game.playedBy.at(-1)];
+  return last && labelOf(last) === labelOf(game) ? playedBy : [...playedBy, { ply: moves.length, opponent, level }];
 }
+
+const REOPENED = { end: undefined, lesson: undefined, lessonError: undefined };
 
 /** @param {string | undefined} fen */
-function begin(fen) {
-  Object.assign(game, { fen, moves: [], end: undefined, lesson: undefined, seed: freshSeed() });
-  proceed();
+function newGame(fen) {
+  const flipped = game.flipped && game.side === game.nextSide;
+  view = null;
+  update({ ...REOPENED, fen, moves: [], playedBy: [], side: game.nextSide, flipped, seed: freshSeed() });
 }
 
-/** @param {Side} side */
-function takeSide(side) {
-  const afresh = isOver() || lastOwnPly() < 0;
-  Object.assign(game, { side, flipped: false });
-  if (afresh) begin(isOver() ? undefined : game.fen);
-  else proceed();
-}
-
-/**
- * A finished game keeps the names that it was played under.
- * @param {Partial<typeof game>} settings
- */
-function change(settings) {
-  Object.assign(game, settings);
-  if (isOver()) restyle({});
-  else proceed();
-}
-
-/** @param {Partial<typeof game>} settings */
-function restyle(settings) {
-  save(Object.assign(game, settings));
-  showSettings();
-  // Otherwise a move is on its way to the server, and is drawn when the answer comes.
-  if (view?.moves.length === game.moves.length) showPosition();
-  if (settings.bar) evaluate();
-}
-
-/**
- * @param {string} move
- * @param {Promise<void>} animation
- */
-function played(move, animation) {
-  game.moves.push(move);
-  proceed(animation);
-}
-
-/** @param {string} end */
-function finish(end) {
-  game.end = end;
-  proceed();
+/** @param {Side} nextSide It applies at once only to a game that the person has not begun. */
+function chooseSide(nextSide) {
+  restyle({ nextSide });
+  if (!isOver() && lastOwnPly() < 0) newGame(game.fen);
 }
 
 function undo() {
-  if (game.end === undefined) game.moves.length = Math.max(lastOwnPly(), 0);
-  Object.assign(game, { end: undefined, lesson: undefined });
-  proceed();
+  const moves = game.end === undefined ? game.moves.slice(0, Math.max(lastOwnPly(), 0)) : game.moves;
+  update({ ...REOPENED, moves, playedBy: game.playedBy.filter(({ ply }) => ply < moves.length) });
 }
 
 /**
- * Saves and shows the game, and then does whatever is the opponent's to do.
+ * Saves a change to the game, and goes on from there.
+ * @param {Partial<Saved>} changes
  * @param {Promise<void>} [animation]
  */
-function proceed(animation = undefined) {
-  save(game);
+function update(changes, animation = undefined) {
+  save(Object.assign(game, changes));
+  advance(animation);
+}
+
+/** @param {Partial<Saved>} changes Those that leave the moves and the players as they are. */
+function restyle(changes) {
+  save(Object.assign(game, changes));
   showSettings();
-  mover.close();
-  advice.stop();
-  evaluation.stop();
-  asking.forEach((allow) => allow(false));
-  flow.start(async (signal) => {
-    const [answer] = await Promise.all([post("game", { game: sheet() }, signal), animation]);
+  // Otherwise a move is on its way to the server, and is drawn when the answer comes.
+  if (view?.moves.length !== game.moves.length) return;
+  showPosition();
+  if ("lesson" in changes) showStatus();
+  if (changes.bar) evaluate(record(), view);
+}
+
+/**
+ * Shows the game, and then lets the opponent move, or study its loss.
+ * @param {Promise<void>} [animation]
+ * @param {number} delay Before the opponent does either.
+ */
+function advance(animation = undefined, delay = 0) {
+  showSettings();
+  input.close();
+  [advising, studying].forEach((task) => task.stop());
+  stopEvaluating();
+  [...onOwnTurn, canDownload].forEach((allow) => allow(false));
+  playing.start(async (signal) => {
+    const [answer] = await Promise.all([post("game", { game: record() }, signal), animation]);
     signal.throwIfAborted();
     [view, arrows] = [answer, []];
+    // A game that ended before the opponent's first move keeps that opponent's name too.
+    if (isOver() && !game.playedBy.length) save(Object.assign(game, { playedBy: withCurrentOpponent() }));
     showPosition();
     showStatus();
-    evaluate();
-    if (!isOver() && view.positions.at(-1)?.turn !== game.side) {
-      const [reply] = await Promise.all([post("move", turn(), signal), sleep(LEAST_THOUGHT_MS, signal)]);
+    const isOpponentsTurn = !isOver() && answer.positions.at(-1)?.turn !== game.side;
+    if (game.bar && !isOpponentsTurn) evaluate(record(), answer);
+    if (delay) await sleep(delay, signal);
+    if (isOpponentsTurn && isResolved(game.opponent)) {
+      const [{ move, routes }] = await Promise.all([post("move", request(), signal), sleep(LEAST_REPLY_MS, signal)]);
       signal.throwIfAborted();
-      played(reply.move, board.animate(reply.routes[0]));
-    } else if (hasWon() && learns && game.lesson === undefined) {
-      restyle(await post("lesson", turn(), signal));
-      showStatus();
+      update({ playedBy: withCurrentOpponent(), moves: [...game.moves, move] }, board.animate(routes[0]));
+    } else if (hasWon(game, answer) && learns && game.lesson === undefined) {
+      studying.start(study);
     }
   });
+}
+
+/** @param {AbortSignal} signal */
+async function study(signal) {
+  const { lesson, error } = await post("lesson", { game: record(), opponent: game.playedBy.at(-1)?.opponent }, signal);
+  restyle({ lesson, lessonError: error ?? undefined });
 }
 
 function showSettings() {
   level.value = `${game.level}`;
   setText(byId("level-number", HTMLElement), level.value);
-  sides[game.side].checked = true;
+  sides[game.nextSide].checked = true;
+  const sideNote = game.nextSide === game.side ? "" : `You play ${NAMES[game.nextSide]} in the next game.`;
+  setText(byId("side-note", HTMLElement), sideNote);
   board.numbered = numbersBox.checked = game.numbers;
   barBox.checked = game.bar;
-  bar.hidden = !game.bar;
+  placeBar(game.bar, near());
 }
 
 function showPosition() {
@@ -203,83 +220,46 @@ function showPosition() {
   const position = view.positions[view.moves.length];
   const open = !isOver() && position.turn === game.side;
   board.near = near();
-  bar.classList.toggle("flipped", near() === "white");
-  mover.show(position, { open, last: view.moves.at(-1), arrows });
-  showMoves(byId("play-moves", HTMLElement), view, view.moves.length);
-  showLesson(game.lesson, near(), view.positions[0].turn);
-  asking.forEach((allow) => allow(open));
+  input.show(position, { open, last: view.moves.at(-1), arrows });
+  showMoves(moveList, view, view.moves.length);
+  showLesson(game, near(), view.positions[0].turn);
+  onOwnTurn.forEach((allow) => allow(open));
   canUndo(game.end !== undefined || lastOwnPly() >= 0);
   canResign(!isOver());
+  canDownload(true);
 }
 
 function showStatus() {
   if (!view) return;
-  const [position, last] = [view.positions[view.moves.length], view.moves.at(-1)];
-  setText(verdict, isOver() ? "" : verdictText(position));
-  if (isOver()) {
-    const how = game.end?.endsWith("resigns") ? "You resigned." : sentence(view.termination ?? "");
-    const blameless =
-      hasWon() && game.lesson === null ? " It finds no one move to blame, so it has no trap to learn." : "";
-    setText(status, view.result === "1/2-1/2" ? "A draw" : hasWon() ? "You win" : `${NAMES[other(game.side)]} wins`);
-    setText(detail, how + blameless);
-  } else if (position.turn === game.side) {
-    const taking = last?.captured.length ? `, taking ${last.captured.join(", ")}` : "";
-    const news = last
-      ? `${NAMES[other(game.side)]} played ${last.move}${taking}.`
-      : "Drag a piece, or click it and then its square.";
-    const left =
-      view.quiet_plies >= 50
-        ? `It is drawn after ${Math.ceil(40 - view.quiet_plies / 2)} more moves without progress.`
-        : "";
-    setText(status, "Your move");
-    setText(detail, `${news} ${captureRule(position) || left}`);
-  } else {
-    setText(status, `${nameOf(game.opponent)} is thinking`);
-    setText(detail, "");
-  }
+  const [heading, message] = statusOf(game, view);
+  setText(status, heading);
+  tell(message);
+  setText(verdict, isOver() ? "" : verdictText(view.positions[view.moves.length]));
+  setText(warning, view.warnings.map(sentence).join(" "));
 }
 
-function evaluate() {
-  if (!view || !game.bar) return;
-  if (isOver()) return fillBar({ "1-0": 1, "0-1": 0 }[view.result] ?? 0.5, view.result);
-  const { turn: side } = view.positions[view.moves.length];
-  // The reply is on its way, and gets the core.
-  if (side !== game.side) return;
-  evaluation.start(async (signal) => {
-    const [best] = (await post("analysis", { game: sheet(), nodes: BAR_NODES }, signal)).lines;
-    fillBar(
-      share(forBlack(best, side)),
-      `${scoreText(best, side)}${best.plies_to_end === null ? " men for Black" : ""}`,
-    );
-  });
-}
-
-/**
- * @param {number} blacks From 0 to 1.
- * @param {string} text
- */
-function fillBar(blacks, text) {
-  styled(bar, { "--share": `${100 * blacks}%` }).title = text;
-  bar.setAttribute("aria-valuenow", `${Math.round(100 * blacks)}`);
-  bar.setAttribute("aria-valuetext", text);
+/** @param {string} message The board shows the numbers of the squares that it names. */
+function tell(message) {
+  setText(detail, message);
+  board.numberOnly(squaresIn(message));
 }
 
 function hint() {
-  setText(detail, "Looking for a good move…");
-  advice.start(async (signal) => {
-    const [best] = (await post("analysis", { game: sheet(), nodes: HINT_NODES }, signal)).lines;
-    const step = view?.positions.at(-1)?.legal.find(({ move }) => move === best.moves[0]);
-    arrows = step ? [{ route: step.routes[0], kind: "good" }] : [];
+  tell("Looking for a good move…");
+  advising.start(async (signal) => {
+    const [best] = (await post("analysis", { game: record(), nodes: HINT_NODES }, signal)).lines;
+    const legal = view?.positions.at(-1)?.legal.find(({ move }) => move === best.moves[0]);
+    arrows = legal ? [{ route: legal.routes[0], kind: "good" }] : [];
     showPosition();
-    setText(detail, `The champion would play ${best.moves[0]}.`);
+    tell(`The champion would play ${best.moves[0]}.`);
   });
 }
 
 function offerDraw() {
-  setText(detail, "You offer a draw…");
-  advice.start(async (signal) => {
-    if ((await post("draw", turn(), signal)).accepted) finish("draw_agreed");
-    else setText(detail, "It declines the draw, and would like to play on.");
+  tell("You offer a draw…");
+  advising.start(async (signal) => {
+    if ((await post("draw", request(), signal)).accepted) update({ end: "draw_agreed" });
+    else tell("It declines the draw, and would like to play on.");
   });
 }
 
@@ -289,11 +269,12 @@ function download() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {Refusal} refusal */
-function refused({ message, status: code }) {
+/** @param {ApiError} error */
+function showError({ message, status: code }) {
+  const remedy = code === 400 ? "Start a new game." : "Choose another opponent, and it goes on from here.";
   setText(status, "The game cannot go on");
-  setText(
-    detail,
-    `${message}. ${code === 400 ? "Start a new game." : "Choose another opponent, and it goes on from here."}`,
-  );
+  setText(detail, `${message}. ${remedy}`);
+  if (view) return;
+  board.clear();
+  moveList.replaceChildren();
 }

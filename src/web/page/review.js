@@ -1,251 +1,258 @@
 // The Review section: stepping through a game with the champion's judgement of each move.
 
-import { Latest, get, post } from "./api.js";
+import { LatestTask, get, post } from "./api.js";
 import { Board } from "./board.js";
-import { Canvas, evaluationGraph } from "./chart.js";
-import { byId, element, onKeyed, onPress, refill, setText, sleep } from "./dom.js";
-import {
-  NAMES,
-  SYMBOLS,
-  forBlack,
-  moveNumber,
-  other,
-  plural,
-  scoreText,
-  sentence,
-  share,
-  verdictText,
-} from "./format.js";
-import { showMoves } from "./move-list.js";
-import { Mover } from "./mover.js";
+import { byId, onItemClick, onPress, setText, sleep } from "./dom.js";
+import { other } from "./format.js";
+import { GameList } from "./game-list.js";
+import { showLeftOut } from "./left-out.js";
+import { MoveInput } from "./move-input.js";
+import { lastLink, recallFile, recallPlace, rememberFile, rememberPlace } from "./review-memory.js";
+import { clearPanel, part, showGame, showJudgement, showLines } from "./review-panel.js";
+import { ReviewedGame } from "./reviewed-game.js";
 import { Setup } from "./setup.js";
-import { Source, titleOf } from "./source.js";
+import { foldSource, listenForFiles, showError } from "./source.js";
 
 /** @import { Arrow } from "./board.js" */
-/** @import { About, Line, Listed, Note, Sheet, View } from "./types.js" */
+/** @import { Place } from "./review-memory.js" */
+/** @import { About, Answers, Line, ListedGame } from "./types.js" */
 
 /** A position is analysed once it has been looked at for this long. */
 const LINGER_MS = 200;
 const LINES = 3;
-const PLIES_SHOWN = 8;
-const ARTICLES = { inaccuracy: "an", mistake: "a", blunder: "a" };
 
-const [section, status, detail, moveList, lineList, better, back] = [
-  "view",
-  "status",
-  "detail",
-  "moves",
-  "lines",
-  "better",
-  "return",
-].map((id) => byId(`review-${id}`, HTMLElement));
-
-/** @type {Listed} */
-let listed = untitled({ moves: [] });
-/** @type {View | null} */
+/** @type {string | null} The query that the games came from: empty for the user's file, null until they have come. */
+let link = null;
+/** @type {ListedGame[]} */
+let games = [];
+/** @type {ReviewedGame | null} */
 let game = null;
-/** @type {{from: number, view: View} | null} A line that leaves the game after `from` plies. */
-let branch = null;
-/** @type {Note[]} */
-let notes = [];
 /** @type {Line[]} The best lines of the position on the board. */
 let lines = [];
-let ply = 0;
-/** @type {Source} */
-let source;
 
-const [loading, annotating, analysing] = [0, 1, 2].map(
-  () => new Latest(({ message }) => source.complain(`${message}.`)),
+const [reading, drawing, annotating, analysing] = [0, 1, 2, 3].map(
+  () =>
+    new LatestTask(({ message }) => {
+      showError(`${message}.`);
+      if (!game) clearPanel("No game");
+    }),
 );
-const board = new Board(byId("review-board", HTMLElement), "Board", true);
-const graph = new Canvas(byId("review-graph", HTMLElement));
-const mover = new Mover(
+const board = new Board(part("board"), "Board", "board");
+const input = new MoveInput(
   board,
-  ({ move }, animation) => explore(ply, [move], animation),
-  (text) => setText(detail, text),
+  ({ move }, animation) => explore(0, [move], animation),
+  (text) => setText(part("detail"), text),
 );
+const list = new GameList((number) => openGame({ number }));
 const setup = new Setup(board, (fen) => {
   showSetup();
-  byId("review-source", HTMLElement).querySelector("summary")?.focus();
-  if (fen) source.offer([untitled({ fen, moves: [] })]);
-  else show();
+  board.focus();
+  if (fen) location.hash = `review?${new URLSearchParams({ game: JSON.stringify({ fen }), near: board.near })}`;
+  show();
 });
 
 /** @type {Record<string, () => unknown>} */
-const KEYS = { ArrowLeft: () => go(ply - 1), ArrowRight: forward, Home: () => go(0), End: () => go(Infinity) };
+const KEYS = { ArrowLeft: () => step(-1), ArrowRight: forward, Home: () => step(-Infinity), End: () => step(Infinity) };
 
 /** @param {About} about */
 export function start(about) {
-  source = new Source(about.limits.pdn_bytes, open);
+  listenForFiles(about.limits.pdn_bytes, openFile);
   board.numbered = true;
   const buttons = { first: KEYS.Home, back: KEYS.ArrowLeft, next: KEYS.ArrowRight, last: KEYS.End };
   for (const [id, action] of Object.entries(buttons)) onPress(`review-${id}`, action);
   onPress("review-flip", () => {
     board.near = other(board.near);
-    showBoard();
+    show();
   });
-  onPress("review-better", () => explore(ply - 1, notes[ply - 1].best_line.moves));
-  onPress("review-return", () => branch && goInGame(branch.from + 1));
+  onPress("review-better", () => game?.note && explore(1, game.note.best_line.moves));
+  onPress("review-return", () => game?.sideLine && goInGame(game.sideLine.from + 1));
   onPress("review-setup", () => {
-    const position = current()?.positions[ply];
-    if (position) setup.open(position);
+    [drawing, analysing].forEach((task) => task.stop());
+    setup.open(game?.shown?.positions[game.ply]);
     showSetup();
   });
-  onKeyed(moveList, (key) => goInGame(Number(key)));
-  onKeyed(lineList, (key) => explore(ply, lines[Number(key)].moves));
-  graph.host.addEventListener("click", ({ clientX }) => {
-    const { left, width } = graph.host.getBoundingClientRect();
-    goInGame(Math.round(((clientX - left) / width) * listed.game.moves.length));
+  onItemClick(part("moves"), (key) => goInGame(Number(key)));
+  onItemClick(part("side-line"), (key) => game && step(Number(key) - game.ply));
+  onItemClick(part("lines"), (key) => explore(0, lines[Number(key)].moves));
+  part("graph").addEventListener("click", ({ clientX }) => {
+    const { left, width } = part("graph").getBoundingClientRect();
+    goInGame(Math.round(((clientX - left) / width) * (game?.listed.game.moves.length ?? 0)));
   });
   addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("textarea, select, input");
+    const isTyping = event.target instanceof Element && event.target.matches("textarea, input");
     const isTaken = event.defaultPrevented || event.altKey || event.metaKey || event.ctrlKey || isTyping;
-    if (section.hidden || setup.isOpen || isTaken || !(event.key in KEYS)) return;
+    if (part("view").hidden || setup.isOpen || isTaken || !(event.key in KEYS)) return;
     event.preventDefault();
     KEYS[event.key]();
   });
 }
 
-/** @param {URLSearchParams} wishes A tournament's game by its number, or a game as the API takes it. */
-export function enter(wishes) {
-  const [name, number, given] = ["tournament", "number", "game"].map((key) => wishes.get(key));
-  if (wishes.size) board.near = wishes.get("near") === "white" ? "white" : "black";
-  if (name !== null) {
-    loading.start(async (signal) =>
-      source.offer([await get("tournament/game", { name, number: number ?? 1 }, signal)]),
-    );
-  } else if (given !== null) {
-    loading.start(async (signal) => {
-      const { pdn } = await post("game", new Blob([`{"game":${given}}`], { type: "application/json" }), signal);
-      source.offer((await post("pdn", new Blob([pdn]), signal)).games);
-    });
-  } else if (game) {
+/**
+ * Without a query it shows the file, if this entry of the browser's history did, and otherwise what it showed last.
+ * @param {URLSearchParams} params A tournament's game by its number, or a game as the API takes it.
+ */
+export function enter(params) {
+  const wanted = params.size ? `${params}` : history.state?.showsFile ? "" : lastLink();
+  setAddress(wanted);
+  if (wanted === link && !params.has("tournament")) {
     annotate();
-    if (!setup.isOpen) show();
-  } else {
-    open(listed);
+    return show();
   }
+  [link, game] = [null, null];
+  closeSetup();
+  list.offer([]);
+  showLeftOut("review", []);
+  showError("");
+  show();
+  reading.start(async (signal) => {
+    const near = new URLSearchParams(wanted).get("near") === "white" ? "white" : "black";
+    offer(wanted, await fetchGames(new URLSearchParams(wanted), signal), recallPlace(wanted) ?? { near });
+  });
 }
 
 export function leave() {
-  [loading, annotating, analysing].forEach((work) => work.stop());
+  [reading, drawing, annotating, analysing].forEach((task) => task.stop());
+}
+
+/** @param {string} query */
+function setAddress(query) {
+  history.replaceState({ showsFile: !query }, "", query ? `#review?${query}` : "#review");
 }
 
 /**
- * @param {Sheet} sheet
- * @returns {Listed}
+ * @param {URLSearchParams} params
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answers["pdn"]>}
  */
-function untitled(sheet) {
-  return { number: 1, black: null, white: null, event: null, termination: null, result: "*", game: sheet };
+async function fetchGames(params, signal) {
+  const [name, number, given] = ["tournament", "number", "game"].map((key) => params.get(key));
+  if (name !== null)
+    return { games: [await get("tournament/game", { name, number: number ?? 1 }, signal)], faults: [] };
+  const file = given === null ? recallFile() : null;
+  if (file) return post("pdn", new Blob([file]), signal);
+  const record = new Blob([`{"game":${given ?? "{}"}}`], { type: "application/json" });
+  const { games, faults } = await post("pdn", new Blob([(await post("game", record, signal)).pdn]), signal);
+  return { games: games.map((listed) => ({ ...listed, event: null, date: null })), faults };
 }
 
-const current = () => branch?.view ?? game;
-
-/** @param {number} plies */
-function sheetUpTo(plies) {
-  return {
-    fen: listed.game.fen,
-    moves:
-      current()
-        ?.moves.slice(0, plies)
-        .map(({ move }) => move) ?? [],
-  };
-}
-
-/** @param {Listed} chosen */
-function open(chosen) {
-  loading.start(async (signal) => {
-    const view = await post("game", { game: chosen.game }, signal);
-    [listed, game, branch, notes, ply] = [chosen, view, null, [], 0];
-    setup.close();
-    showSetup();
-    show();
-    annotate();
+/** @param {Uint8Array<ArrayBuffer>} bytes A file that cannot be read leaves the open game as it is. */
+function openFile(bytes) {
+  reading.start(async (signal) => {
+    const answer = await post("pdn", new Blob([bytes]), signal);
+    rememberFile(bytes);
+    setAddress("");
+    closeSetup();
+    offer("", answer, {});
+    board.focus();
   });
+}
+
+/**
+ * @param {string} from
+ * @param {Answers["pdn"]} answer
+ * @param {Partial<Place>} place
+ */
+function offer(from, answer, place) {
+  [link, games] = [from, answer.games];
+  if (link || recallFile()) foldSource();
+  showLeftOut("review", answer.faults);
+  list.offer(games);
+  openGame(place);
+}
+
+/** @param {Partial<Place>} place */
+function openGame({ number, ply = 0, line = null, near = board.near }) {
+  game = new ReviewedGame(games.find((listed) => listed.number === number) ?? games[0]);
+  game.follow(line, ply);
+  board.near = near;
+  list.mark(game.listed.number);
+  showError("");
+  show();
+  annotate();
 }
 
 function annotate() {
   annotating.start(async (signal) => {
-    while (notes.length < listed.game.moves.length) {
-      const known = notes.length;
-      notes.push(...(await post("notes", { game: listed.game, after: known }, signal)).notes);
-      showGame();
-      if (ply > known && ply <= notes.length && !setup.isOpen) show();
+    while (game && game.notes.length < game.listed.game.moves.length) {
+      const hadNote = game.note !== undefined;
+      await game.fetchMoreNotes(signal);
+      showGame(game);
+      if (!hadNote && game.note && !setup.isOpen) showPosition();
     }
   });
 }
 
-/** @param {number} target */
-function go(target) {
-  loading.stop();
-  if (branch && target <= branch.from) branch = null;
-  ply = Math.max(0, Math.min(target, current()?.moves.length ?? 0));
+/** @param {number} plies */
+function step(plies) {
+  game?.go(game.ply + plies);
   show();
 }
 
-/** @param {number} target */
-function goInGame(target) {
-  branch = null;
-  go(target);
+/** @param {number} ply */
+function goInGame(ply) {
+  game?.follow(null, ply);
+  show();
 }
 
 /** Only a jump of several hops is animated, so that holding the key runs through the game. */
 function forward() {
-  const route = current()?.moves[ply]?.routes[0];
-  if (!route) return;
-  if (route.length < 3) return go(ply + 1);
-  showBoard();
-  mover.close();
-  ply += 1;
-  loading.start(async (signal) => {
-    await board.animate(route);
-    signal.throwIfAborted();
-    show();
-  });
+  const route = game?.shown?.moves[game.ply]?.routes[0];
+  if (!game || !route || route.length < 3) return step(1);
+  showPosition();
+  game.go(game.ply + 1);
+  show(board.animate(route));
 }
 
 /**
- * Follows `moves` from the position after `from` plies, and shows the first of them.
- * @param {number} from
+ * Plays `moves` after taking back `undone` plies, and shows the first of them.
+ * @param {number} undone
  * @param {string[]} moves
  * @param {Promise<void>} [animation]
  */
-function explore(from, moves, animation = undefined) {
-  const sheet = sheetUpTo(from);
-  sheet.moves.push(...moves);
-  const departure = sheet.moves.findIndex((move, index) => move !== listed.game.moves[index]);
-  loading.start(async (signal) => {
-    const [view] = await Promise.all([post("game", { game: sheet }, signal), animation]);
-    signal.throwIfAborted();
-    [branch, ply] = [departure < 0 ? null : { from: departure, view }, from + 1];
-    show();
-  });
+function explore(undone, moves, animation = undefined) {
+  if (!game) return;
+  const from = game.ply - undone;
+  game.follow([...game.moves.slice(0, from), ...moves], from + 1);
+  show(animation);
+}
+
+function closeSetup() {
+  setup.close();
+  showSetup();
 }
 
 function showSetup() {
-  board.listener = setup.isOpen ? setup : mover;
-  byId("review-board", HTMLElement).classList.toggle("editing", setup.isOpen);
-  for (const id of ["source", "game", "position", "steps"]) byId(`review-${id}`, HTMLElement).hidden = setup.isOpen;
+  board.listener = setup.isOpen ? setup : input;
+  part("view").classList.toggle("editing", setup.isOpen);
 }
 
-function show() {
-  const hadFocus = [better, back, moveList].some((part) => part.contains(document.activeElement));
-  showBoard();
-  showGame();
-  showJudgement();
-  analyse();
-  const heir = [back, moveList.querySelector("[tabindex='0']")].find(
-    (part) => part instanceof HTMLElement && !part.hidden,
-  );
-  if (hadFocus && heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+/** @param {Promise<void>} [animation] The position is drawn when it ends. */
+function show(animation = undefined) {
+  [drawing, analysing].forEach((task) => task.stop());
+  if (setup.isOpen) return;
+  input.close();
+  showLines([], "black");
+  if (!game?.view) {
+    board.clear();
+    clearPanel("Loading…");
+    part("play").removeAttribute("href");
+  }
+  if (!game) return annotating.stop();
+  const [current, { listed, ply, sideLine }] = [game, game];
+  rememberPlace({ link: link ?? "", number: listed.number, ply, line: sideLine?.moves ?? null, near: board.near });
+  if (!game.view) showGame(game);
+  drawing.start(async (signal) => {
+    if (!current.view || !current.shown || animation) await Promise.all([current.fetchViews(signal), animation]);
+    signal.throwIfAborted();
+    showPosition();
+    analyse(current);
+  });
 }
 
-/** The note on the move that led to the position on the board, if that move is the game's own. */
-const noteHere = () => (branch && ply > branch.from ? undefined : notes[ply - 1]);
-
-function showBoard() {
-  const [view, note] = [current(), noteHere()];
-  if (!view) return;
+function showPosition() {
+  if (!game?.shown) return;
+  const { shown: view, note, ply } = game;
+  const hadFocus = ["better", "return", "moves", "side-line"].some((id) => part(id).contains(document.activeElement));
   const best = note?.mark ? view.positions[ply - 1].legal.find(({ move }) => move === note.best_move) : undefined;
   /** @type {Arrow[]} */
   const arrows = best
@@ -254,65 +261,19 @@ function showBoard() {
         { route: best.routes[0], kind: "good" },
       ]
     : [];
-  mover.show(view.positions[ply], { open: true, last: view.moves[ply - 1], arrows });
+  input.show(view.positions[ply], { open: true, last: view.moves[ply - 1], arrows });
   byId("review-play", HTMLAnchorElement).href = `#play?${new URLSearchParams({ fen: view.positions[ply].fen })}`;
+  showGame(game);
+  showJudgement(game);
+  const currentMove = part(game.sideLine ? "side-line" : "moves").querySelector("[tabindex='0']");
+  if (hadFocus && currentMove instanceof HTMLElement) currentMove.focus({ preventScroll: true });
 }
 
-function showGame() {
-  if (!game) return;
-  const [plies, at] = [game.moves.length, Math.min(ply, branch?.from ?? ply)];
-  /** @type {(mark: string) => number} */
-  const marked = (mark) => notes.filter((note) => note.mark === mark).length;
-  const tally = `${plural(marked("blunder"), "blunder")}, ${plural(marked("mistake"), "mistake")}, ${plural(marked("inaccuracy"), "inaccuracy", "inaccuracies")}.`;
-  const result =
-    listed.result === "*" ? "" : `${listed.result}${listed.termination ? `, ${listed.termination}` : ""}. `;
-  const summary = notes.length < plies ? `Analysing: ${Math.round((100 * notes.length) / plies)}%` : tally;
-  setText(byId("review-title", HTMLElement), titleOf(listed));
-  setText(byId("review-summary", HTMLElement), plies ? result + summary : game.positions[0].fen);
-  showMoves(moveList, game, at, notes);
-  graph.host.hidden = plies === 0;
-  const judged = notes.map((note) => ({ share: share(forBlack(note, note.side)), mark: note.mark }));
-  graph.paint(evaluationGraph(judged, Math.max(plies, 1), at));
-}
-
-function showJudgement() {
-  const [view, note] = [current(), noteHere()];
-  if (!view) return;
-  const [position, last] = [view.positions[ply], view.moves[ply - 1]];
-  const mark = note?.mark;
-  const number = `${moveNumber(ply, view.positions[0].turn)}${position.turn === "white" ? "." : "…"}`;
-  const verdict = mark ? `${SYMBOLS[mark]} is ${ARTICLES[mark]} ${mark}` : branch ? ", a side line" : "";
-  setText(status, last ? `${number} ${last.move}${verdict}` : `${NAMES[position.turn]} to move`);
-  status.className = mark ?? "";
-  if (note && mark) {
-    const line = note.best_line.moves.slice(0, PLIES_SHOWN).join(" ");
-    setText(
-      detail,
-      `It leaves ${scoreText(note, note.side)}. Better is ${line}, with ${scoreText(note.best_line, note.side)}.`,
-    );
-  } else if (ply === view.moves.length && view.termination) {
-    setText(detail, sentence(view.termination));
-  } else {
-    setText(
-      detail,
-      "Step with the arrow keys, or try a move on the board. Scores are in men, and a plus favours Black.",
-    );
-  }
-  setText(byId("review-verdict", HTMLElement), verdictText(position));
-  better.hidden = !mark;
-  back.hidden = !branch;
-}
-
-function analyse() {
-  const turn = current()?.positions[ply].turn ?? "black";
-  refill(lineList, []);
+/** @param {ReviewedGame} game */
+function analyse({ record, shown, ply }) {
   analysing.start(async (signal) => {
     await sleep(LINGER_MS, signal);
-    ({ lines } = await post("analysis", { game: sheetUpTo(ply), lines: LINES }, signal));
-    const items = lines.map((line, index) => {
-      const text = [element("b", {}, scoreText(line, turn)), ` ${line.moves.slice(0, PLIES_SHOWN).join(" ")}`];
-      return element("li", {}, element("button", { "data-key": index }, ...text));
-    });
-    refill(lineList, items);
+    ({ lines } = await post("analysis", { game: record, lines: LINES }, signal));
+    showLines(lines, shown?.positions[ply].turn ?? "black");
   });
 }

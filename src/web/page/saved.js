@@ -1,20 +1,29 @@
 // What the browser keeps: the game in progress and how it is shown.
+//
+// Each tab has its own copy, and all tabs share the game that was saved last. A game is known by its seed, so a tab
+// can tell when another has played on in the same game.
 
-/** @import { Lesson, Side, Who } from "./types.js" */
+/** @import { Lesson, NetworkId, Side } from "./types.js" */
+
+/** @typedef {{ply: number, opponent: NetworkId, level: number}} Stint An opponent that took over at `ply`. */
 
 /**
  * @typedef {object} Saved
  * @property {string} [fen]
  * @property {string[]} moves
  * @property {string} [end]
- * @property {Side} side
- * @property {Who} opponent
+ * @property {Side} side The person's side in this game.
+ * @property {Side} nextSide
+ * @property {NetworkId} opponent Who is chosen to make the next move.
  * @property {number} level
+ * @property {Stint[]} playedBy Who has made the moves so far.
  * @property {number} seed
  * @property {Lesson | null} [lesson] Absent until the opponent has studied its loss.
+ * @property {string} [lessonError] Why the trap was not saved.
  * @property {boolean} flipped
  * @property {boolean} numbers
  * @property {boolean} bar
+ * @property {number} savedAt
  */
 
 const KEY = "crownhead.game.1";
@@ -22,33 +31,68 @@ const KEY = "crownhead.game.1";
 export const freshSeed = () => Math.floor(Math.random() * 1e9);
 
 /**
- * This tab's game, or in a new tab the one that was played last.
+ * Fills in the keys that are missing, as they are from a game that release 0.1.0 saved.
+ * @param {Partial<Saved>} given
  * @returns {Saved}
  */
-export function load() {
-  /** @type {Saved} */
-  const usual = {
-    moves: [],
-    side: "black",
-    opponent: {},
-    level: 4,
+function withDefaults(given) {
+  const { moves = [], side = "black", opponent = {}, level = 4 } = given;
+  const playedBy = moves.length ? [{ ply: 0, opponent, level }] : [];
+  const display = { flipped: false, numbers: false, bar: true };
+  return {
+    moves,
+    side,
+    nextSide: side,
+    opponent,
+    level,
+    playedBy,
     seed: freshSeed(),
-    flipped: false,
-    numbers: false,
-    bar: true,
+    savedAt: 0,
+    ...display,
+    ...given,
   };
+}
+
+/** @param {"sessionStorage" | "localStorage"} storage */
+function read(storage) {
   try {
-    const saved = { ...usual, ...JSON.parse(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "{}") };
-    return Array.isArray(saved.moves) && saved.opponent instanceof Object ? saved : usual;
+    const saved = withDefaults(JSON.parse(window[storage].getItem(KEY) ?? ""));
+    return [saved.moves, saved.playedBy].every(Array.isArray) && saved.opponent instanceof Object ? saved : null;
   } catch {
-    return usual;
+    return null;
   }
 }
 
-/** @param {Saved} saved */
-export function save(saved) {
+/** This tab's game, or in a new tab the one that was played last. */
+export function load() {
+  return read("sessionStorage") ?? read("localStorage") ?? withDefaults({});
+}
+
+/**
+ * What another tab has made of `game`, if it has played on. An untouched game gives way to any other.
+ * @param {Saved} game
+ */
+export function newerCopy(game) {
+  const shared = read("localStorage");
+  const isUntouched = !game.savedAt && !game.moves.length;
+  if (!shared || shared.savedAt <= game.savedAt || (shared.seed !== game.seed && !isUntouched)) return null;
+  write(shared, ["sessionStorage"]);
+  return shared;
+}
+
+/** @param {Saved} game */
+export function save(game) {
+  game.savedAt = Math.max(Date.now(), game.savedAt + 1);
+  write(game, ["sessionStorage", "localStorage"]);
+}
+
+/**
+ * @param {Saved} game
+ * @param {("sessionStorage" | "localStorage")[]} storages
+ */
+function write(game, storages) {
   try {
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(KEY, JSON.stringify(saved));
+    for (const storage of storages) window[storage].setItem(KEY, JSON.stringify(game));
   } catch {
     // A browser that refuses storage still plays; it only forgets on a reload.
   }

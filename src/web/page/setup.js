@@ -1,18 +1,21 @@
 // Setting up a position by hand. The server judges whether it is one.
 
-import { Latest, post } from "./api.js";
+import { LatestTask, post } from "./api.js";
 import { byId, onPress, setText } from "./dom.js";
-import { SQUARES, withLetter } from "./geometry.js";
+import { EMPTY, SQUARES, withLetter } from "./geometry.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Position } from "./types.js" */
 
-const [card, error] = ["setup", "setup-error"].map((id) => byId(id, HTMLElement));
+const [card, error, note] = ["setup", "setup-error", "setup-note"].map((id) => byId(id, HTMLElement));
 const [black, white] = ["setup-black", "setup-white"].map((id) => byId(id, HTMLInputElement));
+
+/** @type {(letter: string, square: number) => boolean} Whether that is a man on the row where he is crowned. */
+const isCrowned = (letter, square) => (letter === "b" && square > 28) || (letter === "w" && square <= 4);
 
 export class Setup {
   #squares = "";
-  #checking = new Latest(({ message }) => setText(error, `${message}.`));
+  #checking = new LatestTask(({ message }) => setText(error, `${message}.`));
 
   /**
    * @param {Board} board
@@ -25,7 +28,7 @@ export class Setup {
       this.close();
       onEnd(fen);
     };
-    onPress("setup-clear", () => this.#show(".".repeat(32)));
+    onPress("setup-clear", () => this.#show(EMPTY));
     onPress("setup-cancel", () => end(null));
     onPress("setup-done", () =>
       this.#checking.start(async (signal) => {
@@ -38,8 +41,8 @@ export class Setup {
     return !card.hidden;
   }
 
-  /** @param {Position} position */
-  open({ squares, turn }) {
+  /** @param {Pick<Position, "squares" | "turn">} position */
+  open({ squares, turn } = { squares: EMPTY, turn: "black" }) {
     card.hidden = false;
     (turn === "black" ? black : white).checked = true;
     this.#show(squares);
@@ -53,8 +56,12 @@ export class Setup {
 
   /** @param {number} square */
   pick(square) {
-    const letter = this.#chosenPiece()?.value ?? "b";
+    const chosen = this.#chosenPiece()?.value ?? "b";
+    const letter = isCrowned(chosen, square) ? chosen.toUpperCase() : chosen;
     this.#show(withLetter(this.#squares, square, this.#squares[square - 1] === letter ? "." : letter));
+    if (letter !== chosen && this.#squares[square - 1] === letter) {
+      setText(note, `A man is crowned on ${square}, so that piece is a king.`);
+    }
   }
 
   /** @returns {HTMLInputElement | null} */
@@ -66,7 +73,7 @@ export class Setup {
   #show(squares) {
     this.#squares = squares;
     this.board.draw(squares);
-    setText(error, "");
+    [error, note].forEach((message) => setText(message, ""));
   }
 
   #fen() {

@@ -1,92 +1,65 @@
-// Where the Review section's games come from: typed, pasted, dropped or chosen files.
+// Where the Review section's games come from: text or a file that is typed, pasted, dropped or chosen.
 
-import { Latest, post } from "./api.js";
-import { byId, element, onPress, setText } from "./dom.js";
-import { count, plural } from "./format.js";
-
-/** @import { Listed } from "./types.js" */
+import { byId, onPress, setText } from "./dom.js";
+import { count } from "./format.js";
 
 const [section, error] = ["review-view", "review-error"].map((id) => byId(id, HTMLElement));
 const text = byId("review-text", HTMLTextAreaElement);
 const chooser = byId("review-file", HTMLInputElement);
-const list = byId("review-games", HTMLSelectElement);
 
-/** @param {Listed} listed */
-export function titleOf({ black, white, event, game }) {
-  if (black || white) return `${black || "?"} against ${white || "?"}`;
-  return event || (game.moves.length ? "A game" : "A position");
+/** @param {string} message An empty one clears the last. */
+export function showError(message) {
+  setText(error, message);
+  if (message) error.scrollIntoView({ block: "nearest" });
 }
 
-export class Source {
-  /** @type {Listed[]} */
-  #games = [];
-  #reading = new Latest(({ message }) => this.complain(`${message}.`));
+export function foldSource() {
+  byId("review-source", HTMLDetailsElement).open = false;
+}
 
-  /**
-   * @param {number} largest The most bytes that the server takes.
-   * @param {(game: Listed) => void} onGame
-   */
-  constructor(largest, onGame) {
-    this.largest = largest;
-    this.onGame = onGame;
-    onPress("review-open", () => this.#read(new Blob([text.value])));
-    onPress("review-choose", () => chooser.click());
-    list.addEventListener("change", () => onGame(this.#games[list.selectedIndex]));
-    chooser.addEventListener("change", async () => {
-      if (chooser.files?.[0]) await this.#read(chooser.files[0]);
-      chooser.value = "";
-    });
-    addEventListener("paste", (event) => {
-      const pasted = !section.hidden && event.target !== text && event.clipboardData;
-      if (pasted) this.#read(pasted.files[0] ?? new Blob([pasted.getData("text")]));
-    });
-    this.#takeDrops();
+/**
+ * @param {number} largest The most bytes that the server takes.
+ * @param {(bytes: Uint8Array<ArrayBuffer>) => void} onFile It gets bytes, so that the server can tell the encoding.
+ */
+export function listenForFiles(largest, onFile) {
+  /** @param {Blob} file */
+  async function read(file) {
+    if (file.size > largest) return showError(`That is ${count(file.size)} bytes, and the limit is ${count(largest)}.`);
+    const bytes = await file.arrayBuffer().catch(() => null);
+    if (bytes) onFile(new Uint8Array(bytes));
+    else showError("That cannot be read. Is it a folder?");
   }
+  onPress("review-open", () => read(new Blob([text.value])));
+  onPress("review-choose", () => chooser.click());
+  chooser.addEventListener("change", async () => {
+    if (chooser.files?.[0]) await read(chooser.files[0]);
+    chooser.value = "";
+  });
+  addEventListener("paste", ({ target, clipboardData }) => {
+    const isTyping = target instanceof Element && target.matches("textarea, [type=search]");
+    if (section.hidden || isTyping || !clipboardData) return;
+    read(clipboardData.files[0] ?? new Blob([clipboardData.getData("text")]));
+  });
+  listenForDrops(read);
+}
 
-  /** @param {string} message */
-  complain(message) {
-    setText(error, message);
-  }
-
-  /** @param {Listed[]} games */
-  offer(games) {
-    this.#games = games;
-    list.replaceChildren(...games.map((game) => element("option", {}, `${game.number}. ${titleOf(game)}`)));
-    list.hidden = games.length < 2;
-    const card = byId("review-source", HTMLDetailsElement);
-    if (card.contains(document.activeElement)) card.querySelector("summary")?.focus();
-    card.open = false;
-    this.complain("");
-    this.onGame(games[0]);
-  }
-
-  /** A file is taken in any section, where the browser would otherwise leave the page to show it. */
-  #takeDrops() {
-    addEventListener("dragover", (event) => {
-      if (section.hidden && !event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.add("dropping");
-    });
-    addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-    addEventListener("drop", (event) => {
-      event.preventDefault();
-      document.body.classList.remove("dropping");
-      if (section.hidden) location.hash = "review";
-      this.#read(event.dataTransfer?.files[0] ?? new Blob([event.dataTransfer?.getData("text") ?? ""]));
-    });
-  }
-
-  /** @param {Blob} file It goes as bytes, so that the server can tell its encoding. */
-  async #read(file) {
-    if (file.size > this.largest) {
-      return this.complain(`That is ${count(file.size)} bytes, and the limit is ${count(this.largest)}.`);
-    }
-    await this.#reading.start(async (signal) => {
-      const bytes = await file.arrayBuffer().catch(() => null);
-      if (!bytes) return this.complain("That cannot be read. Is it a folder?");
-      const { games, skipped, faults } = await post("pdn", new Blob([bytes]), signal);
-      this.offer(games);
-      if (skipped) this.complain([`Left out ${plural(skipped, "game")}:`, ...faults.slice(0, 3)].join("\n"));
-    });
-  }
+/**
+ * A file is taken in any section, where the browser would otherwise leave the page to show it.
+ * @param {(file: Blob) => void} onDrop
+ */
+function listenForDrops(onDrop) {
+  addEventListener("dragover", (event) => {
+    if (section.hidden && !event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    const file = event.dataTransfer?.files[0] ?? new Blob([event.dataTransfer?.getData("text") ?? ""]);
+    if (!section.hidden) return onDrop(file);
+    addEventListener("hashchange", () => onDrop(file), { once: true });
+    location.hash = "review";
+  });
 }

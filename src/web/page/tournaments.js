@@ -1,10 +1,11 @@
 // The Tournaments section: a live cross table, and the games behind it.
 
-import { Latest, get } from "./api.js";
-import { byId, element, offerNames, onKeyed, onPress, refill, setText, styled } from "./dom.js";
-import { halves, plural, signed } from "./format.js";
+import { LatestTask, get } from "./api.js";
+import { byId, element, setOptions, onItemClick, onPress, refill, setText, styled } from "./dom.js";
+import { halves, plural } from "./format.js";
+import { showLeftOut } from "./left-out.js";
 
-/** @import { Played, Tournament } from "./types.js" */
+/** @import { TournamentGame, Tournament } from "./types.js" */
 
 const POLL_MS = 1000;
 const LATEST_GAMES = 12;
@@ -13,21 +14,24 @@ const LATEST_GAMES = 12;
 const MOST_LINKS_A_CELL = 20;
 const MOST_PLAYERS_WITH_LINKS = 8;
 
-const [content, table, error, title, all, more] = [
+const [content, table, error, title, all, more, summary] = [
   "tournaments-content",
   "cross-table",
-  ...["error", "games-title", "all", "more"].map((id) => `tournament-${id}`),
+  ...["error", "games-title", "all", "more", "count"].map((id) => `tournament-${id}`),
 ].map((id) => byId(id, HTMLElement));
 const list = byId("tournament", HTMLSelectElement);
-const [polling, paging] = [0, 1].map(() => new Latest(({ message }) => setText(error, `${message}.`)));
+const polling = new LatestTask(({ message }) => forget(`${message}.`));
+const [refreshing, paging] = [0, 1].map(() => new LatestTask(({ message }) => setText(error, `${message}.`)));
 
 /** @type {string | null} Without a choice, the page follows whichever tournament played last. */
 let chosen = null;
+/** @type {string[]} */
+let names = [];
 /** @type {Tournament | null} */
 let shown = null;
 /** When it last changed. */
 let changed = 0;
-/** @type {{player: number, opponent: number, games: Played[]} | null} The cell whose games are listed. */
+/** @type {{player: number, opponent: number, games: TournamentGame[]} | null} The cell whose games are listed. */
 let pairing = null;
 
 export function start() {
@@ -37,56 +41,69 @@ export function start() {
   );
   byId("tournament-fullscreen", HTMLElement).hidden = !document.fullscreenEnabled;
   onPress("tournament-all", () => choosePairing(null));
-  onPress("tournament-more", () => loadPairing(pairing?.games.at(-1)?.number));
-  onKeyed(table, (key) => {
+  onPress("tournament-more", () => loadPairing(paging, pairing?.games.at(-1)?.number));
+  onItemClick(table, (key) => {
     const [player, opponent] = key.split(" ").map(Number);
     choosePairing({ player, opponent, games: [] });
   });
 }
 
-/** @param {URLSearchParams} wishes */
-export function enter(wishes) {
-  chosen = wishes.get("name");
+/** @param {URLSearchParams} params */
+export function enter(params) {
+  chosen = params.get("name");
+  if (chosen !== null && chosen !== shown?.name) {
+    forget("");
+    setOptions(list, [...new Set([...names, chosen])], chosen);
+    setText(summary, `Loading ${chosen}…`);
+  }
   polling.repeat(POLL_MS, poll);
 }
 
 export function leave() {
-  polling.stop();
-  paging.stop();
+  [polling, refreshing, paging].forEach((task) => task.stop());
   if (document.fullscreenElement) document.exitFullscreen();
+}
+
+/** @param {string} reason Hides the table, so that it is never shown under another name. */
+function forget(reason) {
+  [refreshing, paging].forEach((task) => task.stop());
+  [shown, pairing] = [null, null];
+  content.classList.add("unavailable");
+  setText(summary, "");
+  setText(error, reason);
 }
 
 /** @param {AbortSignal} signal */
 async function poll(signal) {
-  const names = (await get("tournaments", {}, signal)).tournaments;
-  byId("tournaments-empty", HTMLElement).hidden = names.length > 0;
-  content.hidden = names.length === 0;
-  if (!names.length) return;
+  ({ tournaments: names } = await get("tournaments", {}, signal));
   // Two that are both playing would otherwise take turns on the screen.
   const isLive = shown && names.includes(shown.name) && performance.now() - changed < 30 * POLL_MS;
-  const name = chosen !== null && names.includes(chosen) ? chosen : isLive && shown ? shown.name : names[0];
-  offerNames(list, names, name);
+  const name = chosen ?? (isLive && shown ? shown.name : names.at(0));
+  byId("tournaments-empty", HTMLElement).hidden = name !== undefined;
+  content.hidden = name === undefined;
+  if (name === undefined) return;
+  if (name !== shown?.name) content.classList.add("unavailable");
+  setOptions(list, names, name);
   const tournament = await get("tournament", { name }, signal);
-  setText(error, tournament.skipped ? `Left out ${plural(tournament.skipped, "game")} that cannot be read.` : "");
+  content.classList.remove("unavailable");
+  setText(error, "");
   if (JSON.stringify(tournament) === JSON.stringify(shown)) return;
   if (name !== shown?.name || tournament.games < shown.games) pairing = null;
   [shown, changed] = [tournament, performance.now()];
   showTable(tournament);
   showGames();
-  if (pairing) loadPairing(undefined);
+  if (pairing) loadPairing(refreshing, undefined);
 }
 
 /** @param {Tournament} tournament */
 function showTable(tournament) {
-  const { players } = tournament;
-  const ranking = [...players.keys()].sort(
-    (a, b) => players[b].points - players[a].points || (players[b].elo ?? 0) - (players[a].elo ?? 0),
-  );
-  setText(
-    byId("tournament-count", HTMLElement),
-    `${plural(tournament.games, "game")}. Ratings average 0, with 95% intervals.`,
-  );
-  const headings = ["Place", "Player", "Points", "Elo", "Won, drawn, lost"].map((text) =>
+  const { players, ranking, games, faults, lead } = tournament;
+  const ratings = lead
+    ? `${players[0].name} against ${players[1].name}: Elo ${lead}, with its 95% interval.`
+    : "Ratings average 0, with 95% intervals.";
+  setText(summary, `${plural(games, "game")}. ${ratings}`);
+  showLeftOut("tournament", faults);
+  const headings = ["Place", "Player", "Points", "Elo", "Won, drawn, lost", "Forfeits"].map((text) =>
     element("th", { scope: "col", class: text === "Player" ? "name" : null }, text),
   );
   const opponents = ranking.map((player, place) =>
@@ -97,16 +114,17 @@ function showTable(tournament) {
     ),
   );
   const rows = ranking.map((player, place) => {
-    const { name, points, wins, draws, losses, elo, elo_low, elo_high } = players[player];
-    const rating = elo === null ? [] : [signed(elo), element("small", {}, ` ±${Math.round((elo_high - elo_low) / 2)}`)];
+    const { name, points, wins, draws, losses, forfeits, rating } = players[player];
+    const [elo = "", interval = ""] = rating?.split(/(?= \[)/) ?? [];
     return element(
       "tr",
       {},
       element("td", {}, `${place + 1}`),
       element("th", { scope: "row", class: "name", title: name }, name),
       element("td", { class: "points" }, halves(points)),
-      element("td", {}, ...rating),
+      element("td", {}, elo, element("small", {}, interval)),
       element("td", {}, `${wins} · ${draws} · ${losses}`),
+      element("td", {}, `${forfeits}`),
       ...ranking.map((opponent) => cell(tournament, player, opponent)),
     );
   });
@@ -142,30 +160,33 @@ function cell({ players, latest, games: total }, player, opponent) {
     };
     return element("a", { ...attributes, href: link(game) }, halves(own));
   });
-  const lead = 2 * (points / games) - 1;
+  const margin = 2 * (points / games) - 1;
   return styled(element("td", { class: "pairing" }, button, element("div", { class: "chips" }, ...links)), {
-    "--tint": lead < 0 ? "var(--bad)" : "var(--accent)",
-    "--strength": `${Math.round(Math.abs(lead) * 16)}%`,
+    "--tint": margin < 0 ? "var(--bad)" : "var(--accent)",
+    "--strength": `${Math.round(Math.abs(margin) * 16)}%`,
   });
 }
 
-/** @param {Played} game */
+/** @param {TournamentGame} game */
 function link({ number }) {
   return `#review?${new URLSearchParams({ tournament: shown?.name ?? "", number: `${number}` })}`;
 }
 
 /** @param {typeof pairing} cell */
 function choosePairing(cell) {
-  paging.stop();
+  [refreshing, paging].forEach((task) => task.stop());
   pairing = cell;
   showGames();
   title.focus();
-  if (cell) loadPairing(undefined);
+  if (cell) loadPairing(refreshing, undefined);
 }
 
-/** @param {number | undefined} before Without it, the latest games are loaded. */
-function loadPairing(before) {
-  paging.start(async (signal) => {
+/**
+ * @param {LatestTask} task
+ * @param {number | undefined} before Without it, the latest games are loaded.
+ */
+function loadPairing(task, before) {
+  task.start(async (signal) => {
     const cell = pairing;
     if (!cell) return;
     const { games } = await get(

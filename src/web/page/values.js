@@ -1,6 +1,7 @@
 // What a network thinks a piece is worth on each square, as a heat map.
 
 import { byId, element, styled } from "./dom.js";
+import { count } from "./format.js";
 import { SQUARES, place } from "./geometry.js";
 
 /** A square this far from the average, as a share of a piece's worth, has the full colour. */
@@ -19,12 +20,24 @@ export class ValueMap {
     byId(`values-${piece}`, HTMLElement).append(this.#caption, element("ol", { class: "heat" }, ...this.#cells));
   }
 
-  /** @param {(number | null)[]} values */
-  show(values) {
+  clear() {
+    this.#caption.replaceChildren(element("b", {}, `A ${this.piece}`));
+    for (const cell of this.#cells) {
+      cell.textContent = cell.title = "";
+      styled(cell, { "--strength": "0%" }).removeAttribute("aria-label");
+    }
+  }
+
+  /**
+   * @param {(number | null)[]} values
+   * @param {number} generation
+   */
+  show(values, generation) {
     const known = values.filter((value) => value !== null);
     const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
     const reach = Math.max(FULL_COLOUR * Math.abs(mean), ...known.map((value) => Math.abs(value - mean)), 0.01);
-    this.#caption.replaceChildren(element("b", {}, `A ${this.piece}`), ` averages ${mean.toFixed(2)}`);
+    const average = ` averages ${mean.toFixed(2)} in generation ${count(generation)}`;
+    this.#caption.replaceChildren(element("b", {}, `A ${this.piece}`), average);
     values.forEach((value, index) => {
       const [cell, lead] = [this.#cells[index], (value ?? mean) - mean];
       cell.textContent = value?.toFixed(Math.abs(value) < 10 ? 2 : 0) ?? "";

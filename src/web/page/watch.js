@@ -1,10 +1,10 @@
 // The Watch section: the runs of the served folder, as they train.
 
-import { Latest, Refusal, address, get } from "./api.js";
-import { Canvas, strengthChart } from "./chart.js";
-import { byId, element, offerNames, onKeyed, refill, setText, styled } from "./dom.js";
-import { count, interval, short, signed, span } from "./format.js";
-import { replay, stopReplay } from "./showcase.js";
+import { LatestTask, ApiError, address, get } from "./api.js";
+import { Chart, strengthChart } from "./chart.js";
+import { byId, element, setOptions, onItemClick, refill, setText, styled } from "./dom.js";
+import { count, sentence, short, signed, span } from "./format.js";
+import { replay, stopReplay } from "./sample-game.js";
 import { GenerationSlider } from "./slider.js";
 import { ValueMap } from "./values.js";
 
@@ -19,11 +19,17 @@ const SLIDING_MS = 40;
 const FOLLOWING_MS = 2000;
 
 const [runList, axisList] = ["watch-run", "watch-axis"].map((id) => byId(id, HTMLSelectElement));
-const [legend, warnings] = ["watch-overlays", "watch-warnings"].map((id) => byId(id, HTMLElement));
-const chart = new Canvas(byId("watch-chart", HTMLElement));
+const [content, legend, warnings, learned, valuesError] = [
+  "content",
+  "overlays",
+  "warnings",
+  "learned",
+  "values-error",
+].map((id) => byId(`watch-${id}`, HTMLElement));
+const chart = new Chart(byId("watch-chart", HTMLElement));
 const maps = [new ValueMap("man"), new ValueMap("king")];
-const polling = new Latest(({ message }) => showWarnings([message]));
-const valuing = new Latest(({ message }) => showWarnings([message]));
+const polling = new LatestTask(({ message }) => forget(`${message}.`));
+const valuing = new LatestTask(({ message }) => showValuesError(`${message}.`));
 const slider = new GenerationSlider("watch-generation", (generation, isNewest) => {
   pinned = isNewest ? undefined : generation;
   valuesDue = 0;
@@ -32,6 +38,8 @@ const slider = new GenerationSlider("watch-generation", (generation, isNewest) =
 });
 
 let chosen = "";
+/** @type {string[]} */
+let names = [];
 /** @type {Set<string>} */
 const overlays = new Set();
 /** @type {Run[]} The chosen run, then those laid over it. */
@@ -43,15 +51,15 @@ let valuesDue = 0;
 export function start() {
   runList.addEventListener("change", () => choose(runList.value));
   axisList.addEventListener("change", showChart);
-  onKeyed(legend, (name) => {
+  onItemClick(legend, (name) => {
     if (!overlays.delete(name)) overlays.add(name);
     polling.repeat(POLL_MS, poll);
   });
 }
 
-/** @param {URLSearchParams} wishes */
-export function enter(wishes) {
-  choose(wishes.get("run") ?? chosen);
+/** @param {URLSearchParams} params */
+export function enter(params) {
+  choose(params.get("run") ?? chosen);
 }
 
 export function leave() {
@@ -59,10 +67,18 @@ export function leave() {
   forget();
 }
 
-function forget() {
+/**
+ * Hides the run's figures, so that they are never shown under another name.
+ * @param {string} [reason]
+ */
+function forget(reason = undefined) {
   valuing.stop();
   stopReplay();
   runs = [];
+  maps.forEach((map) => map.clear());
+  showValuesError("");
+  content.classList.add("unavailable");
+  showWarnings(reason ? [reason] : []);
 }
 
 /** @param {string} name */
@@ -70,33 +86,36 @@ function choose(name) {
   leave();
   if (name !== chosen) pinned = undefined;
   chosen = name;
+  if (name) {
+    history.replaceState(null, "", `#watch?${new URLSearchParams({ run: name })}`);
+    setOptions(runList, [...new Set([...names, name])], name);
+    setText(byId("watch-loading", HTMLElement), `Loading ${name}…`);
+  }
   polling.repeat(POLL_MS, poll);
 }
 
 /** @param {AbortSignal} signal */
 async function poll(signal) {
-  const names = (await get("runs", {}, signal)).runs;
-  byId("watch-empty", HTMLElement).hidden = names.length > 0;
-  byId("watch-content", HTMLElement).hidden = names.length === 0;
-  if (!names.length) return forget();
-  if (!names.includes(chosen)) return choose(names[0]);
-  const hash = `#watch?${new URLSearchParams({ run: chosen })}`;
-  if (location.hash !== hash) history.replaceState(null, "", hash);
-  offerNames(runList, names, chosen);
+  ({ runs: names } = await get("runs", {}, signal));
+  if (!chosen && names.length) return choose(names[0]);
+  byId("watch-empty", HTMLElement).hidden = chosen !== "";
+  content.hidden = !chosen;
+  if (!chosen) return;
+  setOptions(runList, names, chosen);
 
   const others = [...overlays].filter((name) => name !== chosen && names.includes(name));
   const [own, ...laidOver] = await Promise.allSettled([chosen, ...others].map((name) => get("run", { name }, signal)));
   signal.throwIfAborted();
-  byId("watch-content", HTMLElement).classList.toggle("unreadable", own.status === "rejected");
   if (own.status === "rejected") throw own.reason;
+  content.classList.remove("unavailable");
   const isNew = !runs.length;
   runs = [own.value, ...laidOver.flatMap((run) => (run.status === "fulfilled" ? [run.value] : []))];
   const faults = laidOver.flatMap((run) =>
-    run.status === "rejected" && run.reason instanceof Refusal ? [run.reason.message] : [],
+    run.status === "rejected" && run.reason instanceof ApiError ? [run.reason.message] : [],
   );
   showFigures(own.value);
   showWarnings([...own.value.warnings, ...faults]);
-  showLegend(names);
+  showLegend();
   slider.show(own.value.saved, pinned);
   showGeneration();
   showChart();
@@ -113,16 +132,14 @@ function showFigures(run) {
   state.className = `pill ${run.state}`;
   setText(byId("watch-recipe", HTMLElement), `${run.recipe}, seed ${run.seed}. Network ${run.network}.`);
   const limit = run.last_generation === null || run.state === "finished" ? "" : `of ${count(run.last_generation)}, `;
-  const left = { finished: "none", training: "no end set" }[run.state] ?? "stopped";
+  const noEstimate = { finished: "none", training: run.has_end ? "not known yet" : "no end set" }[run.state];
+  const { rating, speed, trained, left } = run.text;
+  const [elo, interval] = rating?.split(/ (?=\[)/) ?? [];
   const figures = [
-    [
-      "Strength",
-      rated ? `${signed(rated.elo)} Elo` : "not rated",
-      rated ? `${interval(rated)}, generation ${count(rated.generation)}` : "",
-    ],
-    ["Generation", count(run.generation), `${limit}${short(run.games)} games played`],
-    ["Speed", short(run.boards_per_second), "boards a second"],
-    ["Time left", run.seconds_left === null ? left : span(run.seconds_left), `after ${span(run.seconds)} of training`],
+    ["Strength", rated ? `${elo} Elo` : "not rated", rated ? `${interval}, generation ${count(rated.generation)}` : ""],
+    ["Generation", count(run.generation), `${limit}${count(run.games)} games played`],
+    ["Speed", speed, "boards a second, on average"],
+    ["Time left", left ?? noEstimate ?? "stopped", `after ${trained} of training`],
   ];
   const cards = figures.map(([name, figure, remark]) =>
     element(
@@ -140,7 +157,7 @@ function showFigures(run) {
 function showWarnings(messages) {
   refill(
     warnings,
-    messages.map((message) => element("li", {}, message.charAt(0).toUpperCase() + message.slice(1))),
+    messages.map((message) => element("li", {}, sentence(message))),
   );
 }
 
@@ -154,8 +171,7 @@ function colourOf(name) {
   })`;
 }
 
-/** @param {string[]} names */
-function showLegend(names) {
+function showLegend() {
   const entries = names.toSorted().map((name) => {
     const [checked, disabled] = [name === chosen || overlays.has(name), name === chosen].map((on) => (on ? "" : null));
     const label = element(
@@ -174,7 +190,7 @@ function showChart() {
   const series = runs.map(({ name, curve }) => ({
     colour: colourOf(name),
     label: name,
-    spots: curve.map((point) => ({ x: point[key], y: point.elo, low: point.elo_low, high: point.elo_high })),
+    points: curve.map((point) => ({ x: point[key], y: point.elo, low: point.elo_low, high: point.elo_high })),
   }));
   chart.paint(
     strengthChart(series, key === "generation" ? { label: short, cursor: pinned } : { label: span, steps: TIME_STEPS }),
@@ -196,6 +212,13 @@ function showGeneration() {
   }
 }
 
+/** @param {string} message Why the slider's generation can be neither shown, played nor downloaded. */
+function showValuesError(message) {
+  setText(valuesError, message);
+  learned.classList.toggle("unreadable", message !== "");
+  if (message) maps.forEach((map) => map.clear());
+}
+
 function followValues() {
   let shown = NaN;
   valuesDue = 0;
@@ -203,6 +226,7 @@ function followValues() {
     if (shown === slider.generation || performance.now() < valuesDue) return;
     [shown, valuesDue] = [slider.generation, performance.now() + FOLLOWING_MS];
     const values = await get("values", { run: chosen, generation: shown }, signal);
-    maps.forEach((map) => map.show(values[map.piece]));
+    showValuesError("");
+    maps.forEach((map) => map.show(values[map.piece], shown));
   });
 }

@@ -3,8 +3,8 @@
 import { between, withLetter } from "./geometry.js";
 
 /** @import { Arrow, Board } from "./board.js" */
-/** @import { Position, Step } from "./types.js" */
-/** @typedef {{step: Step, route: number[]}} Way */
+/** @import { Position, Move } from "./types.js" */
+/** @typedef {{step: Move, route: number[]}} Candidate */
 
 /** @param {Position} position */
 export function captureRule({ legal }) {
@@ -13,7 +13,7 @@ export function captureRule({ legal }) {
   return `Capturing is compulsory: jump with the piece on ${pieces.join(" or ")}.`;
 }
 
-export class Mover {
+export class MoveInput {
   /** @type {Position | null} */
   #position = null;
   #open = false;
@@ -23,12 +23,12 @@ export class Mover {
   #arrows = [];
   /** @type {number[]} The selected piece's square, and the landings that have been chosen for it. */
   #path = [];
-  /** @type {Way[]} The ways that are still possible. */
-  #ways = [];
+  /** @type {Candidate[]} The moves that are still possible. */
+  #candidates = [];
 
   /**
    * @param {Board} board
-   * @param {(step: Step, animation: Promise<void>) => void} onMove
+   * @param {(step: Move, animation: Promise<void>) => void} onMove
    * @param {(advice: string) => void} onAdvice
    */
   constructor(board, onMove, onAdvice) {
@@ -40,10 +40,10 @@ export class Mover {
 
   /**
    * @param {Position} position
-   * @param {{open: boolean, last?: Step, arrows?: Arrow[]}} how Whether a move may be made, and what to mark.
+   * @param {{open: boolean, last?: Move, arrows?: Arrow[]}} how Whether a move may be made, and what to mark.
    */
   show(position, { open, last, arrows = [] }) {
-    if (position !== this.#position || !open) [this.#path, this.#ways] = [[], []];
+    if (position !== this.#position || !open) [this.#path, this.#candidates] = [[], []];
     [this.#position, this.#open, this.#last, this.#arrows] = [position, open, last?.routes[0] ?? [], arrows];
     this.#draw();
   }
@@ -64,8 +64,8 @@ export class Mover {
    */
   pick(square, dropped) {
     if (!this.#open) return;
-    const hopping = this.#ways.filter(({ route }) => route[this.#path.length] === square);
-    const ending = this.#ways.filter(({ route }) => route.at(-1) === square);
+    const hopping = this.#candidates.filter(({ route }) => route[this.#path.length] === square);
+    const ending = this.#candidates.filter(({ route }) => route.at(-1) === square);
     if (hopping.length) this.#narrow(hopping, [...this.#path, square], dropped);
     else if (square === this.#path.at(-1)) this.#deselect();
     else if (ending.length) this.#narrow(ending, dropped && isOneMove(ending) ? ending[0].route : this.#path, true);
@@ -74,36 +74,37 @@ export class Mover {
   }
 
   /**
-   * @param {Way[]} ways
+   * @param {Candidate[]} candidates
    * @param {number[]} path
    * @param {boolean} arrived Whether the piece is to be shown at the end of `path` at once.
    */
-  #narrow(ways, path, arrived) {
+  #narrow(candidates, path, arrived) {
     const shown = arrived ? path : this.#path;
-    [this.#ways, this.#path] = [ways, isOneMove(ways) ? shown : path];
-    this.#open = !isOneMove(ways);
+    [this.#candidates, this.#path] = [candidates, isOneMove(candidates) ? shown : path];
+    this.#open = !isOneMove(candidates);
     this.#draw();
-    if (!this.#open) return this.onMove(ways[0].step, this.board.animate(ways[0].route.slice(shown.length - 1)));
-    const landings = [...new Set(ways.map(({ route }) => route[path.length]))];
+    if (!this.#open)
+      return this.onMove(candidates[0].step, this.board.animate(candidates[0].route.slice(shown.length - 1)));
+    const landings = [...new Set(candidates.map(({ route }) => route[path.length]))];
     this.onAdvice(`This jump can go more than one way. Choose the next landing: ${landings.join(" or ")}.`);
   }
 
   /** @param {number} square */
   #select(square) {
     const all = this.#position?.legal.flatMap((step) => step.routes.map((route) => ({ step, route }))) ?? [];
-    const ways = all.filter(({ route }) => route[0] === square);
-    if (!ways.length) {
+    const candidates = all.filter(({ route }) => route[0] === square);
+    if (!candidates.length) {
       this.#refuse(square);
       return false;
     }
-    [this.#ways, this.#path] = [ways, [square]];
+    [this.#candidates, this.#path] = [candidates, [square]];
     this.#draw();
-    this.onAdvice(`From ${square} it can go to ${[...new Set(ways.map(({ route }) => route[1]))].join(" or ")}.`);
+    this.onAdvice(`From ${square} it can go to ${[...new Set(candidates.map(({ route }) => route[1]))].join(" or ")}.`);
     return true;
   }
 
   #deselect() {
-    [this.#path, this.#ways] = [[], []];
+    [this.#path, this.#candidates] = [[], []];
     this.#draw();
     this.onAdvice(this.#position ? captureRule(this.#position) : "");
   }
@@ -120,10 +121,10 @@ export class Mover {
 
   #draw() {
     if (!this.#position) return;
-    const [{ squares, legal }, path, ways] = [this.#position, this.#path, this.#open ? this.#ways : []];
+    const [{ squares, legal }, path, candidates] = [this.#position, this.#path, this.#open ? this.#candidates : []];
     const [origin, at] = [path[0], path[path.length - 1]];
     const movable = this.#open && path.length < 2 ? legal.map((step) => step.routes[0][0]) : [];
-    const jumps = ways.filter(({ route }) => route.length > 2);
+    const jumps = candidates.filter(({ route }) => route.length > 2);
     /** @type {Arrow[]} */
     const routes = jumps.map(({ route }) => ({ route: route.slice(path.length - 1), kind: "route" }));
     const marks = {
@@ -131,7 +132,7 @@ export class Mover {
       chosen: path.slice(-1),
       movable,
       forced: legal[0]?.captured.length ? movable : [],
-      target: ways.map(({ route }) => route[path.length]),
+      target: candidates.map(({ route }) => route[path.length]),
       goal: jumps.filter(({ route }) => route.length > path.length + 1).map(({ route }) => route[route.length - 1]),
       taken: path.slice(1).map((landing, hop) => between(path[hop], landing) ?? 0),
     };
@@ -140,7 +141,7 @@ export class Mover {
   }
 }
 
-/** @param {Way[]} ways */
-function isOneMove(ways) {
-  return ways.every(({ step }) => step === ways[0].step);
+/** @param {Candidate[]} candidates */
+function isOneMove(candidates) {
+  return candidates.every(({ step }) => step === candidates[0].step);
 }

@@ -1,11 +1,11 @@
 // A game of a run's latest generation, replaying. When it ends, the generation that is latest by then plays.
 
-import { Latest, get } from "./api.js";
+import { LatestTask, get } from "./api.js";
 import { Board } from "./board.js";
 import { byId, onPress, setText, sleep } from "./dom.js";
 import { count } from "./format.js";
 
-/** @import { Who } from "./types.js" */
+/** @import { NetworkId } from "./types.js" */
 
 const PLY_MS = 330;
 const END_MS = 2500;
@@ -13,17 +13,17 @@ const END_MS = 2500;
 /** @type {Record<string, string>} */
 const RESULTS = { "1-0": " It won.", "0-1": " It lost.", "1/2-1/2": " A draw." };
 
-const board = new Board(byId("showcase-board", HTMLElement), "A game of the latest generation", false);
-const caption = byId("showcase-caption", HTMLElement);
-const replaying = new Latest(({ message }) => setText(caption, message));
+const board = new Board(byId("sample-board", HTMLElement), "A game of the latest generation");
+const caption = byId("sample-caption", HTMLElement);
+const replaying = new LatestTask(({ message }) => clear(`${message}.`));
 let paused = false;
 
-onPress("showcase-pause", () => {
+onPress("sample-pause", () => {
   paused = !paused;
-  setText(byId("showcase-pause", HTMLElement), paused ? "Go on" : "Pause");
+  setText(byId("sample-pause", HTMLElement), paused ? "Go on" : "Pause");
 });
 
-/** @param {() => Who} latest */
+/** @param {() => NetworkId} latest */
 export function replay(latest) {
   replaying.repeat(END_MS, async (signal) => {
     const who = latest();
@@ -44,4 +44,11 @@ export function replay(latest) {
 
 export function stopReplay() {
   replaying.stop();
+  clear("");
+}
+
+/** @param {string} message */
+function clear(message) {
+  board.clear();
+  setText(caption, message);
 }

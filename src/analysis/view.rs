@@ -1,0 +1,168 @@
+//! A game with all that is needed to draw it without knowing the rules. `docs/web-api.md` lists the keys.
+
+use serde::Serialize;
+
+use crate::checkers::{Checkers, Color, Move, Piece, Position, Square};
+use crate::game::{Ending, Forfeit, Game, Outcome, Side};
+use crate::notation::{PdnGame, write_move};
+use crate::search::Tablebase;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct GameView {
+    positions: Vec<PositionView>,
+    moves: Vec<MoveView>,
+    quiet_plies: usize,
+    result: String,
+    termination: Option<String>,
+    warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct PositionView {
+    fen: String,
+    squares: String,
+    turn: String,
+    legal: Vec<MoveView>,
+    verdict: Option<VerdictView>,
+}
+
+#[derive(Debug, Serialize)]
+struct VerdictView {
+    result: &'static str,
+    plies: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct MoveView {
+    #[serde(rename = "move")]
+    text: String,
+    /// Each list of squares by which the move can be played.
+    pub routes: Vec<Vec<u8>>,
+    captured: Vec<u8>,
+}
+
+impl GameView {
+    /// `end` is how the game ended, if it has.
+    pub fn new(
+        game: &Checkers,
+        end: Option<(Outcome, &Ending)>,
+        tablebase: Option<&dyn Tablebase>,
+    ) -> GameView {
+        let position_view = |position: &Position| PositionView {
+            fen: position.to_string(),
+            squares: square_letters(position),
+            turn: position.turn().to_string().to_lowercase(),
+            legal: position.legal_moves().into_iter().map(|legal| MoveView::new(position, legal)).collect(),
+            verdict: tablebase
+                .and_then(|tablebase| tablebase.probe(position))
+                .map(|verdict| VerdictView { result: verdict.word(), plies: verdict.plies() }),
+        };
+        let played = game.positions().iter().zip(game.moves());
+        GameView {
+            positions: game.positions().iter().map(position_view).collect(),
+            moves: played.map(|(position, &played)| MoveView::new(position, played)).collect(),
+            quiet_plies: game.quiet_plies(),
+            result: PdnGame::new(game.clone(), end.map(|(outcome, _)| outcome)).result().to_string(),
+            termination: end.map(|_| termination(game, end)),
+            warnings: position_warnings(&game.positions()[0]),
+        }
+    }
+}
+
+impl MoveView {
+    pub fn new(position: &Position, played: Move) -> MoveView {
+        let numbers = |squares: Vec<Square>| squares.into_iter().map(Square::number).collect();
+        MoveView {
+            text: write_move(position, played),
+            routes: position.routes(played).into_iter().map(numbers).collect(),
+            captured: numbers(played.captured().collect()),
+        }
+    }
+}
+
+/// An end that the players decide, which the board does not show.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DeclaredEnd {
+    BlackResigns,
+    WhiteResigns,
+    DrawAgreed,
+}
+
+/// How `game` has ended, if it has. An end on the board outranks a declared one.
+pub(crate) fn end_of(game: &Checkers, declared: Option<DeclaredEnd>) -> Option<(Outcome, &'static Ending)> {
+    static RESIGNED: Ending = Ending::Forfeit(Forfeit::Resigned);
+    let declared = declared.map(|declared| match declared {
+        DeclaredEnd::BlackResigns => (Outcome::Win(Color::White.into()), &RESIGNED),
+        DeclaredEnd::WhiteResigns => (Outcome::Win(Color::Black.into()), &RESIGNED),
+        DeclaredEnd::DrawAgreed => (Outcome::Draw, &Ending::Rules),
+    });
+    game.outcome().map(|outcome| (outcome, &Ending::Rules)).or(declared)
+}
+
+/// How a game ended, in the words of PDN's `Termination` tag.
+pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> String {
+    let loser = |winner: Side| Color::from(!winner);
+    match end {
+        Some((Outcome::Win(winner), Ending::Forfeit(forfeit))) => {
+            format!("forfeit: {} {forfeit}", loser(winner))
+        }
+        Some((Outcome::Win(winner), _)) => format!("{} has no move", loser(winner)),
+        Some((Outcome::Draw, _)) => {
+            game.draw_rule().map_or("by agreement".to_owned(), |rule| rule.to_string())
+        }
+        None => "unfinished".to_owned(),
+    }
+}
+
+/// Squares 1 to 32, as `b`, `w`, a capital for a king, or `.`.
+pub(crate) fn square_letters(position: &Position) -> String {
+    let letter = |Piece { color, king }| match (color, king) {
+        (Color::Black, false) => 'b',
+        (Color::Black, true) => 'B',
+        (Color::White, false) => 'w',
+        (Color::White, true) => 'W',
+    };
+    Square::all().map(|square| position.board().piece_at(square).map_or('.', letter)).collect()
+}
+
+/// A warning for each man on his crowning row. Published problems have such men, so the position is accepted.
+pub(crate) fn position_warnings(position: &Position) -> Vec<String> {
+    let warning = |square| {
+        format!(
+            "the man on {square} stands on his crowning row and cannot move; a FEN writes a king there as K{square}"
+        )
+    };
+    Square::all().filter(|square| position.uncrowned_men() & square.mask() != 0).map(warning).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn view(fen: &str, declared: Option<DeclaredEnd>) -> serde_json::Value {
+        let game = Checkers::new(fen.parse().unwrap());
+        json!(GameView::new(&game, end_of(&game, declared), None))
+    }
+
+    #[test]
+    fn a_view_has_every_route_and_says_how_the_game_ended() {
+        let resigned = view("B:W6,7,14,15:BK2", Some(DeclaredEnd::WhiteResigns));
+        let position = &resigned["positions"][0];
+        assert_eq!(position["squares"], ".B...ww......ww.................");
+        assert_eq!(position["legal"][0]["routes"].as_array().unwrap().len(), 2);
+        assert_eq!(position["legal"][0]["captured"], json!([6, 7, 14, 15]));
+        assert_eq!([&position["turn"], &resigned["result"]], ["black", "1-0"]);
+        assert_eq!(view("B:W32:B1", None)["termination"], json!(null));
+        assert_eq!(view("W:W29:B22,25", Some(DeclaredEnd::DrawAgreed))["termination"], "White has no move");
+    }
+
+    #[test]
+    fn a_man_on_his_crowning_row_gets_a_warning() {
+        let warnings = position_warnings(&"W:W2,K3,31:B1,30,K32".parse().unwrap());
+        assert!(warnings[0].contains("man on 2 ") && warnings[1].contains("K30"), "{warnings:?}");
+        assert_eq!(warnings.len(), 2);
+    }
+}

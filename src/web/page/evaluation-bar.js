@@ -1,0 +1,49 @@
+// The bar beside the Play board, which shows who is ahead.
+
+import { LatestTask, post } from "./api.js";
+import { byId, styled } from "./dom.js";
+import { forBlack, scoreText, share } from "./format.js";
+
+/** @import { GameRecord, GameView, Side } from "./types.js" */
+
+const NODES = 60_000;
+
+const bar = byId("play-bar", HTMLElement);
+const searching = new LatestTask(({ message }) => fill(0.5, message));
+
+/**
+ * @param {boolean} shown
+ * @param {Side} near
+ */
+export function placeBar(shown, near) {
+  bar.hidden = !shown;
+  bar.classList.toggle("flipped", near === "white");
+}
+
+/**
+ * @param {GameRecord} game
+ * @param {GameView} view
+ */
+export function evaluate(game, { result, positions, moves }) {
+  if (result !== "*") return fill({ "1-0": 1, "0-1": 0 }[result] ?? 0.5, result);
+  const { turn } = positions[moves.length];
+  searching.start(async (signal) => {
+    const [best] = (await post("analysis", { game, nodes: NODES }, signal)).lines;
+    const unit = best.plies_to_end === null ? " men for Black" : "";
+    fill(share(forBlack(best, turn)), scoreText(best, turn) + unit);
+  });
+}
+
+export function stopEvaluating() {
+  searching.stop();
+}
+
+/**
+ * @param {number} blackShare From 0 to 1.
+ * @param {string} text
+ */
+function fill(blackShare, text) {
+  styled(bar, { "--share": `${100 * blackShare}%` }).title = text;
+  bar.setAttribute("aria-valuenow", `${Math.round(100 * blackShare)}`);
+  bar.setAttribute("aria-valuetext", text);
+}

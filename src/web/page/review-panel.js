@@ -1,0 +1,102 @@
+// The cards beside the Review board: the judgement of the position, the game, and the best lines.
+
+import { Chart, evaluationGraph } from "./chart.js";
+import { byId, element, refill, setText } from "./dom.js";
+import { NAMES, SYMBOLS, forBlack, moveNumber, plural, scoreText, sentence, share, verdictText } from "./format.js";
+import { detailsOf, titleOf } from "./game-list.js";
+import { showMoves } from "./move-list.js";
+
+/** @import { ReviewedGame } from "./reviewed-game.js" */
+/** @import { Line, Note, Side } from "./types.js" */
+
+const PLIES_SHOWN = 8;
+const ARTICLES = { inaccuracy: "an", mistake: "a", blunder: "a" };
+const HELP = "Step with the arrow keys, or try a move. Scores are in men, and a plus favours Black.";
+
+/** @type {(id: string) => HTMLElement} */
+export const part = (id) => byId(`review-${id}`, HTMLElement);
+
+const graph = new Chart(part("graph"));
+
+/** @param {string} heading Shown in place of a game. */
+export function clearPanel(heading) {
+  setText(part("status"), heading);
+  part("status").className = "";
+  for (const id of ["detail", "verdict", "title", "details", "summary", "warnings", "moves", "lines"]) {
+    part(id).replaceChildren();
+  }
+  for (const id of ["return", "side-line", "graph"]) part(id).hidden = true;
+  offerBetterLine(false, false);
+}
+
+/** @param {ReviewedGame} game */
+export function showGame({ listed, view, notes, ply, sideLine }) {
+  setText(part("title"), titleOf(listed));
+  setText(part("details"), [detailsOf(listed), listed.result !== "*" && listed.termination].filter(Boolean).join(", "));
+  if (!view) return;
+  const [plies, at] = [view.moves.length, Math.min(ply, sideLine?.from ?? ply)];
+  const summary = notes.length < plies ? `Analysing: ${Math.round((100 * notes.length) / plies)}%` : tally(notes);
+  setText(part("summary"), plies ? summary : view.positions[0].fen);
+  const warnings = [...new Set([...listed.warnings, ...view.warnings])];
+  refill(
+    part("warnings"),
+    warnings.map((warning) => element("li", {}, sentence(warning))),
+  );
+  showMoves(part("moves"), view, at, notes);
+  graph.host.hidden = plies === 0 || sideLine !== null;
+  const judged = notes.map((note) => ({ share: share(forBlack(note, note.side)), mark: note.mark }));
+  graph.paint(evaluationGraph(judged, Math.max(plies, 1), at));
+}
+
+/** @param {Note[]} notes */
+function tally(notes) {
+  /** @type {(mark: string, many?: string) => string} */
+  const marked = (mark, many) => plural(notes.filter((note) => note.mark === mark).length, mark, many);
+  return `${marked("blunder")}, ${marked("mistake")}, ${marked("inaccuracy", "inaccuracies")}.`;
+}
+
+/** @param {ReviewedGame} game */
+export function showJudgement({ shown: view, note, ply, sideLine, isOffTheGame }) {
+  if (!view) return;
+  const [position, last, mark] = [view.positions[ply], view.moves[ply - 1], note?.mark];
+  const number = `${moveNumber(ply, view.positions[0].turn)}${position.turn === "white" ? "." : "…"}`;
+  const verdict = mark ? `${SYMBOLS[mark]} is ${ARTICLES[mark]} ${mark}` : isOffTheGame ? ", a side line" : "";
+  setText(part("status"), last ? `${number} ${last.move}${verdict}` : `${NAMES[position.turn]} to move`);
+  part("status").className = mark ?? "";
+  if (note && mark) {
+    const [left, best] = [note, note.best_line].map((scored) => scoreText(scored, note.side));
+    setText(part("detail"), `It leaves ${left}. Better is ${startOf(note.best_line)}, with ${best}.`);
+  } else {
+    setText(part("detail"), ply === view.moves.length && view.termination ? sentence(view.termination) : HELP);
+  }
+  setText(part("verdict"), verdictText(position));
+  offerBetterLine(Boolean(mark), sideLine !== null);
+  part("return").hidden = part("side-line").hidden = !sideLine;
+  if (sideLine) showMoves(part("side-line"), view, ply, [], sideLine.from);
+}
+
+/**
+ * The button keeps its room while there is no better line, so that the cards below it stay still.
+ * @param {boolean} available
+ * @param {boolean} inSideLine
+ */
+function offerBetterLine(available, inSideLine) {
+  part("better").hidden = inSideLine && !available;
+  part("better").classList.toggle("primary", available);
+  part("better").setAttribute("aria-disabled", `${!available}`);
+}
+
+/**
+ * @param {Line[]} lines
+ * @param {Side} turn
+ */
+export function showLines(lines, turn) {
+  const items = lines.map((line, index) => {
+    const score = element("b", {}, scoreText(line, turn));
+    return element("li", {}, element("button", { "data-key": index }, score, ` ${startOf(line)}`));
+  });
+  refill(part("lines"), items);
+}
+
+/** @type {(line: Line) => string} */
+const startOf = ({ moves }) => moves.slice(0, PLIES_SHOWN).join(" ");
