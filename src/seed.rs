@@ -19,6 +19,7 @@ pub(crate) enum Purpose {
     Rate = 6,
     Migrate = 7,
     Openings = 8,
+    Grow = 9,
 }
 
 #[derive(Clone, Copy, Debug)]

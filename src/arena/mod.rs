@@ -12,5 +12,5 @@ pub(crate) use opening_file::read_openings;
 pub use openings::balanced_openings;
 pub(crate) use openings::{BalancedOpenings, random_opening, selection_opening};
 pub use pairs::play_match;
-pub(crate) use pairs::{MatchResult, selection_match};
+pub(crate) use pairs::selection_match;
 pub(crate) use sprt::Sprt;

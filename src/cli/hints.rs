@@ -69,7 +69,7 @@ fn for_config(error: &ConfigError) -> Option<String> {
     Some(match error {
         ConfigError::Empty(_) => "`crownhead config` prints a file to start from".to_owned(),
         ConfigError::OtherStrategy { preset, .. } => format!("Start from it with --config {preset}"),
-        ConfigError::Fixed(_) => "Start a new run with `crownhead train`".to_owned(),
+        ConfigError::StrategyChanged => "Start a new run with `crownhead train`".to_owned(),
         _ => return None,
     })
 }

@@ -2,7 +2,8 @@
 
 use super::output::{short, span};
 use super::progress::Progress;
-use crate::run::Run;
+use crate::arena::Elo;
+use crate::run::{Run, Verdict};
 
 pub(super) struct LiveView {
     progress: Progress,
@@ -14,9 +15,8 @@ pub(super) struct LiveView {
 
 impl LiveView {
     pub fn new(run: &Run) -> LiveView {
-        let rating =
-            run.checkpoint().best_rating().map_or("-".to_owned(), |(_, elo)| format!("{:+.0}", elo.elo));
-        let progress = Progress::new(!run.goal().is_open_ended());
+        let rating = run.checkpoint().best_rating().map_or("-".to_owned(), |(_, elo)| summary(elo, run));
+        let progress = Progress::new(run.goal().generations.is_some() || run.goal().seconds.is_some());
         LiveView { progress, started_at: run.seconds(), generation: run.last_row().generation, rating }
     }
 
@@ -26,9 +26,11 @@ impl LiveView {
         if std::mem::replace(&mut self.generation, row.generation) != row.generation
             && let Some(rating) = row.rating()
         {
-            self.rating = format!("{:+.0}", rating.elo);
+            self.rating = summary(rating, run);
+            let trend =
+                run.trend().map(|trend| format!("  last doubling {}", trend.gain)).unwrap_or_default();
             self.progress.milestone(&format!(
-                "generation {:>5}  {:>10}  Elo {rating}",
+                "generation {:>5}  {:>10}  Elo {rating}{trend}",
                 row.generation,
                 span(row.seconds)
             ));
@@ -41,4 +43,9 @@ impl LiveView {
             format!("generation {}{last}{eta}  {speed} boards/s  Elo {}", row.generation, self.rating)
         });
     }
+}
+
+fn summary(rating: Elo, run: &Run) -> String {
+    let verdict = run.trend().map(|trend| trend.verdict).filter(|&verdict| verdict != Verdict::Unknown);
+    format!("{:+.0}{}", rating.elo, verdict.map(|verdict| format!(", {verdict}")).unwrap_or_default())
 }

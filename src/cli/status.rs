@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::output::{self, short, shown, span};
 use super::plot::{self, Curve};
-use crate::report::with_elo;
-use crate::run::{Address, Checkpoint, Goal, Row, warnings};
+use crate::report::{self, with_elo};
+use crate::run::{Address, Checkpoint, Goal, Row, Trend, warnings};
 
 #[derive(Args)]
 pub(super) struct Status {
@@ -43,7 +43,7 @@ impl Status {
             last_rated: history.iter().rfind(|row| row.rating().is_some()).copied().unwrap_or_default(),
             goal: address.folder.goal(&checkpoint, &mut output::warn),
             checkpoints: address.folder.generations()?.len(),
-            checkpoint: checkpoint.with_leader_rated(),
+            checkpoint,
             history,
         };
         if let Some(path) = &self.plot {
@@ -86,7 +86,8 @@ impl Overview {
             "champion": self.checkpoint.best_rating().map(entry),
             "hall_of_fame": self.checkpoint.hall_of_fame().into_iter().map(entry).collect::<Value>(),
             "against_material": with_elo(json!({}), self.last_rated.against_material()),
-            "warnings": warnings(&self.history),
+            "trend": report::trend(Trend::of(&self.history)),
+            "warnings": warnings(config, &self.history),
             "rated_generation": self.last_rated.rating().map(|_| self.last_rated.generation),
         });
         with_elo(status, self.last_rated.rating())
@@ -98,6 +99,8 @@ impl Overview {
             goal if goal.is_reached(last.generation, last.seconds) => ", finished".to_owned(),
             Goal { generations: Some(generations), .. } => format!(" of {generations}"),
             Goal { seconds: Some(seconds), .. } => format!(", {} to go", span(seconds - last.seconds)),
+            Goal { until_elo: Some(elo), .. } => format!(", until Elo {elo}"),
+            Goal { until_stalled: true, .. } => ", until it stalls".to_owned(),
             _ => ", with no limit".to_owned(),
         };
         let mut lines = vec![
@@ -123,6 +126,7 @@ impl Overview {
             ));
             lines.push(("", format!("{material} in its games against `material` alone")));
         }
+        lines.extend(Trend::of(&self.history).map(|trend| ("Trend", trend.to_string())));
         if let Some((generation, elo)) = self.checkpoint.best_rating() {
             let hall = self
                 .checkpoint
@@ -145,7 +149,7 @@ impl Overview {
             &lines.into_iter().map(|(label, value)| vec![label.to_owned(), value]).collect::<Vec<_>>(),
             2,
         )?;
-        warnings(&self.history).into_iter().for_each(output::warn);
+        warnings(config, &self.history).into_iter().for_each(output::warn);
         Ok(())
     }
 }

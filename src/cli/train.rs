@@ -1,7 +1,8 @@
 //! `train` and `resume`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
@@ -13,10 +14,13 @@ use super::options::{Threads, local_player};
 use super::output::{self, shown, span};
 use crate::network::kernel::Kernel;
 use crate::players::parse_duration;
-use crate::report::with_elo;
+use crate::report::{self, with_elo};
 use crate::run::{Address, Config, Goal, Overrides, Run, RunError, Start};
 use crate::search::Stop;
 use crate::text::shell_path;
+
+/// After a signal, the last generation's rating is given up if it takes longer than this.
+const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Args)]
 pub(super) struct Train {
@@ -26,7 +30,7 @@ pub(super) struct Train {
     /// The run's seed [default: a random one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
-    /// Start from this network, with its architecture: a .crown file or any other PLAYER that has one
+    /// Start from this network, in its shape or a larger one: a .crown file or any other PLAYER that has one
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
     /// Go on with the run in --out, if there is one
@@ -59,6 +63,12 @@ struct Session {
     /// Stop after this much more time, as in 10m
     #[arg(long, value_parser = parse_duration)]
     time: Option<Duration>,
+    /// Stop once the champion's whole 95% interval is at or above this rating
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(i32).range(-5000..=5000))]
+    until_elo: Option<i32>,
+    /// Stop once the run has stalled or is declining
+    #[arg(long)]
+    until_stalled: bool,
     /// Go on until stopped
     #[arg(long, conflicts_with_all = ["generations", "time"])]
     forever: bool,
@@ -82,7 +92,7 @@ impl Train {
         let player = self.from.as_deref().map(local_player).transpose()?;
         let network = player.as_ref().map(|player| player.network()).transpose()?;
         if let Some(network) = network {
-            overrides = overrides.with_shape_of(network)?;
+            overrides = overrides.with_shape_of(network);
         }
         if let Some(path) = self.session.out.as_ref().filter(|_| self.go_on) {
             match Run::open_matching(path, overrides.clone()) {
@@ -142,6 +152,8 @@ impl Session {
         let goal = Goal {
             generations: self.generations,
             seconds: self.time.map(|time| seconds + time.as_secs_f64()),
+            until_elo: self.until_elo.map(f64::from),
+            until_stalled: self.until_stalled,
         };
         (self.forever || !goal.is_open_ended()).then_some(goal)
     }
@@ -159,7 +171,7 @@ impl Session {
         run.take_warnings().into_iter().for_each(output::warn);
         let goal = self.goal(run.seconds()).unwrap_or(run.goal());
         if goal.is_reached(run.checkpoint().generation(), run.seconds()) {
-            return self.summarize(&run, workers, "Already finished", true);
+            return self.close(run, workers, "Already finished");
         }
         run.set_goal(goal)?;
         self.train(run, workers)
@@ -173,21 +185,34 @@ impl Session {
             config.shape(),
             Kernel::active().name()
         ));
-        let (stop, mut view) = (Stop::default(), LiveView::new(&run));
-        run.set_stop(stop.clone());
+        let mut view = LiveView::new(&run);
         run.set_executor(workers.executor.clone());
-        let ended = run.train(|run| {
-            view.update(run);
-            workers.signals.received().inspect(|_| stop.raise());
-        });
+        let ended = cancellable(
+            &mut run,
+            || workers.signals.received().is_some(),
+            |run| run.train(|run| view.update(run)),
+        );
         drop(view);
-        if let (Err(RunError::Cancelled), Some(interrupted)) = (&ended, workers.signals.received()) {
-            // The terminal may be gone, and the exit code must still tell of the signal.
-            let _ = self.summarize(&run, workers, "Stopped", false);
-            return Err(interrupted.into());
+        match ended {
+            Ok(()) | Err(RunError::Cancelled) => self.close(run, workers, "Finished"),
+            Err(error) => Err(error.into()),
         }
-        ended?;
-        self.summarize(&run, workers, "Finished", true)
+    }
+
+    /// Rates the last generation, and says how the run stands.
+    fn close(&self, mut run: Run, workers: &Workers, finished: &str) -> Result<()> {
+        let started = Instant::now();
+        let is_late = || workers.signals.received().is_some() && started.elapsed() > CLOSING_TIME;
+        match cancellable(&mut run, is_late, Run::rate_last_generation) {
+            Ok(()) | Err(RunError::Cancelled) => run.take_warnings().into_iter().for_each(output::warn),
+            Err(error) => return Err(error.into()),
+        }
+        let Some(interrupted) = workers.signals.received() else {
+            return self.summarize(&run, workers, finished, true);
+        };
+        // The terminal may be gone, and the exit code must still tell of the signal.
+        let _ = self.summarize(&run, workers, "Stopped", false);
+        Err(interrupted.into())
     }
 
     fn summarize(&self, run: &Run, workers: &Workers, how: &str, finished: bool) -> Result<()> {
@@ -206,15 +231,35 @@ impl Session {
                 "rated_generation": best.map(|(generation, _)| generation),
             });
             summary = with_elo(summary, best.map(|(_, elo)| elo));
+            summary["trend"] = report::trend(run.trend());
             workers.workload().into_iter().for_each(|workload| summary["cluster"] = workload);
             return output::json(&summary);
         }
         say!("{how} at generation {}: {} games in {}.", row.generation, row.games, span(row.seconds))?;
         if let Some((generation, elo)) = best {
-            say!("The best rating so far is generation {generation}'s: {elo}, where `material` is 0.")?;
+            say!("The champion is generation {generation}, rated {elo} where `material` is 0.")?;
+        }
+        if let Some(trend) = run.trend() {
+            say!("The trend is {trend}.")?;
         }
         say!("  Go on:      {resume}")?;
         say!("  Export it:  crownhead export {path} -o champion.crown")?;
         say!("  Play it:    crownhead play {path}")
     }
+}
+
+/// Does `work` on the run, and cancels it once `is_time` says so.
+fn cancellable<T>(run: &mut Run, is_time: impl Fn() -> bool + Sync, work: impl FnOnce(&mut Run) -> T) -> T {
+    let (stop, (working, done)) = (Stop::default(), mpsc::channel::<()>());
+    run.set_stop(stop.clone());
+    let is_time = &is_time;
+    std::thread::scope(move |scope| {
+        let _until_done = working;
+        scope.spawn(move || {
+            while done.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {
+                is_time().then(|| stop.raise());
+            }
+        });
+        work(run)
+    })
 }

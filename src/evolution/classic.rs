@@ -13,7 +13,7 @@ use super::{
 };
 use crate::checkers::{Checkers, Move, Position};
 use crate::game::{Game, Outcome, Side};
-use crate::network::{Architecture, LARGEST_WEIGHT, Network};
+use crate::network::{Architecture, Genome, LARGEST_WEIGHT, Network};
 use crate::search::{Evaluator, Exact, NetworkEvaluator, SearchStats, Stop};
 use crate::seed::{Purpose, Stream, log_normal, normal};
 
@@ -111,6 +111,17 @@ impl BuiltIn for Classic {
         architecture.weight_count()
     }
 
+    fn untrained(&self, generation: &Generation) -> Genome {
+        generation.new_genome(0, (self.initial_weight, self.king_value))
+    }
+
+    /// New weights get the first step size.
+    fn grown(&self, Member { genome, genes: steps }: &Member, untrained: &Genome) -> Member {
+        let mut genes = vec![self.mutation_size; untrained.weights.len()];
+        genome.architecture().transplant(steps, untrained.architecture(), &mut genes, self.mutation_size);
+        Member { genome: genome.grown(untrained), genes }
+    }
+
     fn evolved_settings(&self, member: &Member) -> Vec<(&'static str, f32)> {
         vec![("king_value", member.genome.king), ("mutation_size", mean(&member.genes))]
     }
@@ -198,7 +209,7 @@ fn choose<E: Evaluator>(player: &mut Exact<E>, position: &Position, depth: u32) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::network::{Genome, Kind};
+    use crate::network::Kind;
     use crate::seed::Seed;
 
     fn plain(index: usize) -> Genome {

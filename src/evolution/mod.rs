@@ -25,7 +25,7 @@ pub use settings::SettingError;
 pub(crate) use settings::{DEEPEST_TRAINING, within};
 
 pub use crate::executor::Cancelled;
-use crate::network::Architecture;
+use crate::network::{Architecture, Genome};
 
 /// Why a strategy made no population. `?` turns any error into one.
 pub type StrategyError = Box<dyn std::error::Error + Send + Sync>;
@@ -68,6 +68,24 @@ pub(crate) trait BuiltIn: Strategy {
 
     /// How many genes a member has.
     fn gene_count(&self, architecture: &Architecture) -> usize;
+
+    /// The key that makes a generation need most memory beside its networks, and about how many bytes it needs.
+    fn working_memory(&self) -> Option<(&'static str, u64)> {
+        None
+    }
+
+    /// What keeps a generation from learning, where the settings cannot have meant that.
+    fn obstacle(&self, _: &Architecture, _generation: u64) -> Option<SettingError> {
+        None
+    }
+
+    /// The network that new units are taken from when the run's networks grow.
+    fn untrained(&self, generation: &Generation) -> Genome;
+
+    /// A member in the shape of `untrained`, which plays as before.
+    fn grown(&self, member: &Member, untrained: &Genome) -> Member {
+        Member { genome: member.genome.grown(untrained), genes: member.genes.clone() }
+    }
 
     /// The settings that have evolved in a member, by their config keys.
     fn evolved_settings(&self, _: &Member) -> Vec<(&'static str, f32)> {

@@ -56,6 +56,12 @@ pub(crate) fn map_locally<T: Send>(count: usize, job: impl Fn(usize) -> T + Send
 }
 
 impl Executor {
+    /// The same workers, cancelled by another flag.
+    pub fn with_stop(mut self, stop: Stop) -> Executor {
+        self.stop = stop;
+        self
+    }
+
     /// The processor time that the other ranks have used.
     pub fn others_cpu_time(&self) -> Duration {
         #[cfg(any(feature = "mpi", test))]

@@ -10,6 +10,7 @@ mod file;
 mod form;
 mod forward;
 mod genome;
+mod growth;
 pub(crate) mod kernel;
 mod layout;
 mod learner;

@@ -148,3 +148,21 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_grown_network_gives_the_same_bits() {
+    for small in architectures() {
+        let hidden: Vec<usize> = small.hidden.iter().map(|width| 2 * width + 17).collect();
+        let buckets: &[u32] = if small.kind == Kind::PieceSquare { &[4, 6, 10, 12, 18] } else { &[] };
+        let large = architecture(small.kind, &hidden, buckets);
+        assert_eq!(
+            (small.obstacle_to_growth(&large), large.obstacle_to_growth(&small)),
+            (None, Some("hidden"))
+        );
+        let before = genome(&small, 0.3);
+        let (after, before) = (Network::new(before.grown(&genome(&large, 0.1))), Network::new(before));
+        for position in random_positions(2).take(200) {
+            assert_eq!(after.output(&position), before.output(&position), "{small} {position}");
+        }
+    }
+}

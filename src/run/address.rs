@@ -38,6 +38,11 @@ impl Address {
 
     /// The checkpoint named, or else the newest sound one. `warn` hears of each damaged one that is passed over.
     pub fn checkpoint(&self, warn: Warn) -> Result<Checkpoint, RunError> {
+        self.saved_checkpoint(warn).map(|saved| self.folder.closing_rating(&saved).unwrap_or(saved))
+    }
+
+    /// The same without a closing rating, as training goes on from it.
+    pub(super) fn saved_checkpoint(&self, warn: Warn) -> Result<Checkpoint, RunError> {
         self.generation.map_or_else(|| self.folder.newest(warn), |generation| self.folder.at(generation))
     }
 

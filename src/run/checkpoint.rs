@@ -9,6 +9,9 @@ use crate::network::{Genome, Network, Origin};
 use crate::search::SearchStats;
 use crate::seed::{Purpose, Seed};
 
+/// Keeps the wait at the end of a long run to a second or two.
+const CLOSING_PAIRS: usize = 400;
+
 /// A generation's figures. Counts are totals since the run began.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Report {
@@ -60,10 +63,8 @@ impl Checkpoint {
     }
 
     /// The leader that has done best in rating matches so far, or this generation's if none was rated.
-    ///
-    /// A young run gains fast between ratings, so for one this first rates the newest leader.
     pub fn champion(&self) -> Network {
-        match self.clone().with_leader_rated().ladder.champion() {
+        match self.ladder.champion() {
             Some((entry, _)) => self.network(&entry.genome, entry.generation),
             None => self.leader(),
         }
@@ -87,6 +88,13 @@ impl Checkpoint {
     pub(super) fn forked(mut self, config: Config) -> Checkpoint {
         if config.rating_depth() != self.config.rating_depth() {
             (self.ladder, self.report.rating) = (Ladder::new(), None);
+        }
+        if let Some((strategy, untrained)) =
+            config.built_in().zip(new_units(&config, &self.leading_member().genome, self.generation()))
+        {
+            let members = self.populations.iter_mut().flat_map(|population| &mut population.members);
+            members.for_each(|member| *member = strategy.grown(member, &untrained));
+            self.ladder.hall.iter_mut().for_each(|entry| entry.genome = entry.genome.grown(&untrained));
         }
         Checkpoint { config, ..self }
     }
@@ -115,7 +123,7 @@ impl Checkpoint {
         };
         let mut next = Checkpoint { config, report, populations, ladder: self.ladder.clone() }.checked()?;
         if next.is_due_for_rating() {
-            let (rating, search) = next.rate_leader(executor)?;
+            let (rating, search) = next.rate_leader(usize::MAX, executor)?;
             next.report.rating = Some(rating);
             next.report.nodes += search.nodes;
             next.report.rating_nodes += search.nodes;
@@ -134,20 +142,35 @@ impl Checkpoint {
         }
     }
 
-    /// Rates the leader of a young run. It is only for naming the champion: a run that went on from here would
-    /// depend on where it had stopped.
-    pub(crate) fn with_leader_rated(mut self) -> Checkpoint {
-        if self.report.rating.is_none() && self.ladder.is_young() {
-            self.rate_leader(&Executor::default()).expect("nothing can cancel it");
+    /// This checkpoint with a closing rating of its leader, unless it needs none.
+    ///
+    /// It is only for naming the champion: a run that went on from there would depend on where it had stopped.
+    pub(super) fn with_closing_rating(&self, executor: &Executor) -> Result<Option<Checkpoint>, Cancelled> {
+        if self.report.rating.is_some()
+            || self.generation() == 0
+            || self.config.settings.ladder.rating_share == 0.0
+        {
+            return Ok(None);
         }
-        self
+        let mut rated = self.clone();
+        rated.report.rating = Some(rated.rate_leader(CLOSING_PAIRS, executor)?.0);
+        Ok(Some(rated))
     }
 
-    fn rate_leader(&mut self, executor: &Executor) -> Result<(Rating, SearchStats), Cancelled> {
+    /// Whether this is `saved` with a closing rating.
+    pub(super) fn closes(&self, saved: &Checkpoint) -> bool {
+        Report { rating: None, ..self.report } == saved.report && self.populations == saved.populations
+    }
+
+    fn rate_leader(
+        &mut self,
+        most_pairs: usize,
+        executor: &Executor,
+    ) -> Result<(Rating, SearchStats), Cancelled> {
         let leader =
             HallOfFameEntry { generation: self.generation(), genome: self.leading_member().genome.clone() };
         let seed = Seed(self.config.seed()).part(self.generation()).part(u64::MAX).part(Purpose::Rate as u64);
-        self.ladder.rate(&self.config.settings.ladder, leader, seed, executor)
+        self.ladder.rate(&self.config.settings.ladder, leader, most_pairs, seed, executor)
     }
 
     /// The settings that have evolved in the leader.
@@ -173,7 +196,9 @@ impl Checkpoint {
             |member: &Member| member.genome.architecture() == architecture && member.genes.len() == genes;
         let is_sound =
             |Population { members, .. }: &Population| !members.is_empty() && members.iter().all(fits);
-        !self.populations.is_empty() && self.populations.iter().all(is_sound)
+        !self.populations.is_empty()
+            && self.populations.iter().all(is_sound)
+            && self.ladder.hall.iter().all(|entry| entry.genome.architecture() == architecture)
     }
 
     /// A checkpoint that could not be read back must never be saved.
@@ -191,6 +216,14 @@ impl Checkpoint {
     fn network(&self, genome: &Genome, generation: u64) -> Network {
         Network::with_origin(genome.clone(), Origin { config: self.config.to_toml(), generation })
     }
+}
+
+/// The untrained network that `genome` takes its new units from, if `config` has a larger shape.
+pub(super) fn new_units(config: &Config, genome: &Genome, generation: u64) -> Option<Genome> {
+    let strategy = config.built_in().filter(|_| config.architecture() != genome.architecture())?;
+    let (seed, executor) =
+        (Seed(config.seed()).part(generation).part(Purpose::Grow as u64), Executor::default());
+    Some(strategy.untrained(&Generation::new(generation, seed, &executor, config.architecture())))
 }
 
 pub(super) fn strategy_of(config: &Config) -> Result<&dyn Strategy, RunError> {

@@ -35,6 +35,10 @@ impl Folder {
         self.checkpoints().join(checkpoint_name(generation))
     }
 
+    pub(super) fn closing_file(&self) -> PathBuf {
+        self.0.join("rated.ckpt")
+    }
+
     pub(super) fn config_file(&self) -> PathBuf {
         self.0.join("config.toml")
     }
@@ -131,6 +135,13 @@ impl Folder {
         checkpoint.map_err(RunError::reading(&path))
     }
 
+    /// `saved` with the rating that it was given when training stopped there, if it has one. That can always be
+    /// made again, so a file that does not fit is passed over.
+    pub(super) fn closing_rating(&self, saved: &Checkpoint) -> Option<Checkpoint> {
+        let rated = Checkpoint::read(File::open(self.closing_file()).ok()?).ok()?;
+        rated.closes(saved).then(|| Checkpoint { config: saved.config.clone(), ..rated })
+    }
+
     /// The history up to `checkpoint`. Rows that a crash or an edit lost are rebuilt where their
     /// checkpoints are kept.
     pub fn history(&self, checkpoint: &Checkpoint, warn: Warn) -> Result<History, RunError> {
@@ -154,6 +165,10 @@ impl Folder {
         }
         rows.extend(rebuilt);
         rows.sort_by_key(|row| row.generation);
+        // Only the checkpoint says whether its row has a closing rating.
+        if let Some(last) = rows.last_mut().filter(|last| last.generation == checkpoint.generation()) {
+            *last = Row::new(checkpoint, last.seconds, last.cpu_seconds);
+        }
         Ok(history)
     }
 

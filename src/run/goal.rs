@@ -16,6 +16,11 @@ pub struct Goal {
     pub generations: Option<u64>,
     /// The run's whole training time, over all the times that it was started.
     pub seconds: Option<f64>,
+    /// A rating that the champion's whole 95% interval must reach.
+    pub until_elo: Option<f64>,
+    /// Whether to stop once a new rating makes the [`Trend`](super::Trend) stalled or declining.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub until_stalled: bool,
 }
 
 impl Goal {
@@ -29,7 +34,7 @@ impl Goal {
         *self == Goal::default()
     }
 
-    /// Whether a run stops at this generation and training time.
+    /// Whether its limit on generations or on time is reached.
     pub fn is_reached(&self, generation: u64, seconds: f64) -> bool {
         self.generations.is_some_and(|last| generation >= last)
             || self.seconds.is_some_and(|limit| seconds >= limit)

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::checkpoint::strategy_of;
 use super::writer::Writer;
-use super::{Checkpoint, Config, Folder, Goal, Overrides, Row, RunError, Start};
+use super::{Checkpoint, Config, Folder, Goal, Overrides, Row, RunError, Start, Trend, history, memory};
 use crate::evolution::Strategy;
 use crate::executor::Executor;
 use crate::search::Stop;
@@ -18,23 +18,28 @@ pub struct Run {
     pub(super) writer: Writer,
     /// The newest saved state.
     pub(super) checkpoint: Arc<Checkpoint>,
-    /// The rows of the last few generations, which end with that one's.
-    pub(super) recent: Vec<Row>,
+    /// The same with a closing rating, while the run is stopped.
+    pub(super) rated: Option<Checkpoint>,
+    /// The rated rows of the history, and its last few. Generation 0 has a row of zeros.
+    pub(super) rows: Vec<Row>,
     /// The training time so far, with the generation under way.
     pub(super) seconds: f64,
     pub(super) goal: Goal,
     pub(super) executor: Executor,
     pub(super) stop: Stop,
     pub(super) warnings: Vec<String>,
+    /// The kinds of bad health that have been warned of.
+    pub(super) ailments: Vec<String>,
 }
 
 impl Run {
     /// Starts a run in a new or empty folder, and saves its first checkpoint.
     pub fn create(path: impl AsRef<Path>, start: &Start) -> Result<Run, RunError> {
+        memory::check(&start.checkpoint.config)?;
         let mut warnings = start.warnings.clone();
         let writer =
             Writer::create(Folder::new(path.as_ref()), start, &mut |warning| warnings.push(warning))?;
-        Ok(Run::new(writer, start.checkpoint.clone(), start.last_row(), start.goal, warnings))
+        Ok(Run::new(writer, start.checkpoint.clone(), None, start.history.clone(), start.goal, warnings))
     }
 
     /// Starts a run in the first free one of the folders `STEM-1`, `STEM-2` and so on.
@@ -82,12 +87,12 @@ impl Run {
 
     /// The newest saved generation, with the networks to play or export.
     pub fn checkpoint(&self) -> &Checkpoint {
-        &self.checkpoint
+        self.rated.as_ref().unwrap_or(&self.checkpoint)
     }
 
     /// The figures of the newest saved generation. For generation 0 they are all zero.
     pub fn last_row(&self) -> Row {
-        self.recent[self.recent.len() - 1]
+        self.rows[self.rows.len() - 1]
     }
 
     /// The run's whole training time so far, with the generation under way.
@@ -97,7 +102,12 @@ impl Run {
 
     /// An estimate of the time to the goal, once there is enough to judge from.
     pub fn seconds_left(&self) -> Option<f64> {
-        self.goal.seconds_left(&self.checkpoint.config, &self.recent, self.seconds)
+        self.goal.seconds_left(&self.checkpoint.config, history::recent(&self.rows), self.seconds)
+    }
+
+    /// Whether the run is still gaining, once it has ratings enough.
+    pub fn trend(&self) -> Option<Trend> {
+        Trend::of(&self.rows)
     }
 
     /// Where [`Run::train`] stops.
@@ -116,7 +126,8 @@ impl Run {
         self.stop = stop;
     }
 
-    /// What the user should hear of since the last call, such as a damaged checkpoint that was passed over.
+    /// What the user should hear of since the last call, such as a damaged checkpoint that was passed over,
+    /// or a leader that has collapsed.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
@@ -140,13 +151,25 @@ impl Run {
         let mut checkpoint = folder.newest(warn)?;
         checkpoint.config = config(&checkpoint.config)?;
         strategy_of(&checkpoint.config)?;
-        let (goal, row) = (folder.goal(&checkpoint, warn), writer.recover(&checkpoint, warn)?);
-        Ok(Run::new(writer, checkpoint, row, goal, warnings))
+        memory::check(&checkpoint.config)?;
+        let (goal, rated) = (folder.goal(&checkpoint, warn), folder.closing_rating(&checkpoint));
+        let rows = writer.recover(rated.as_ref().unwrap_or(&checkpoint), warn)?;
+        Ok(Run::new(writer, checkpoint, rated, rows, goal, warnings))
     }
 
-    fn new(writer: Writer, checkpoint: Checkpoint, row: Row, goal: Goal, warnings: Vec<String>) -> Run {
-        let (checkpoint, executor, stop) = (Arc::new(checkpoint), Executor::default(), Stop::default());
-        Run { writer, checkpoint, recent: vec![row], seconds: row.seconds, goal, executor, stop, warnings }
+    fn new(
+        writer: Writer,
+        checkpoint: Checkpoint,
+        rated: Option<Checkpoint>,
+        mut rows: Vec<Row>,
+        goal: Goal,
+        warnings: Vec<String>,
+    ) -> Run {
+        rows.insert(0, Row::default());
+        history::keep_rated_and_recent(&mut rows);
+        let (checkpoint, seconds) = (Arc::new(checkpoint), rows[rows.len() - 1].seconds);
+        let (executor, stop, ailments) = Default::default();
+        Run { writer, checkpoint, rated, rows, seconds, goal, executor, stop, warnings, ailments }
     }
 }
 

@@ -1,31 +1,43 @@
 //! Signs that a run is no longer worth its time.
 
-use super::Row;
+use super::{Config, Row, Trend, Verdict};
+use crate::network::Kind;
 
 /// A `tanh` unit with such a weight is a switch, which small mutations no longer move.
 const SATURATED_WEIGHT: f32 = 50.0;
 const SATURATED_DRAW_RATE: f32 = 0.9;
-
-/// Too few ratings cannot tell a stall from noise.
-const RATINGS_TO_JUDGE: usize = 12;
 const RECENT_GENERATIONS: usize = 10;
 
-pub(crate) fn warnings(history: &[Row]) -> Vec<String> {
+/// A piece-square network starts out counting pieces, which is rated about -70.
+const BELOW_COUNTING: f64 = -200.0;
+
+/// A fall of more than this, between the ends of two intervals, is a collapse.
+const COLLAPSE: f64 = 150.0;
+
+/// Each starts with a word and a colon, which say what kind it is. `history` needs its rated rows and its last ten.
+pub(crate) fn warnings(config: &Config, history: &[Row]) -> Vec<String> {
     let mut warnings = Vec::new();
-    let ratings: Vec<(u64, f64)> =
-        history.iter().filter_map(|row| Some((row.generation, row.rating()?.elo))).collect();
-    if ratings.len() >= RATINGS_TO_JUDGE {
-        let third = ratings.len() / 3;
-        let (earlier, later) = ratings[ratings.len() - 2 * third..].split_at(third);
-        let total = |part: &[(u64, f64)]| part.iter().map(|(_, elo)| elo).sum::<f64>();
-        if total(later) <= total(earlier) {
+    let Some(last) = history.last() else { return warnings };
+    let obstacle =
+        config.built_in().and_then(|strategy| strategy.obstacle(config.architecture(), last.generation));
+    warnings.extend(obstacle.map(|obstacle| format!("cannot learn: {obstacle}")));
+    let ratings = || history.iter().filter_map(Row::rating);
+    if let Some(latest) = ratings().next_back() {
+        let best = ratings().map(|rating| rating.low).fold(f64::MIN, f64::max);
+        let advice = "lower `mutation_size`, `learning_rate` or `step`";
+        if config.architecture().kind == Kind::PieceSquare && latest.high < BELOW_COUNTING {
             warnings.push(format!(
-                "stalled: the leader has gained nothing since generation {}; try a fork with other settings",
-                earlier[0].0
+                "collapsed: at Elo {latest} the leader is weaker than an untrained network; {advice}"
             ));
+        } else if latest.high < best - COLLAPSE {
+            warnings
+                .push(format!("collapsed: at Elo {latest} the leader is far below an earlier one; {advice}"));
         }
     }
-    if let Some(last) = history.last().filter(|last| last.largest_weight > SATURATED_WEIGHT) {
+    if let Some(trend @ Trend { verdict: Verdict::Stalled | Verdict::Declining, .. }) = Trend::of(history) {
+        warnings.push(format!("{trend}; try a fork with other settings"));
+    }
+    if last.largest_weight > SATURATED_WEIGHT {
         warnings.push(format!(
             "saturated: the largest weight is {:.0}, so units are stuck at their limits; \
              lower `mutation_size` or `mutation_adaptation`",
@@ -40,21 +52,4 @@ pub(crate) fn warnings(history: &[Row]) -> Vec<String> {
         );
     }
     warnings
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_long_flat_curve_is_a_stall() {
-        let stalls = |count: u64, elo: fn(u64) -> f64| {
-            let history: Vec<Row> =
-                (1..=count).map(|generation| Row::rated(generation, elo(generation))).collect();
-            warnings(&history).iter().any(|warning| warning.starts_with("stalled"))
-        };
-        assert!(stalls(30, |generation| generation.min(10) as f64));
-        assert!(!stalls(30, |generation| generation as f64));
-        assert!(!stalls(5, |_| 0.0));
-    }
 }

@@ -12,6 +12,9 @@ use csv::StringRecord;
 use super::Row;
 use crate::text;
 
+/// The time left and the draw rate are judged from this many generations.
+const RECENT_ROWS: usize = 12;
+
 /// What a history file holds.
 #[derive(Default)]
 pub(crate) struct History {
@@ -121,6 +124,16 @@ impl History {
     }
 }
 
+/// Drops the rows that no trend, warning or estimate needs, so that a long run's history stays small in memory.
+pub(super) fn keep_rated_and_recent(rows: &mut Vec<Row>) {
+    let first = recent(rows).first().map_or(0, |row| row.generation);
+    rows.retain(|row| row.generation >= first || row.rating().is_some());
+}
+
+pub(super) fn recent(rows: &[Row]) -> &[Row] {
+    &rows[rows.len().saturating_sub(RECENT_ROWS)..]
+}
+
 fn is_named(heading: &str, column: &str) -> bool {
     heading.trim().eq_ignore_ascii_case(column)
 }
@@ -148,10 +161,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::arena::Elo;
     use crate::testing::proptest_config;
 
     fn sample() -> String {
-        String::from_utf8(History::of(vec![Row::rated(1, 10.5), Row::rated(2, 20.5)]).to_csv()).unwrap()
+        String::from_utf8(
+            History::of([1, 2].map(|at| Row::rated(at, at, Elo::around(10.5, 0.0))).into()).to_csv(),
+        )
+        .unwrap()
     }
 
     proptest! {

@@ -1,13 +1,14 @@
 //! Rating the leader, and the hall of fame.
 //!
-//! Scores inside a population say nothing about strength, and a strong network beats `material` nearly
-//! always. So the leader plays a ladder of opponents, whose rungs are `material` at three depths and the run's
-//! own past champions, and all are rated together.
+//! Scores inside a population say nothing about strength, and a strong network beats `material` nearly always. So
+//! the leader plays the run's champion, and the reference players nearest to it. At a depth for which those have no
+//! ratings, it climbs a ladder instead, whose rungs are `material` at three depths and the run's past champions.
 
 use serde::{Deserialize, Serialize};
 
 use super::ratings::Ratings;
-use crate::arena::{Elo, MatchResult, selection_match};
+use super::references::{REFERENCE_DEPTH, Reference};
+use crate::arena::{Elo, Tally, selection_match};
 use crate::evolution::{Cancelled, DEEPEST_TRAINING, SettingError, within};
 use crate::executor::Executor;
 use crate::network::{Genome, Network};
@@ -24,13 +25,10 @@ const UNKNOWN_LEADER: f64 = 200.0;
 /// Beyond this lead a match mostly counts unconverted wins, which says little about the gap.
 const WIDEST_USEFUL_LEAD: f64 = 400.0;
 
-/// Each rating plays more pairs than the one before, since later leaders differ by less.
-const FIRST_PAIRS: usize = 16;
-const PAIRS_GROWTH: usize = 8;
+/// The pairs of a run's first rating, and how many more each later one plays, since later leaders differ by less.
+const REFERENCE_PAIRS: (usize, usize) = (32, 32);
+const LADDER_PAIRS: (usize, usize) = (16, 8);
 const MOST_PAIRS: usize = 2000;
-
-/// After this many ratings, one more is no longer quick, and leaders gain little between two.
-const YOUNG_SESSIONS: u64 = 6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct LadderSettings {
@@ -74,6 +72,39 @@ pub(super) struct Ladder {
     pub ratings: Ratings,
 }
 
+/// The games of one rating, and the work that they have taken.
+struct Matches<'a> {
+    leader: Network,
+    depth: u32,
+    executor: &'a Executor,
+    stats: SearchStats,
+}
+
+impl<'a> Matches<'a> {
+    fn new(leader: Network, depth: u32, executor: &'a Executor) -> Self {
+        Matches { leader, depth, executor, stats: SearchStats::default() }
+    }
+
+    /// Against a network, or else against `material` searching `deeper` plies more.
+    fn play(
+        &mut self,
+        opponent: Option<&Network>,
+        deeper: i32,
+        pairs: usize,
+        seed: Seed,
+    ) -> Result<Tally, Cancelled> {
+        let player = |network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(self.depth));
+        let (leader, limit) =
+            (|| player(&self.leader), Limit::Depth(self.depth.saturating_add_signed(deeper)));
+        let result = match opponent {
+            Some(network) => selection_match(self.executor, pairs, seed, leader, || player(network)),
+            None => selection_match(self.executor, pairs, seed, leader, || Searcher::new(Material, limit)),
+        }?;
+        self.stats += result.stats;
+        Ok(result.tally)
+    }
+}
+
 impl Ladder {
     pub fn new() -> Ladder {
         let mut ratings = Ratings::anchored();
@@ -86,10 +117,6 @@ impl Ladder {
     pub fn is_sound(&self) -> bool {
         self.ratings.is_sound_for(FIXED_RUNGS.len() + self.hall.len())
             && self.champion < self.hall.len().max(1)
-    }
-
-    pub fn is_young(&self) -> bool {
-        (1..=YOUNG_SESSIONS).contains(&self.sessions)
     }
 
     pub fn champion(&self) -> Option<(&HallOfFameEntry, Elo)> {
@@ -105,54 +132,82 @@ impl Ladder {
         &mut self,
         settings: &LadderSettings,
         leader: HallOfFameEntry,
+        most_pairs: usize,
         seed: Seed,
         executor: &Executor,
     ) -> Result<(Rating, SearchStats), Cancelled> {
-        let pairs =
-            PAIRS_GROWTH.saturating_mul(self.sessions as usize).saturating_add(FIRST_PAIRS).min(MOST_PAIRS);
+        let has_references = settings.rating_depth == REFERENCE_DEPTH;
+        let (first, growth) = if has_references { REFERENCE_PAIRS } else { LADDER_PAIRS };
+        let pairs = growth
+            .saturating_mul(self.sessions as usize)
+            .saturating_add(first)
+            .min(MOST_PAIRS)
+            .min(most_pairs);
         let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
         let new = self
             .ratings
             .add(champion.unwrap_or(0), if champion.is_some() { UNKNOWN_LEADER } else { UNKNOWN_RUNG });
-        let network = Network::new(leader.genome.clone());
-        let mut stats = SearchStats::default();
-        let mut play = |ladder: &mut Ladder, rung: usize, pairs: usize| {
-            let result = ladder.challenge(
-                &network,
-                rung,
-                pairs,
-                settings.rating_depth,
-                seed.part(rung as u64),
-                executor,
-            )?;
-            let lead = result.tally.elo();
-            if champion.is_none_or(|champion| rung == champion)
-                || ladder.ratings.lead(new, rung).0.abs() < WIDEST_USEFUL_LEAD
-            {
-                ladder.ratings.observe(new, rung, lead);
-            }
-            stats += result.stats;
-            Ok(lead)
-        };
-
+        let mut matches = Matches::new(Network::new(leader.genome.clone()), settings.rating_depth, executor);
         if let Some(champion) = champion {
-            play(self, champion, pairs / 2)?;
+            let lead = self.challenge(&mut matches, champion, pairs / 2, seed)?;
+            self.ratings.observe(new, champion, lead);
         }
-        let near_material = champion.is_none() || self.ratings.lead(new, 0).0.abs() < WIDEST_USEFUL_LEAD;
-        let material = play(self, 0, if near_material { pairs / 2 } else { pairs / 8 })?;
-        if let Some(rung) = self.third_opponent(new, champion) {
-            // The deeper rung costs several times as much a game.
-            play(
-                self,
-                rung,
-                if FIXED_RUNGS.get(rung).is_some_and(|&deeper| deeper > 0) { pairs / 8 } else { pairs / 3 },
-            )?;
-        }
-
+        let material = match has_references {
+            true => self.play_references(&mut matches, new, pairs, seed)?,
+            false => self.climb(&mut matches, new, champion, pairs, seed)?,
+        };
         let rating = Rating { ladder: self.ratings.of(new), material };
         self.sessions += 1;
         self.admit(leader, settings.hall_of_fame);
-        Ok((rating, stats))
+        Ok((rating, matches.stats))
+    }
+
+    /// Returns the lead over `material` alone. A first, short round finds which references are nearest.
+    fn play_references(
+        &mut self,
+        matches: &mut Matches,
+        new: usize,
+        pairs: usize,
+        seed: Seed,
+    ) -> Result<Elo, Cancelled> {
+        let mut against_material = Tally::default();
+        for (round, pairs) in [pairs / 4, pairs - pairs / 4].into_iter().enumerate() {
+            for (reference, pairs) in Reference::around(self.ratings.of(new).elo, pairs) {
+                let seed = seed.part(u64::MAX - round as u64).part(reference.0 as u64);
+                let tally = matches.play(reference.network(), 0, pairs, seed)?;
+                let lead = tally.elo();
+                self.ratings.observe(new, 0, Elo::around(reference.rating() + lead.elo, lead.variance()));
+                if reference == Reference::MATERIAL {
+                    against_material += tally;
+                }
+            }
+        }
+        let missing = (pairs / 8).saturating_sub(against_material.games() as usize / 2);
+        against_material += matches.play(None, 0, missing, seed.part(0))?;
+        Ok(against_material.elo())
+    }
+
+    /// Plays `material` and one other rung, and returns the lead over `material` alone.
+    fn climb(
+        &mut self,
+        matches: &mut Matches,
+        new: usize,
+        champion: Option<usize>,
+        pairs: usize,
+        seed: Seed,
+    ) -> Result<Elo, Cancelled> {
+        let is_near = champion.is_none() || self.ratings.lead(new, 0).0.abs() < WIDEST_USEFUL_LEAD;
+        let material = self.challenge(matches, 0, if is_near { pairs / 2 } else { pairs / 8 }, seed)?;
+        if is_near {
+            self.ratings.observe(new, 0, material);
+        }
+        if let Some(rung) = self.third_opponent(new, champion) {
+            // The deeper rung costs several times as much a game.
+            let is_deeper = FIXED_RUNGS.get(rung).is_some_and(|&deeper| deeper > 0);
+            let lead = self.challenge(matches, rung, if is_deeper { pairs / 8 } else { pairs / 3 }, seed)?;
+            self.ratings.observe(new, rung, lead);
+        }
+        Ok(material)
     }
 
     /// The other rungs within reach take turns.
@@ -166,24 +221,15 @@ impl Ladder {
 
     fn challenge(
         &self,
-        leader: &Network,
+        matches: &mut Matches,
         rung: usize,
         pairs: usize,
-        depth: u32,
         seed: Seed,
-        executor: &Executor,
-    ) -> Result<MatchResult, Cancelled> {
-        let player = |network: &Network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
-        match FIXED_RUNGS.get(rung) {
-            Some(&deeper) => {
-                let limit = Limit::Depth(depth.saturating_add_signed(deeper));
-                selection_match(executor, pairs, seed, || player(leader), || Searcher::new(Material, limit))
-            }
-            None => {
-                let entry = Network::new(self.hall[rung - FIXED_RUNGS.len()].genome.clone());
-                selection_match(executor, pairs, seed, || player(leader), || player(&entry))
-            }
-        }
+    ) -> Result<Elo, Cancelled> {
+        let network =
+            rung.checked_sub(FIXED_RUNGS.len()).map(|place| Network::new(self.hall[place].genome.clone()));
+        let deeper = FIXED_RUNGS.get(rung).copied().unwrap_or(0);
+        Ok(matches.play(network.as_ref(), deeper, pairs, seed.part(rung as u64))?.elo())
     }
 
     /// Decides who is champion now that `leader` has the last rating, and keeps the hall within `size`.
@@ -237,6 +283,7 @@ mod tests {
                 .rate(
                     &settings,
                     HallOfFameEntry { generation, genome },
+                    usize::MAX,
                     Seed(generation),
                     &Executor::default(),
                 )

@@ -33,17 +33,19 @@ mod error;
 mod folder;
 mod goal;
 mod handle;
-#[cfg(feature = "cli")]
 mod health;
 mod history;
 mod ladder;
 mod lineage;
+mod memory;
 mod ratings;
+mod references;
 mod row;
 mod start;
 mod stopwatch;
 mod thinning;
 mod trainer;
+mod trend;
 #[cfg(feature = "cli")]
 mod watch;
 mod writer;
@@ -59,14 +61,11 @@ pub use error::RunError;
 pub(crate) use folder::Folder;
 pub use goal::Goal;
 pub use handle::Run;
-#[cfg(feature = "cli")]
 pub(crate) use health::warnings;
 pub use row::Row;
 pub use start::Start;
 #[cfg(feature = "mpi")]
 pub(crate) use trainer::assist;
+pub use trend::{Trend, Verdict};
 #[cfg(feature = "cli")]
 pub(crate) use watch::{Activity, Snapshot, Watch};
-
-/// The time left is judged from this many generations.
-const RECENT_ROWS: usize = 12;

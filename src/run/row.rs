@@ -65,8 +65,8 @@ impl Row {
     }
 
     #[cfg(test)]
-    pub(super) fn rated(generation: u64, elo: f64) -> Row {
-        Row { generation, elo: Some(elo), elo_low: Some(elo), elo_high: Some(elo), ..Row::default() }
+    pub(super) fn rated(generation: u64, nodes: u64, Elo { elo, low, high }: Elo) -> Row {
+        Row { generation, nodes, elo: Some(elo), elo_low: Some(low), elo_high: Some(high), ..Row::default() }
     }
 
     /// The leader's rating, where `material` is 0, if it was rated.

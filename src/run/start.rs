@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::checkpoint::strategy_of;
+use super::checkpoint::{new_units, strategy_of};
 use super::lineage::Lineage;
 use super::{Address, Checkpoint, Config, ConfigError, Goal, Overrides, Row, RunError};
-use crate::evolution::{SettingError, Strategy};
+use crate::evolution::Strategy;
 use crate::network::Network;
 
 /// The beginning of a run that has no folder yet. [`Run::create`](super::Run::create) gives it one.
@@ -29,18 +29,19 @@ impl Start {
     }
 
     /// Generation 0, from copies of `network`. [`Overrides::with_shape_of`] gives a config its shape.
+    ///
+    /// If the config has wider layers or more buckets, the network grows to fit, and starts out playing as before.
     pub fn from_network(config: Config, network: &Network) -> Result<Start, RunError> {
-        if network.genome().architecture() != config.architecture() {
-            let reason =
-                format!("must be that of the network to start from, {}", network.genome().architecture());
-            return Err(ConfigError::from(SettingError::new("architecture", reason)).into());
-        }
-        Checkpoint::initialize(config, Some(network.genome())).map(Start::at)
+        config.check_growth_from(network.genome().architecture()).map_err(ConfigError::from)?;
+        let grown =
+            new_units(&config, network.genome(), 0).map(|untrained| network.genome().grown(&untrained));
+        Checkpoint::initialize(config, Some(grown.as_ref().unwrap_or(network.genome()))).map(Start::at)
     }
 
     /// A fork of the run at `source`, which is `DIR` or `DIR@GENERATION`, with `overrides` on its config.
     ///
-    /// The fork has the source's history so far, and its goal. The source is left as it is.
+    /// The fork has the source's history so far, and its goal. The source is left as it is. With wider layers
+    /// or more buckets the networks grow, and start out playing as before.
     pub fn fork(source: impl AsRef<Path>, overrides: Overrides) -> Result<Start, RunError> {
         Start::fork_as(source.as_ref(), |config| config.changed(overrides))
     }
@@ -84,7 +85,7 @@ impl Start {
     ) -> Result<Start, RunError> {
         let (address, mut warnings) = (Address::new(source), Vec::new());
         let (folder, warn) = (&address.folder, &mut |warning| warnings.push(warning));
-        let source = address.checkpoint(warn)?;
+        let source = address.saved_checkpoint(warn)?;
         let config = change(&source.config)?;
         strategy_of(&config)?;
         let mut history = folder.history(&source, warn)?.rows;

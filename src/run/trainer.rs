@@ -12,7 +12,7 @@ use cpu_time::ProcessTime;
 
 use super::claim::{Claim, HEARTBEAT};
 use super::stopwatch::Stopwatch;
-use super::{Checkpoint, Goal, RECENT_ROWS, Row, Run, RunError};
+use super::{Checkpoint, Goal, Row, Run, RunError, Verdict, history, warnings};
 use crate::executor::Executor;
 use crate::search::Stop;
 
@@ -36,12 +36,26 @@ impl Run {
     pub fn train(&mut self, watch: impl FnMut(&mut Run) + Send) -> Result<(), RunError> {
         self.train_until(self.goal, watch)?;
         // The time of a dropped generation is in no row, so a time limit would not look reached.
-        self.set_goal(Goal::generations(self.checkpoint.generation()))
+        self.set_goal(Goal::generations(self.checkpoint.generation()))?;
+        self.rate_last_generation()
+    }
+
+    /// Rates the newest generation if it has no rating, so that it can be the champion. [`Run::train`] ends with this.
+    ///
+    /// The rating is taken back if training goes on, so where a run has stopped never changes its results.
+    pub fn rate_last_generation(&mut self) -> Result<(), RunError> {
+        let executor = Executor::default().with_stop(self.stop.clone());
+        if let Some(rated) = self.checkpoint().with_closing_rating(&executor)? {
+            self.rows =
+                self.writer.save_closing_rating(&rated, &mut |warning| self.warnings.push(warning))?;
+            self.rated = Some(rated);
+            self.check_health();
+        }
+        Ok(())
     }
 
     fn train_until(&mut self, goal: Goal, watch: impl FnMut(&mut Run) + Send) -> Result<(), RunError> {
-        let mut executor = self.executor.clone();
-        executor.stop = Stop::default();
+        let executor = self.executor.clone().with_stop(Stop::default());
         let (first, claim) =
             ((Arc::clone(&self.checkpoint), self.last_row()), Arc::clone(&self.writer.claim));
         let (stopwatch, (sender, generations)) = (Stopwatch::start(), mpsc::sync_channel(1));
@@ -69,11 +83,15 @@ impl Run {
         stopwatch: &Stopwatch,
         mut watch: impl FnMut(&mut Run),
     ) -> Result<bool, RunError> {
-        let before = self.last_row().seconds;
+        let (before, mut has_stalled) = (self.last_row().seconds, false);
         loop {
             self.seconds = before + stopwatch.seconds();
             watch(self);
-            if goal.is_reached(self.checkpoint.generation(), self.seconds) {
+            let best = self.checkpoint().best_rating();
+            if goal.is_reached(self.checkpoint.generation(), self.seconds)
+                || goal.until_elo.zip(best).is_some_and(|(wanted, (_, rating))| rating.low >= wanted)
+                || goal.until_stalled && has_stalled
+            {
                 return Ok(true);
             }
             if self.stop.is_raised() {
@@ -81,13 +99,38 @@ impl Run {
             }
             match generations.recv_timeout(TICK) {
                 Ok((checkpoint, row)) => {
-                    self.writer.commit(&checkpoint, row, &mut |warning| self.warnings.push(warning))?;
-                    self.checkpoint = checkpoint;
-                    self.recent.drain(..self.recent.len().saturating_sub(RECENT_ROWS));
-                    self.recent.push(row);
+                    self.commit(checkpoint, row)?;
+                    let verdict = row.rating().and_then(|_| self.trend()).map(|trend| trend.verdict);
+                    has_stalled = matches!(verdict, Some(Verdict::Stalled | Verdict::Declining));
                 }
                 Err(RecvTimeoutError::Timeout) => self.writer.claim.check()?,
                 Err(RecvTimeoutError::Disconnected) => return Ok(false),
+            }
+        }
+    }
+
+    fn commit(&mut self, checkpoint: Arc<Checkpoint>, row: Row) -> Result<(), RunError> {
+        let warn = &mut |warning| self.warnings.push(warning);
+        if self.rated.take().is_some() {
+            self.rows = self.writer.remove_closing_rating(&self.checkpoint, warn)?;
+        }
+        self.writer.commit(&checkpoint, row, warn)?;
+        self.checkpoint = checkpoint;
+        self.rows.push(row);
+        history::keep_rated_and_recent(&mut self.rows);
+        if row.rating().is_some() || row.generation.is_power_of_two() {
+            self.check_health();
+        }
+        Ok(())
+    }
+
+    /// Warns once of each kind of bad health.
+    fn check_health(&mut self) {
+        for warning in warnings(&self.checkpoint.config, &self.rows) {
+            let kind = warning.split(':').next().unwrap_or_default().to_owned();
+            if !self.ailments.contains(&kind) {
+                self.ailments.push(kind);
+                self.warnings.push(warning);
             }
         }
     }

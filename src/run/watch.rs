@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::time::SystemTime;
 
-use super::history::History;
-use super::{Checkpoint, Folder, Goal, RECENT_ROWS, Row, RunError, claim, warnings};
+use super::history::{self, History};
+use super::{Checkpoint, Folder, Goal, Row, RunError, Trend, claim, warnings};
 use crate::tail::Tail;
 use crate::text::Decoded;
 
@@ -48,12 +48,13 @@ impl Watch {
         read.map_err(RunError::reading(&folder.history_file()))?;
         let (mut notices, kept) = (Vec::new(), kept?);
         let checkpoint = folder.newest_of(&kept, &mut |notice| notices.push(notice))?;
+        let checkpoint = folder.closing_rating(&checkpoint).unwrap_or(checkpoint);
         let goal = folder.goal(&checkpoint, &mut |notice| notices.push(notice));
         let rows = &self.rows[..self.rows.partition_point(|row| row.generation <= checkpoint.generation())];
         let saved =
             folder.checkpoint_file(checkpoint.generation()).metadata().and_then(|file| file.modified());
         let quiet = saved.ok().and_then(|saved| SystemTime::now().duration_since(saved).ok());
-        notices.extend(warnings(rows));
+        notices.extend(warnings(&checkpoint.config, rows));
         let quiet_seconds = quiet.unwrap_or_default().as_secs_f64();
         Ok(Snapshot { checkpoint, kept, goal, warnings: notices, rows, quiet_seconds, alive })
     }
@@ -79,8 +80,7 @@ impl Watch {
         let known = self.rows.last().map(|row| row.generation);
         let rows = History::parse(&format!("{header}{text}"))?.rows;
         self.rows.extend(rows.into_iter().filter(|row| Some(row.generation) > known));
-        let recent = self.rows.iter().rev().nth(RECENT_ROWS).map_or(0, |row| row.generation);
-        self.rows.retain(|row| row.generation >= recent || row.rating().is_some());
+        history::keep_rated_and_recent(&mut self.rows);
         // A last line with no end may still be growing, so it is read again.
         let ended = bytes.iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |last| last + 1);
         self.tail.consume(&bytes[..ended]);
@@ -97,8 +97,12 @@ impl Snapshot<'_> {
         self.rows.iter().filter(|row| row.rating().is_some()).collect()
     }
 
+    pub fn trend(&self) -> Option<Trend> {
+        Trend::of(self.rows)
+    }
+
     fn recent(&self) -> &[Row] {
-        &self.rows[self.rows.len().saturating_sub(RECENT_ROWS)..]
+        history::recent(self.rows)
     }
 
     pub fn activity(&self) -> Activity {

@@ -58,12 +58,22 @@ impl Writer {
         &self.claim.folder
     }
 
-    /// Brings the folder into line with its newest checkpoint, and returns that one's row.
-    pub fn recover(&mut self, checkpoint: &Checkpoint, warn: Warn) -> Result<Row, RunError> {
-        let history = self.folder().history(checkpoint, &mut drop)?;
-        let row = history.rows.last().copied().unwrap_or_default();
-        self.save_history(history, warn)?;
-        self.tidy(checkpoint, warn).map(|()| row)
+    /// Brings the folder into line with its newest checkpoint, and returns the history.
+    pub fn recover(&mut self, checkpoint: &Checkpoint, warn: Warn) -> Result<Vec<Row>, RunError> {
+        let rows = self.rewrite_history(checkpoint, warn)?;
+        self.tidy(checkpoint, warn).map(|()| rows)
+    }
+
+    /// Saves the newest checkpoint with a closing rating, and returns the history with that rating.
+    pub fn save_closing_rating(&mut self, rated: &Checkpoint, warn: Warn) -> Result<Vec<Row>, RunError> {
+        self.save(&self.folder().closing_file(), &rated.to_bytes())?;
+        self.rewrite_history(rated, warn)
+    }
+
+    /// Takes that rating back, so that a run that goes on ends up as one that never stopped.
+    pub fn remove_closing_rating(&mut self, saved: &Checkpoint, warn: Warn) -> Result<Vec<Row>, RunError> {
+        self.remove(&self.folder().closing_file())?;
+        self.rewrite_history(saved, warn)
     }
 
     pub fn save_goal(&self, goal: Goal) -> Result<(), RunError> {
@@ -107,6 +117,12 @@ impl Writer {
         self.save(&self.folder().checkpoint_file(checkpoint.generation()), &bytes)?;
         self.sizes.insert(checkpoint.generation(), bytes.len() as u64);
         Ok(())
+    }
+
+    fn rewrite_history(&mut self, checkpoint: &Checkpoint, warn: Warn) -> Result<Vec<Row>, RunError> {
+        let history = self.folder().history(checkpoint, &mut drop)?;
+        let rows = history.rows.clone();
+        self.save_history(history, warn).map(|()| rows)
     }
 
     /// Rewrites the file, after copying it if that would lose anything that the user put there.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::catalog::{Cached, latest_first};
 use super::error::{ApiError, QueryParams};
 use super::{Answer, Shared};
-use crate::report::with_elo;
+use crate::report::{self, with_elo};
 use crate::run::{Activity, Row, RunError, Snapshot, Watch};
 use crate::text::{short, span};
 
@@ -86,6 +86,7 @@ fn describe(name: &str, run: &Snapshot) -> Value {
             "left": run.seconds_left().map(span),
         },
         "champion": checkpoint.best_rating().map(|(generation, elo)| with_elo(json!({ "generation": generation }), Some(elo))),
+        "trend": report::trend(run.trend()),
         "warnings": run.warnings,
         "saved": progressions(&run.kept, checkpoint.generation()),
         "curve": evenly(&rated, MOST_POINTS).map(|row| point(row)).collect::<Value>(),

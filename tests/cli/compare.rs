@@ -82,6 +82,7 @@ fn a_fork_at_another_depth_does_not_relabel_old_ratings() {
     let sandbox = Sandbox::new();
     train(&sandbox, "run", "--generations 2");
     sandbox.run("resume run --set rating_depth=2 --out fork --generations 2");
-    assert!(sandbox.json("status run")["elo"].is_f64());
-    assert!(sandbox.json("status fork")["elo"].is_null());
+    let rated =
+        |run| sandbox.history(run).iter().skip(1).map(|row| !row.ends_with(",,,")).collect::<Vec<_>>();
+    assert_eq!((rated("run")[0], rated("fork")), (true, vec![false, true]));
 }

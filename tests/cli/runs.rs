@@ -99,7 +99,10 @@ fn a_fork_leaves_its_source_alone() {
 
     sandbox.run("resume run --set population=10 --set islands=2 --out bigger --generations 5");
     assert_eq!(sandbox.json("status bigger")["games"], 4 * 6 + 2 * 10);
-    sandbox.refuses("resume run --set hidden=5 --generations 9", "a fork cannot change `hidden`");
+    sandbox.refuses(
+        "resume run --set hidden=5 --generations 9",
+        "`hidden` must be [40, 10], or as many layers with more units",
+    );
     assert_eq!(sandbox.read("run/history.csv"), before);
 }
 
@@ -174,7 +177,7 @@ fn a_history_that_a_spreadsheet_saved_or_someone_deleted_loses_nothing() {
 #[test]
 fn columns_that_the_user_adds_to_the_history_stay() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("train {CLASSIC} --out run --generations 2"));
+    sandbox.run(&format!("train {CLASSIC} --set rating_share=0 --out run --generations 2"));
     let notes = ["Notes", "\"Slow, at first\"", "=B3*2"];
     let annotate = |(line, note): (&str, &str)| line.replacen(',', &format!(",{note},"), 1) + "\n";
     let edited: String = sandbox.read("run/history.csv").lines().zip(notes).map(annotate).collect();
@@ -193,4 +196,27 @@ fn columns_that_the_user_adds_to_the_history_stay() {
             (format!("{title}\n{before}"), before)
         );
     }
+}
+
+#[test]
+fn a_fork_or_a_given_network_grows_and_plays_as_before() {
+    for (config, shape) in [
+        (MEMETIC, "hidden=70 --set buckets=5,8,14"),
+        (ES, "hidden=20 --set buckets=8,12"),
+        (CLASSIC, "hidden=50,12"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("train {config} --out small --generations 2"));
+        sandbox.run(&format!("resume small --set {shape} --out fork --generations 4"));
+        sandbox.run(&format!("train {config} --from small@2 --set {shape} --out given --generations 1"));
+        for grown in ["fork@2", "given@0"] {
+            assert_eq!(sandbox.scores(grown), sandbox.scores("small@2"));
+            assert!(sandbox.export(grown).len() > sandbox.export("small@2").len());
+        }
+        sandbox.refuses(
+            &format!("train {config} --from fork --set hidden=3"),
+            "or as many layers with more units",
+        );
+    }
+    Sandbox::new().refuses("train --from champion --set buckets=8", "`buckets` must keep each of [7, 12]");
 }

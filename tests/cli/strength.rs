@@ -16,11 +16,11 @@ fn the_default_and_pure_evolution_both_learn_within_seconds() {
 }
 
 #[test]
-fn the_newest_leader_of_a_young_run_gets_its_chance_at_the_title() {
+fn the_last_leader_gets_its_chance_at_the_title() {
     let sandbox = Sandbox::new();
     let summary =
         sandbox.json("train --set hidden=64 --set rating_share=0.001 --seed 1 --generations 4 --out run");
-    assert_eq!(summary["rated_generation"], 1);
+    assert_eq!(summary["rated_generation"], 4);
     assert_eq!(sandbox.json("export run -o best.crown")["generation"], 4);
     assert_eq!(sandbox.json("status run")["champion"]["generation"], 4);
 }

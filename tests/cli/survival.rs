@@ -29,8 +29,12 @@ fn fifty_kills_end_in_the_bytes_of_the_unbroken_run() {
             std::thread::sleep(Duration::from_micros(random.random_range(0..15_000)));
         }
         let last = newest(&sandbox, "run") + 2;
-        assert_eq!(sandbox.outputs(&format!("resume run --generations {last}")).1.find("warning"), None);
-        sandbox.run(&format!("train {config} --seed 3 --out whole --generations {last}"));
+        let notes = sandbox.outputs(&format!("resume run --generations {last}")).1;
+        let unbroken =
+            sandbox.outputs(&format!("train {config} --seed 3 --out whole --generations {last}")).1;
+        // A warning of the run's health is no sign of damage.
+        let kinds = notes.lines().filter_map(|line| line.strip_prefix("warning: ")?.split(':').next());
+        kinds.for_each(|kind| holds(&unbroken, &format!("warning: {kind}")));
         assert!(
             fs::read(sandbox.checkpoint("run", last)).unwrap()
                 == fs::read(sandbox.checkpoint("whole", last)).unwrap()
@@ -182,4 +186,15 @@ fn without_file_locks_it_warns_and_trains_and_still_keeps_a_second_trainer_out()
     let _first = Running(Some(command("resume run --forever").spawn().unwrap()));
     wait_until(|| newest(&sandbox, "run") > 1);
     refused(command("resume run --generations 1").output().unwrap(), "another process is training run");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_config_that_cannot_fit_in_memory_is_refused_by_its_key() {
+    let sandbox = Sandbox::new();
+    let train = "train --set games=1000000 --set max_games=1000000 --out run";
+    let mut limited =
+        sandbox.other_program("sh", &format!("-c 'ulimit -v 1500000; exec \"$0\" {train} --threads 1'"));
+    refused(limited.arg(PROGRAM).output().unwrap(), "`games` would need about 1.9 GB");
+    assert!(!sandbox.path("run").exists());
 }

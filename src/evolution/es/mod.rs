@@ -66,10 +66,7 @@ impl Strategy for Es {
     }
 
     fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
-        let mut genome = generation.new_network(0).genome().clone();
-        if generation.start.is_none() {
-            Mirror::new(generation.architecture).impose(&mut genome.weights);
-        }
+        let genome = generation.start.cloned().unwrap_or_else(|| self.untrained(generation));
         Ok(Population::of(vec![Member { genome, genes: Vec::new() }; 2]))
     }
 
@@ -140,6 +137,12 @@ impl BuiltIn for Es {
 
     fn games(&self, _: u64) -> usize {
         self.rounds * self.games
+    }
+
+    fn untrained(&self, generation: &Generation) -> Genome {
+        let mut genome = generation.new_network(0).genome().clone();
+        Mirror::new(generation.architecture).impose(&mut genome.weights);
+        genome
     }
 
     fn gene_count(&self, _: &Architecture) -> usize {

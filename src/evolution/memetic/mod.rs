@@ -16,11 +16,14 @@ use super::{
     BuiltIn, Cancelled, Generation, GenerationStats, Member, Population, SettingError, Strategy,
     StrategyError, within,
 };
-use crate::network::{Architecture, Kind, Network};
+use crate::network::{Architecture, Example, Genome, Kind, Network};
 use crate::seed::{Purpose, Stream, log_normal, normal};
 use self_play::{GameBatch, SelfPlay};
 
 const GAMES_PER_BATCH: usize = 32;
+
+/// About how many quiet positions a training game has.
+const EXAMPLES_PER_GAME: usize = 60;
 
 /// How far selection may take a gene from its configured value, as a factor.
 const GENE_REACH: f32 = 100.0;
@@ -80,10 +83,7 @@ impl Strategy for Memetic {
 
     /// All start from one network, since averaging weights works only among relatives.
     fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
-        let mut genome = generation.new_network(0).genome().clone();
-        if generation.start.is_none() {
-            genome.round_to_half();
-        }
+        let genome = generation.start.cloned().unwrap_or_else(|| self.untrained(generation));
         Ok(Population::of(vec![Member { genome, genes: vec![1.0; GENES] }; self.population]))
     }
 
@@ -131,6 +131,27 @@ impl BuiltIn for Memetic {
     fn games(&self, generation: u64) -> usize {
         let grown = self.games_growth.saturating_mul(generation as usize - 1).saturating_add(self.games);
         grown.min(self.max_games)
+    }
+
+    fn working_memory(&self) -> Option<(&'static str, u64)> {
+        let games = if self.games_growth == 0 { self.games(1) } else { self.max_games };
+        let key = if games == self.games { "games" } else { "max_games" };
+        Some((key, (games * EXAMPLES_PER_GAME * size_of::<Example>()) as u64))
+    }
+
+    /// A bucket with fewer examples than one step takes learns nothing.
+    fn obstacle(&self, architecture: &Architecture, generation: u64) -> Option<SettingError> {
+        let games = self.games(generation.max(1)).next_multiple_of(GAMES_PER_BATCH * self.population);
+        let examples =
+            (self.passes * (games * EXAMPLES_PER_GAME / architecture.bucket_count()) as f32) as usize;
+        let reason = format!("is above the {examples} or so positions that a generation gives each bucket");
+        (self.passes > 0.0 && examples < self.batch).then(|| SettingError::new("batch", reason))
+    }
+
+    fn untrained(&self, generation: &Generation) -> Genome {
+        let mut genome = generation.new_network(0).genome().clone();
+        genome.round_to_half();
+        genome
     }
 
     fn gene_count(&self, _: &Architecture) -> usize {

@@ -37,8 +37,8 @@ pub enum ConfigError {
     OtherStrategy { strategy: String, key: String, preset: &'static str },
     #[error(transparent)]
     Setting(#[from] SettingError),
-    #[error("a fork cannot change `{0}`")]
-    Fixed(&'static str),
+    #[error("a fork cannot change `strategy`")]
+    StrategyChanged,
     #[error("the settings do not fit the strategy's type: {0}")]
     Malformed(String),
 }

@@ -31,9 +31,6 @@ use crate::text::excerpt;
 /// Keeps a checkpoint well within what the reader accepts.
 const MOST_WEIGHTS_ALIVE: usize = 60_000_000;
 
-/// What saved networks are bound to, so that a fork cannot change it.
-const FIXED_KEYS: [&str; 4] = ["strategy", "architecture", "hidden", "buckets"];
-
 /// A run's complete, checked settings. `crownhead config` prints the keys, with what each does.
 #[derive(Clone)]
 pub struct Config {
@@ -121,13 +118,28 @@ impl Config {
             .get("strategy")
             .is_some_and(|name| lower_case(name.clone()) != self.stored["strategy"])
         {
-            return Err(ConfigError::Fixed("strategy"));
+            return Err(ConfigError::StrategyChanged);
         }
         let changed = self.applied(overrides)?;
-        match FIXED_KEYS.into_iter().find(|&key| changed.typed[key] != self.typed[key]) {
-            Some(key) => Err(ConfigError::Fixed(key)),
-            None => changed.checked(),
-        }
+        changed.settings.check()?;
+        changed.check_growth_from(self.architecture())?;
+        changed.checked()
+    }
+
+    /// Refuses a shape that this config's networks cannot be grown from.
+    pub(super) fn check_growth_from(&self, smaller: &Architecture) -> Result<(), SettingError> {
+        let (key, reason) = match smaller.obstacle_to_growth(self.architecture()) {
+            Some(key @ "hidden") => {
+                (key, format!("must be {:?}, or as many layers with more units", smaller.hidden))
+            }
+            Some(key @ "buckets") => {
+                (key, format!("must keep each of {:?}, and may add more", smaller.buckets))
+            }
+            Some(key) => (key, "must stay that of the network that the run goes on from".to_owned()),
+            None if self.built_in().is_some() || smaller == self.architecture() => return Ok(()),
+            None => ("hidden", "and `buckets` can grow only under a built-in strategy".to_owned()),
+        };
+        Err(SettingError::new(key, reason))
     }
 
     /// The config that `overrides` ask for, if they are meant to describe this one.

@@ -5,7 +5,6 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::{ConfigError, presets};
-use crate::evolution::SettingError;
 use crate::network::Network;
 use crate::text::{self, excerpt};
 
@@ -53,23 +52,12 @@ impl Overrides {
         Ok(self)
     }
 
-    /// Adds the keys that give `network`'s shape, so that a run can start from it.
-    pub fn with_shape_of(mut self, network: &Network) -> Result<Overrides, ConfigError> {
-        for (key, value) in
-            Table::try_from(network.genome().architecture()).expect("an architecture is a table")
-        {
-            if self
-                .insert(&key, value.clone())
-                .is_some_and(|given| listed(lower_case(given), &value) != value)
-            {
-                return Err(SettingError::new(
-                    &key,
-                    format!("must be {value}, as in the network to start from"),
-                )
-                .into());
-            }
-        }
-        Ok(self)
+    /// Gives `architecture`, `hidden` and `buckets` the values that `network` has, unless they are set already.
+    pub fn with_shape_of(mut self, network: &Network) -> Overrides {
+        let mut keys = Table::try_from(network.genome().architecture()).expect("an architecture is a table");
+        keys.extend(self.keys);
+        self.keys = keys;
+        self
     }
 
     /// Whether no key is set.
