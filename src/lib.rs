@@ -16,11 +16,14 @@
 //! [`players::shipped`] gives the built-in networks. To measure an evaluation of your own, implement
 //! [`search::Evaluator`] and call [`arena::play_match`]. [`game`] holds the parts that suit any two-player game.
 //!
-//! With `default-features = false` the crate leaves out the command line and the server.
+//! With `default-features = false` the crate leaves out the command line, the server and training. The feature
+//! `train` brings training back.
 
-// Training is reached only through the command line.
+// Features drop whole modules. Those that stay also have crate-private items for the ones above them, such as levels
+// and gradients, and a `cfg` on each would clutter the core. The full build checks that every one is used.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
 mod analysis;
 #[cfg(not(target_family = "wasm"))]
 pub mod arena;
@@ -31,9 +34,9 @@ pub mod cli;
 #[cfg(feature = "checkerboard")]
 #[allow(unsafe_code)]
 mod dll;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 mod endgame;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "train")]
 pub mod evolution;
 #[cfg(not(target_family = "wasm"))]
 mod executor;
@@ -42,29 +45,29 @@ pub mod network;
 pub mod notation;
 #[cfg(not(target_family = "wasm"))]
 pub mod players;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(feature = "cli", feature = "checkerboard"))]
 mod protocol;
 #[cfg(feature = "cli")]
 mod report;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "train")]
 pub mod run;
 pub mod search;
 mod seed;
 mod storage;
 mod sync;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 mod tail;
 #[cfg(test)]
 mod testing;
 mod text;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 mod tournament;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 mod trap_file;
 #[cfg(feature = "cli")]
 mod web;
 #[doc(hidden)]
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "train")]
 pub mod workloads;
 
 pub use storage::FileError;

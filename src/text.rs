@@ -80,6 +80,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// The candidate that is spelt most like `word`.
+#[cfg(feature = "cli")]
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = excerpt(word).to_lowercase();
     let likeness = |candidate: &str| strsim::jaro_winkler(&word, candidate);
@@ -117,6 +118,7 @@ pub(crate) fn short(number: f64) -> String {
     )
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn span(seconds: f64) -> String {
     match seconds {
         ..10.0 => format!("{seconds:.1}s"),

@@ -2,4 +2,5 @@
 
 #[cfg(feature = "checkerboard")]
 pub(crate) mod checkerboard;
+#[cfg(feature = "cli")]
 pub(crate) mod hub;

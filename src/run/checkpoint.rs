@@ -174,7 +174,6 @@ impl Checkpoint {
     }
 
     /// The settings that have evolved in the leader.
-    #[cfg(feature = "cli")]
     pub(crate) fn genes(&self) -> Vec<(&'static str, f32)> {
         self.config
             .built_in()
@@ -183,7 +182,6 @@ impl Checkpoint {
     }
 
     /// The generation and rating of each past champion that is kept.
-    #[cfg(feature = "cli")]
     pub(crate) fn hall_of_fame(&self) -> Vec<(u64, Elo)> {
         self.ladder.hall().map(|(entry, elo)| (entry.generation, elo)).collect()
     }

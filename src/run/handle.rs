@@ -133,7 +133,6 @@ impl Run {
     }
 
     /// Shares the work among the ranks of an MPI job.
-    #[cfg(feature = "cli")]
     pub(crate) fn set_executor(&mut self, executor: Executor) {
         self.executor = executor;
     }

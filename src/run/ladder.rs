@@ -25,10 +25,7 @@ const UNKNOWN_LEADER: f64 = 200.0;
 /// Beyond this lead a match mostly counts unconverted wins, which says little about the gap.
 const WIDEST_USEFUL_LEAD: f64 = 400.0;
 
-/// The pairs of a run's first rating, and how many more each later one plays, since later leaders differ by less.
-const REFERENCE_PAIRS: (usize, usize) = (32, 32);
-const LADDER_PAIRS: (usize, usize) = (16, 8);
-const MOST_PAIRS: usize = 2000;
+const MOST_PAIRS: u64 = 2000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct LadderSettings {
@@ -137,12 +134,7 @@ impl Ladder {
         executor: &Executor,
     ) -> Result<(Rating, SearchStats), Cancelled> {
         let has_references = settings.rating_depth == REFERENCE_DEPTH;
-        let (first, growth) = if has_references { REFERENCE_PAIRS } else { LADDER_PAIRS };
-        let pairs = growth
-            .saturating_mul(self.sessions as usize)
-            .saturating_add(first)
-            .min(MOST_PAIRS)
-            .min(most_pairs);
+        let pairs = self.pairs(has_references).min(most_pairs);
         let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
         let new = self
             .ratings
@@ -160,6 +152,16 @@ impl Ladder {
         self.sessions += 1;
         self.admit(leader, settings.hall_of_fame);
         Ok((rating, matches.stats))
+    }
+
+    /// The size of the next rating. Each is larger than the last, since later leaders differ by less.
+    fn pairs(&self, has_references: bool) -> usize {
+        let pairs = match (has_references, self.sessions.min(MOST_PAIRS)) {
+            (true, early @ ..4) => 8 << early,
+            (true, later) => 32 * later,
+            (false, any) => 16 + 8 * any,
+        };
+        pairs.min(MOST_PAIRS) as usize
     }
 
     /// Returns the lead over `material` alone. A first, short round finds which references are nearest.

@@ -28,7 +28,6 @@ impl Lineage {
     }
 
     /// `recipe`, and what came before it.
-    #[cfg(feature = "cli")]
     pub fn describe(&self, recipe: String) -> String {
         self.stages.iter().rev().fold(recipe, |label, stage| format!("{label}, after {}", printable(stage)))
     }

@@ -13,7 +13,7 @@ fn a_reference_player_is_rated_at_its_own_figure() {
     let (sandbox, folder) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/populations/references"));
     sandbox.write("third.crown", std::fs::read(format!("{folder}/reference-3.crown")).unwrap());
     let still = "--set passes=0 --set mutation_size=0 --set max_games=96 --set rating_share=0.9";
-    sandbox.run(&format!("train --from third.crown {still} --seed 1 --generations 12 --out run"));
+    sandbox.run(&format!("train --from third.crown {still} --seed 1 --generations 30 --out run"));
     let status = sandbox.json("status run");
     let [low, high] = ["elo_low", "elo_high"].map(|key| status[key].as_f64().unwrap());
     assert!((low..high).contains(&517.0) && high - low < 80.0, "{status}");

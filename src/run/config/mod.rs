@@ -18,9 +18,7 @@ use toml::Table;
 pub use error::ConfigError;
 pub use overrides::Overrides;
 use overrides::lower_case;
-pub(crate) use presets::preset_names;
-#[cfg(feature = "cli")]
-pub(crate) use presets::{DEFAULT_PRESET, preset_meant_by};
+pub(crate) use presets::{DEFAULT_PRESET, preset_meant_by, preset_names};
 use settings::{Settings, StrategyParser, TypedStrategy};
 
 use crate::evolution::{BuiltIn, SettingError, Strategy};
