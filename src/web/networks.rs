@@ -26,7 +26,7 @@ const SAMPLE_LIMIT: Limit = Limit::Depth(4);
 /// Square values are averaged over these.
 static POSITIONS: LazyLock<PositionSample> = LazyLock::new(|| PositionSample::new(balanced_openings(120, 0)));
 
-/// A shipped `player`, a `run`'s champion, or the top scorer of one of its generations.
+/// A shipped `player`, a `run`'s champion, or the leader of one of its generations.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct NetworkId {

@@ -81,6 +81,7 @@ fn describe(name: &str, run: &Snapshot) -> Value {
         "has_end": !run.goal.is_open_ended(),
         "text": {
             "rating": rated.last().and_then(|row| row.rating()).map(|rating| rating.to_string()),
+            "gain": run.trend().map(|trend| trend.gain.to_string()),
             "speed": short(last.boards_per_second()),
             "trained": span(last.seconds),
             "left": run.seconds_left().map(span),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -13,6 +13,8 @@ const ROOT = resolve(import.meta.dirname, "../..");
 const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/crownhead");
 const TIMEOUT = Number(process.env.TIMEOUT ?? 60_000);
 
+const downloadsPath = mkdtempSync(join(tmpdir(), "crownhead-downloads-"));
+
 const onPath = (...names) =>
   names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
 
@@ -21,9 +23,10 @@ const onPath = (...names) =>
  * does not know, so package.json pins an earlier one.
  */
 const LAUNCHERS = {
-  chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
+  chromium: () => chromium.launch({ downloadsPath, executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
   firefox: () =>
     firefox.launch({
+      downloadsPath,
       channel: "moz-firefox",
       executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
       firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
@@ -39,7 +42,10 @@ export const TINY = "--set hidden=24 --set games=64 --set games_growth=0 --set b
 export const MARKUP = "<img src=x onerror=alert(1)>";
 
 const launched = {};
-after(() => Promise.all(Object.values(launched).map(async (browser) => (await browser).close())));
+after(async () => {
+  await Promise.all(Object.values(launched).map(async (browser) => (await browser).close()));
+  rmSync(downloadsPath, { recursive: true, force: true });
+});
 
 /** Runs `body` with a fresh site in each browser, or in those that BROWSERS names. */
 export function inBrowsers(name, body) {
@@ -171,9 +177,14 @@ export async function dropFile(page, bytes) {
   }, Buffer.from(bytes).toString("base64"));
 }
 
+/** It watches the folder, because Playwright misses Firefox's downloads of files that the page makes. */
 export async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByText(name, { exact: true }).click()]);
-  return file.path();
+  const files = () => readdirSync(downloadsPath).map((file) => join(downloadsPath, file));
+  files().forEach((file) => rmSync(file));
+  await page.getByText(name, { exact: true }).click();
+  const isWhole = (file) => !/\.(part|crdownload)$/.test(file) && statSync(file, { throwIfNoEntry: false })?.size;
+  await until(() => files().length === 1 && files().every(isWhole));
+  return files()[0];
 }
 
 export async function until(condition) {

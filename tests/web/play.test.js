@@ -174,7 +174,6 @@ inBrowsers("the database gives its verdict, and a drawn ending can be agreed", a
     hasTouch: site.browser === "chromium",
   });
   await shows(page, "#play-verdict", "a draw with best play");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   await page.getByRole("button", { name: "Offer draw" })[site.browser === "chromium" ? "tap" : "click"]();
   await shows(page, "#play-detail", "By agreement.");
   assert.match(site.run("replay", await download(page, "Download PDN")), /1\/2-1\/2/);

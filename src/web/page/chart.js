@@ -3,8 +3,8 @@
 import { shape, styled } from "./dom.js";
 import { signed } from "./format.js";
 
-/** @typedef {{x: number, y: number, low: number, high: number}} Point */
-/** @typedef {{colour: string, label: string, points: Point[]}} Series */
+/** @typedef {{x: number, y: number, low: number, high: number}} ChartPoint */
+/** @typedef {{colour: string, label: string, points: ChartPoint[]}} Series */
 /** @typedef {(width: number, height: number) => SVGElement[]} Painter */
 
 const MARGIN = { left: 46, right: 18, top: 10, bottom: 24 };
@@ -72,7 +72,7 @@ export function strengthChart(all, axis) {
       shape("text", { x: x(value), y: height - 4, "text-anchor": "middle" }, axis.label(value)),
     );
     const curves = all.map(({ colour, label, points }) => {
-      /** @type {(key: keyof Point) => number[][]} */
+      /** @type {(key: keyof ChartPoint) => number[][]} */
       const along = (key) => points.map((point) => [x(point.x), y(point[key])]);
       const dots = points.length > MOST_DOTS ? [] : along("y").map(([cx, cy]) => shape("circle", { cx, cy, r: 2.5 }));
       const band = shape("polygon", { class: "band", points: [...along("high"), ...along("low").reverse()].join(" ") });

@@ -97,7 +97,7 @@ export function leave() {
 /** Takes over what another tab has played, and returns whether there was anything. */
 function catchUp() {
   const newer = newerCopy(game);
-  game = newer ?? game;
+  if (newer) [game, view] = [newer, null];
   return newer !== null;
 }
 

@@ -22,7 +22,8 @@
  * @typedef {{name: string, recipe: string, seed: string, network: string, state: string, generation: number,
  *   last_generation: number | null, games: number, seconds: number, seconds_left: number | null,
  *   boards_per_second: number, champion: (Rated & {generation: number}) | null, warnings: string[],
- *   has_end: boolean, text: {rating: string | null, speed: string, trained: string, left: string | null},
+ *   has_end: boolean, trend: {verdict: string},
+ *   text: {rating: string | null, gain: string | null, speed: string, trained: string, left: string | null},
  *   saved: number[][], curve: Point[]}} Run
  * @typedef {{name: string, points: number, wins: number, draws: number, losses: number, points_against: number[],
  *   games_against: number[], forfeits: number, rating: string | null}} Standing

@@ -133,10 +133,11 @@ function showFigures(run) {
   setText(byId("watch-recipe", HTMLElement), `${run.recipe}, seed ${run.seed}. Network ${run.network}.`);
   const limit = run.last_generation === null || run.state === "finished" ? "" : `of ${count(run.last_generation)}, `;
   const noEstimate = { finished: "none", training: run.has_end ? "not known yet" : "no end set" }[run.state];
-  const { rating, speed, trained, left } = run.text;
+  const { rating, gain, speed, trained, left } = run.text;
   const [elo, interval] = rating?.split(/ (?=\[)/) ?? [];
   const figures = [
     ["Strength", rated ? `${elo} Elo` : "not rated", rated ? `${interval}, generation ${count(rated.generation)}` : ""],
+    ["Trend", run.trend.verdict, gain ? `Elo ${gain} for the last doubling of training` : "too few ratings yet"],
     ["Generation", count(run.generation), `${limit}${count(run.games)} games played`],
     ["Speed", speed, "boards a second, on average"],
     ["Time left", left ?? noEstimate ?? "stopped", `after ${trained} of training`],
