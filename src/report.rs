@@ -6,7 +6,7 @@ use crate::analysis::{Mark, Note};
 use crate::arena::Elo;
 use crate::checkers::{Color, Move, Position};
 use crate::notation::{write_line, write_move};
-use crate::run::{Trend, Verdict};
+use crate::run::{Trend, TrendVerdict};
 use crate::search::traps::{Shift, Trap};
 use crate::search::{Line, Score};
 
@@ -21,7 +21,7 @@ pub(crate) fn with_elo(mut value: Value, elo: Option<Elo>) -> Value {
 }
 
 pub(crate) fn trend(trend: Option<Trend>) -> Value {
-    let verdict = trend.map_or(Verdict::Unknown, |trend| trend.verdict);
+    let verdict = trend.map_or(TrendVerdict::Unknown, |trend| trend.verdict);
     let value = json!({ "verdict": verdict.to_string(), "since_generation": trend.map(|trend| trend.since_generation) });
     with_elo(value, trend.map(|trend| trend.gain))
 }

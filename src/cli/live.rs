@@ -3,7 +3,7 @@
 use super::output::{short, span};
 use super::progress::Progress;
 use crate::arena::Elo;
-use crate::run::{Run, Verdict};
+use crate::run::{Run, TrendVerdict};
 
 pub(super) struct LiveView {
     progress: Progress,
@@ -46,6 +46,6 @@ impl LiveView {
 }
 
 fn summary(rating: Elo, run: &Run) -> String {
-    let verdict = run.trend().map(|trend| trend.verdict).filter(|&verdict| verdict != Verdict::Unknown);
+    let verdict = run.trend().map(|trend| trend.verdict).filter(|&verdict| verdict != TrendVerdict::Unknown);
     format!("{:+.0}{}", rating.elo, verdict.map(|verdict| format!(", {verdict}")).unwrap_or_default())
 }

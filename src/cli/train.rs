@@ -20,7 +20,7 @@ use crate::search::Stop;
 use crate::text::shell_path;
 
 /// After a signal, the last generation's rating is given up if it takes longer than this.
-const CLOSING_TIME: Duration = Duration::from_secs(3);
+const CLOSING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub(super) struct Train {
@@ -37,7 +37,7 @@ pub(super) struct Train {
     #[arg(long = "continue", requires = "out")]
     go_on: bool,
     #[command(flatten)]
-    session: Session,
+    options: RunOptions,
 }
 
 #[derive(Args)]
@@ -46,11 +46,11 @@ pub(super) struct Resume {
     #[arg(value_name = "DIR[@GEN]")]
     run: PathBuf,
     #[command(flatten)]
-    session: Session,
+    options: RunOptions,
 }
 
 #[derive(Args)]
-struct Session {
+struct RunOptions {
     /// Change a config key; `crownhead config` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -81,11 +81,11 @@ struct Session {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        cluster::lead(&self.session.threads, |workers| self.lead(workers))
+        cluster::lead(&self.options.threads, |workers| self.lead(workers))
     }
 
     fn lead(&self, workers: &Workers) -> Result<()> {
-        let mut overrides = self.session.overrides(self.config.as_deref())?;
+        let mut overrides = self.options.overrides(self.config.as_deref())?;
         if let Some(seed) = self.seed {
             overrides = overrides.with(&format!("seed={seed}"))?;
         }
@@ -94,10 +94,10 @@ impl Train {
         if let Some(network) = network {
             overrides = overrides.with_shape_of(network);
         }
-        if let Some(path) = self.session.out.as_ref().filter(|_| self.go_on) {
+        if let Some(path) = self.options.out.as_ref().filter(|_| self.go_on) {
             match Run::open_matching(path, overrides.clone()) {
                 Err(RunError::NotARun(_)) => {}
-                opened => return self.session.go_on(opened?, workers),
+                opened => return self.options.go_on(opened?, workers),
             }
         }
         let config = Config::new(overrides)?;
@@ -106,24 +106,24 @@ impl Train {
             Some(network) => Start::from_network(config, network)?,
             None => Start::new(config)?,
         };
-        self.session.train(self.session.create(&stem, &self.session.aimed(start))?, workers)
+        self.options.train(self.options.create(&stem, &self.options.with_goal(start))?, workers)
     }
 }
 
 impl Resume {
     pub fn run(self) -> Result<()> {
-        cluster::lead(&self.session.threads, |workers| self.lead(workers))
+        cluster::lead(&self.options.threads, |workers| self.lead(workers))
     }
 
     fn lead(&self, workers: &Workers) -> Result<()> {
-        let (overrides, address) = (self.session.overrides(None)?, Address::new(&self.run));
-        if overrides.is_empty() && self.session.out.is_none() && address.is_newest()? {
-            return self.session.go_on(Run::open(address.path())?, workers);
+        let (overrides, address) = (self.options.overrides(None)?, Address::new(&self.run));
+        if overrides.is_empty() && self.options.out.is_none() && address.is_newest()? {
+            return self.options.go_on(Run::open(address.path())?, workers);
         }
-        let start = self.session.aimed(Start::fork(&self.run, overrides)?);
+        let start = self.options.with_goal(Start::fork(&self.run, overrides)?);
         let generation = start.checkpoint().generation();
         if start.goal().is_reached(generation, start.last_row().seconds)
-            && self.session.generations != Some(generation)
+            && self.options.generations != Some(generation)
         {
             bail!(
                 "the fork starts at generation {generation} and would have nothing to do; \
@@ -135,13 +135,13 @@ impl Resume {
             .file_name()
             .map_or("fork".into(), |_| source.components().as_path().as_os_str().to_owned());
         stem.push("-fork");
-        let run = self.session.create(stem.as_ref(), &start)?;
+        let run = self.options.create(stem.as_ref(), &start)?;
         output::note(&format!("Forked {} at generation {generation}.", shown(source)));
-        self.session.train(run, workers)
+        self.options.train(run, workers)
     }
 }
 
-impl Session {
+impl RunOptions {
     fn overrides(&self, source: Option<&Path>) -> Result<Overrides> {
         let overrides = source.map(Overrides::from_source).transpose()?.unwrap_or_default();
         Ok(self.set.iter().try_fold(overrides, |overrides, assignment| overrides.with(assignment))?)
@@ -158,7 +158,7 @@ impl Session {
         (self.forever || !goal.is_open_ended()).then_some(goal)
     }
 
-    fn aimed(&self, start: Start) -> Start {
+    fn with_goal(&self, start: Start) -> Start {
         let goal = self.goal(start.last_row().seconds).unwrap_or(start.goal());
         start.with_goal(goal)
     }
@@ -201,7 +201,10 @@ impl Session {
 
     /// Rates the last generation, and says how the run stands.
     fn close(&self, mut run: Run, workers: &Workers, finished: &str) -> Result<()> {
-        let started = Instant::now();
+        let (started, row) = (Instant::now(), run.last_row());
+        if workers.signals.received().is_some() && row.generation > 0 && row.rating().is_none() {
+            output::note("Stopping, within a few seconds. Every generation is saved.");
+        }
         let is_late = || workers.signals.received().is_some() && started.elapsed() > CLOSING_TIME;
         match cancellable(&mut run, is_late, Run::rate_last_generation) {
             Ok(()) | Err(RunError::Cancelled) => run.take_warnings().into_iter().for_each(output::warn),

@@ -9,8 +9,8 @@ use crate::network::{Genome, Network, Origin};
 use crate::search::SearchStats;
 use crate::seed::{Purpose, Seed};
 
-/// Keeps the wait at the end of a long run to a second or two.
-const CLOSING_PAIRS: usize = 400;
+/// Keeps the wait at the end of a long run to a few seconds.
+const CLOSING_PAIRS: usize = 160;
 
 /// A generation's figures. Counts are totals since the run began.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Config, Row};
+use super::{Config, ConfigError, Row};
+use crate::evolution::SettingError;
 
 /// An estimate takes generations further ahead than this to be all alike.
 const GROWING_GENERATIONS: u64 = 1000;
@@ -38,6 +39,14 @@ impl Goal {
     pub fn is_reached(&self, generation: u64, seconds: f64) -> bool {
         self.generations.is_some_and(|last| generation >= last)
             || self.seconds.is_some_and(|limit| seconds >= limit)
+    }
+
+    /// Refuses to wait for ratings that the run will never make.
+    pub(super) fn check(&self, config: &Config) -> Result<(), ConfigError> {
+        match (self.until_elo.is_some() || self.until_stalled) && config.settings.ladder.rating_share == 0.0 {
+            true => Err(SettingError::new("rating_share", "is 0, so no rating can stop this run").into()),
+            false => Ok(()),
+        }
     }
 
     /// An estimate of the seconds left, from the latest rows in order, at a total training time of `now`.

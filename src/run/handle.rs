@@ -36,6 +36,7 @@ impl Run {
     /// Starts a run in a new or empty folder, and saves its first checkpoint.
     pub fn create(path: impl AsRef<Path>, start: &Start) -> Result<Run, RunError> {
         memory::check(&start.checkpoint.config)?;
+        start.goal.check(&start.checkpoint.config)?;
         let mut warnings = start.warnings.clone();
         let writer =
             Writer::create(Folder::new(path.as_ref()), start, &mut |warning| warnings.push(warning))?;
@@ -117,6 +118,7 @@ impl Run {
 
     /// Changes the goal, and saves it with the run.
     pub fn set_goal(&mut self, goal: Goal) -> Result<(), RunError> {
+        goal.check(&self.checkpoint.config)?;
         self.goal = goal;
         self.writer.save_goal(goal)
     }

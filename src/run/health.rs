@@ -1,6 +1,6 @@
 //! Signs that a run is no longer worth its time.
 
-use super::{Config, Row, Trend, Verdict};
+use super::{Config, Row, Trend, TrendVerdict};
 use crate::network::Kind;
 
 /// A `tanh` unit with such a weight is a switch, which small mutations no longer move.
@@ -34,7 +34,9 @@ pub(crate) fn warnings(config: &Config, history: &[Row]) -> Vec<String> {
                 .push(format!("collapsed: at Elo {latest} the leader is far below an earlier one; {advice}"));
         }
     }
-    if let Some(trend @ Trend { verdict: Verdict::Stalled | Verdict::Declining, .. }) = Trend::of(history) {
+    if let Some(trend @ Trend { verdict: TrendVerdict::Stalled | TrendVerdict::Declining, .. }) =
+        Trend::of(history)
+    {
         warnings.push(format!("{trend}; try a fork with other settings"));
     }
     if last.largest_weight > SATURATED_WEIGHT {

@@ -66,6 +66,6 @@ pub use row::Row;
 pub use start::Start;
 #[cfg(feature = "mpi")]
 pub(crate) use trainer::assist;
-pub use trend::{Trend, Verdict};
+pub use trend::{Trend, TrendVerdict};
 #[cfg(feature = "cli")]
 pub(crate) use watch::{Activity, Snapshot, Watch};

@@ -12,7 +12,7 @@ use cpu_time::ProcessTime;
 
 use super::claim::{Claim, HEARTBEAT};
 use super::stopwatch::Stopwatch;
-use super::{Checkpoint, Goal, Row, Run, RunError, Verdict, history, warnings};
+use super::{Checkpoint, Goal, Row, Run, RunError, TrendVerdict, history, warnings};
 use crate::executor::Executor;
 use crate::search::Stop;
 
@@ -101,7 +101,7 @@ impl Run {
                 Ok((checkpoint, row)) => {
                     self.commit(checkpoint, row)?;
                     let verdict = row.rating().and_then(|_| self.trend()).map(|trend| trend.verdict);
-                    has_stalled = matches!(verdict, Some(Verdict::Stalled | Verdict::Declining));
+                    has_stalled = matches!(verdict, Some(TrendVerdict::Stalled | TrendVerdict::Declining));
                 }
                 Err(RecvTimeoutError::Timeout) => self.writer.claim.check()?,
                 Err(RecvTimeoutError::Disconnected) => return Ok(false),

@@ -17,7 +17,7 @@ const CORRELATION_ALLOWANCE: f64 = 1.5;
 /// What a run's ratings say about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum TrendVerdict {
     /// It gained over the last doubling of its training.
     Improving,
     /// It shows no gain over the last three doublings, and has ratings enough to show one.
@@ -28,13 +28,13 @@ pub enum Verdict {
     Unknown,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for TrendVerdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
-            Verdict::Improving => "improving",
-            Verdict::Stalled => "stalled",
-            Verdict::Declining => "declining",
-            Verdict::Unknown => "unknown",
+            TrendVerdict::Improving => "improving",
+            TrendVerdict::Stalled => "stalled",
+            TrendVerdict::Declining => "declining",
+            TrendVerdict::Unknown => "unknown",
         })
     }
 }
@@ -44,7 +44,7 @@ impl fmt::Display for Verdict {
 #[non_exhaustive]
 pub struct Trend {
     /// What it comes to.
-    pub verdict: Verdict,
+    pub verdict: TrendVerdict,
     /// The gain over the last doubling of training.
     pub gain: Elo,
     /// The first rated generation that the gain was judged from.
@@ -64,10 +64,10 @@ impl Trend {
         let gain = slope(&points[start..]);
         let is_flat = |long: Elo| long.low <= 0.0 && long.high < LARGEST_HIDDEN_GAIN;
         let verdict = match start_of(STALL_DOUBLINGS).map(|start| slope(&points[start..])) {
-            _ if gain.low > 0.0 => Verdict::Improving,
-            _ if gain.high < 0.0 => Verdict::Declining,
-            Some(long) if is_flat(long) => Verdict::Stalled,
-            _ => Verdict::Unknown,
+            _ if gain.low > 0.0 => TrendVerdict::Improving,
+            _ if gain.high < 0.0 => TrendVerdict::Declining,
+            Some(long) if is_flat(long) => TrendVerdict::Stalled,
+            _ => TrendVerdict::Unknown,
         };
         Some(Trend { verdict, gain, since_generation: rated[start].0.generation })
     }
@@ -102,7 +102,7 @@ mod tests {
     use crate::seed::{Purpose, Seed, normal};
 
     /// How often in 200 runs of 30 noisy ratings each, with the true rating a function of the doublings so far.
-    fn share_of(verdict: Verdict, truth: fn(f64) -> f64) -> usize {
+    fn share_of(verdict: TrendVerdict, truth: fn(f64) -> f64) -> usize {
         let run = |seed| {
             let stream = &mut Seed(seed).stream(Purpose::Rate, 0);
             let row = |index: u64| {
@@ -117,11 +117,11 @@ mod tests {
 
     #[test]
     fn verdicts_follow_the_truth() {
-        assert!(share_of(Verdict::Stalled, |_| 100.0) >= 190);
-        assert!(share_of(Verdict::Stalled, |doublings| 50.0 * doublings.min(5.0)) >= 190);
-        assert!(share_of(Verdict::Improving, |doublings| 40.0 * doublings) >= 190);
-        assert!(share_of(Verdict::Declining, |doublings| -40.0 * doublings) >= 190);
-        assert_eq!(share_of(Verdict::Stalled, |doublings| 15.0 * doublings), 0);
+        assert!(share_of(TrendVerdict::Stalled, |_| 100.0) >= 190);
+        assert!(share_of(TrendVerdict::Stalled, |doublings| 50.0 * doublings.min(5.0)) >= 190);
+        assert!(share_of(TrendVerdict::Improving, |doublings| 40.0 * doublings) >= 190);
+        assert!(share_of(TrendVerdict::Declining, |doublings| -40.0 * doublings) >= 190);
+        assert_eq!(share_of(TrendVerdict::Stalled, |doublings| 15.0 * doublings), 0);
     }
 
     #[test]

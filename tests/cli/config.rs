@@ -20,6 +20,7 @@ fn impossible_settings_are_refused_before_anything_is_written() {
         ("--set strategy=magic", "memetic, es or classic"),
         ("--set depth", "KEY=VALUE"),
         ("--config blondie", "the presets are"),
+        ("--set rating_share=0 --until-stalled", "no rating can stop this run"),
         ("--time 10", "not a time with a unit"),
         ("--threads 0", "--threads"),
     ] {

@@ -37,12 +37,13 @@ pub(super) fn run(
     let threads: Vec<usize> = world.gather(own as u64).into_iter().map(|threads| threads as usize).collect();
 
     let event_loop = EventLoop::new(rank, &threads);
-    let (executor, session) = (event_loop.executor(), (rank == 0).then(|| event_loop.session()));
+    let (executor, shutdown_guard) =
+        (event_loop.executor(), (rank == 0).then(|| event_loop.shutdown_guard()));
     let workers = Workers { executor: executor.clone(), signals };
     thread::scope(|scope| {
-        let trainer = session.map(|session| {
+        let trainer = shutdown_guard.map(|shutdown_guard| {
             scope.spawn(|| {
-                let _until_done = session;
+                let _until_done = shutdown_guard;
                 train(&workers)
             })
         });

@@ -9,7 +9,7 @@ use super::message::Batch;
 /// The most jobs that wait behind each running one, to hide the time that messages take.
 const MOST_AHEAD: usize = 4;
 
-/// An idle rank repeats a job that has been out this many times as long as its own longest took.
+/// Speculative execution: an idle rank repeats a job that has been out this many times as long as its own longest took.
 const PATIENCE: u32 = 3;
 
 /// Below this, lateness is the system's scheduling and not a slow rank.
@@ -143,7 +143,7 @@ impl Dispatcher {
         rank.cpu = rank.cpu.max(cpu);
     }
 
-    /// Deals round the ranks, one job at a time, until none has room or there are no more.
+    /// Gives each rank one job in turn, until none has room or there are no more.
     pub fn assign(&mut self, now: Instant) -> Vec<Assignment> {
         let mut assignments = Vec::new();
         if self.ranks.iter().any(|rank| rank.backlog > LARGEST_BACKLOG) {

@@ -18,7 +18,7 @@ use crate::sync::locked;
 const STOP_POLL: Duration = Duration::from_millis(50);
 
 /// From this rank's threads to its event loop.
-pub(super) enum Event {
+pub(super) enum Notice {
     Opened {
         batch: Batch,
         count: usize,
@@ -58,7 +58,7 @@ pub(crate) struct Endpoint {
     /// Jobs that this rank's threads have been given and not finished.
     pub jobs_running: AtomicUsize,
     pub workload: Mutex<Workload>,
-    events: Sender<Event>,
+    events: Sender<Notice>,
     lanes: Vec<Mutex<Lane>>,
 }
 
@@ -66,7 +66,7 @@ impl Endpoint {
     pub(super) fn new(
         rank: usize,
         workload: Workload,
-    ) -> (Endpoint, Receiver<Event>, Vec<Sender<LaneEvent>>) {
+    ) -> (Endpoint, Receiver<Notice>, Vec<Sender<LaneEvent>>) {
         let (events, inbox) = mpsc::channel();
         let (senders, receivers): (Vec<_>, Vec<_>) = (0..LANES).map(|_| mpsc::channel()).unzip();
         let lanes = receivers.into_iter().map(|events| Mutex::new(Lane { events, batches: 0 })).collect();
@@ -79,7 +79,7 @@ impl Endpoint {
     }
 
     /// The event loop is gone only when the process is about to end.
-    pub(super) fn notify(&self, event: Event) {
+    pub(super) fn notify(&self, event: Notice) {
         let _ = self.events.send(event);
     }
 
@@ -100,9 +100,9 @@ impl Endpoint {
             let started = Instant::now();
             let result = job(assignment.index, input(assignment.index));
             *locked(&results[assignment.index]) = Some(result);
-            Event::Done { assignment, took: started.elapsed() }
+            Notice::Done { assignment, took: started.elapsed() }
         };
-        self.notify(Event::Opened { batch, count, has_inputs: size_of::<B>() > 0 });
+        self.notify(Notice::Opened { batch, count, has_inputs: size_of::<B>() > 0 });
         let combined = rayon::in_place_scope(|scope| {
             let mut missing = count;
             while missing > 0 && !stop.is_raised() {
@@ -113,7 +113,7 @@ impl Endpoint {
                     }
                     LaneEvent::Assign(Assignment { rank, index, .. }) => {
                         let message = Message::new(Header::Job { lane, index }, &input(index));
-                        self.notify(Event::Send { rank, message });
+                        self.notify(Notice::Send { rank, message });
                     }
                     LaneEvent::Result(index, message) => {
                         message.inspect(|message| *locked(&results[index]) = Some(message.body()));
@@ -126,10 +126,10 @@ impl Endpoint {
             Cancelled::check(stop)?;
             let combined =
                 combine(results.iter().map(|result| locked(result).take().expect("it is done")).collect());
-            self.notify(Event::Combined(Message::new(Header::Combined { lane }, &combined)));
+            self.notify(Notice::Combined(Message::new(Header::Combined { lane }, &combined)));
             Ok(combined)
         })?;
-        self.notify(Event::Passed(batch));
+        self.notify(Notice::Passed(batch));
         Ok(combined)
     }
 
@@ -141,7 +141,7 @@ impl Endpoint {
             let started = Instant::now();
             let result = job(index, message.body());
             let message = Message::new(Header::Done { batch, index, took: started.elapsed() }, &result);
-            Event::Send { rank: 0, message }
+            Notice::Send { rank: 0, message }
         };
         let combined = rayon::in_place_scope(|scope| {
             let mut unstarted = Vec::new();
@@ -164,7 +164,7 @@ impl Endpoint {
             }
         });
         let passed = Header::Passed { batch, bytes: combined.size(), cpu: ProcessTime::now().as_duration() };
-        self.notify(Event::Send { rank: 0, message: Message::new(passed, &()) });
+        self.notify(Notice::Send { rank: 0, message: Message::new(passed, &()) });
         combined.body()
     }
 
@@ -173,7 +173,7 @@ impl Endpoint {
         &'a self,
         scope: &rayon::Scope<'a>,
         closed: &'a AtomicBool,
-        job: impl FnOnce() -> Event + Send + 'a,
+        job: impl FnOnce() -> Notice + Send + 'a,
     ) {
         self.jobs_running.fetch_add(1, Relaxed);
         scope.spawn(move |_| {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::dispatch::{Assignment, Dispatcher};
-use super::endpoint::{Endpoint, Event, LaneEvent};
+use super::endpoint::{Endpoint, LaneEvent, Notice};
 use super::message::{Batch, Header, Message};
 use super::{Executor, LANES};
 use crate::sync::locked;
@@ -46,7 +46,7 @@ struct Peer {
 pub(crate) struct EventLoop {
     endpoint: &'static Endpoint,
     threads: usize,
-    events: Receiver<Event>,
+    events: Receiver<Notice>,
     lanes: Vec<Sender<LaneEvent>>,
     /// Whether the jobs of each lane's batch have inputs, which only the lane can write.
     has_inputs: [bool; LANES],
@@ -58,11 +58,11 @@ pub(crate) struct EventLoop {
 }
 
 /// Shuts the other ranks down when it is dropped on rank 0.
-pub(crate) struct Session(&'static Endpoint);
+pub(crate) struct ShutdownGuard(&'static Endpoint);
 
-impl Drop for Session {
+impl Drop for ShutdownGuard {
     fn drop(&mut self) {
-        self.0.notify(Event::Ended);
+        self.0.notify(Notice::Ended);
     }
 }
 
@@ -90,11 +90,11 @@ impl EventLoop {
         Executor { cluster: Some((self.endpoint, 0)), ..Executor::default() }
     }
 
-    pub fn session(&self) -> Session {
-        Session(self.endpoint)
+    pub fn shutdown_guard(&self) -> ShutdownGuard {
+        ShutdownGuard(self.endpoint)
     }
 
-    /// Runs until rank 0's session is dropped. A `signal` on any rank is passed to rank 0's.
+    /// Runs until rank 0's guard is dropped. A `signal` on any rank is passed to rank 0's.
     pub fn run(
         mut self,
         transport: &mut impl Transport,
@@ -142,30 +142,30 @@ impl EventLoop {
             } else {
                 self.handle(
                     transport,
-                    Event::Send { rank, message: Message::new(Header::Job { lane, index }, &()) },
+                    Notice::Send { rank, message: Message::new(Header::Job { lane, index }, &()) },
                 );
             }
         }
     }
 
-    fn handle(&mut self, transport: &mut impl Transport, event: Event) {
+    fn handle(&mut self, transport: &mut impl Transport, event: Notice) {
         match event {
             _ if self.ended => {}
-            Event::Opened { batch, count, has_inputs } => {
+            Notice::Opened { batch, count, has_inputs } => {
                 self.has_inputs[batch.lane] = has_inputs;
                 self.dispatcher.open(batch, count, Instant::now());
             }
-            Event::Done { assignment, took } => self.done(assignment, took, None),
-            Event::Passed(batch) => self.dispatcher.passed(0, batch, 0, Duration::ZERO),
-            Event::Send { rank, message } => {
+            Notice::Done { assignment, took } => self.done(assignment, took, None),
+            Notice::Passed(batch) => self.dispatcher.passed(0, batch, 0, Duration::ZERO),
+            Notice::Send { rank, message } => {
                 self.dispatcher.workload.job_bytes += message.size() as u64;
                 transport.send(rank, message);
             }
-            Event::Combined(message) => {
+            Notice::Combined(message) => {
                 self.dispatcher.combined_sent(message.size());
                 self.send_to_all(transport, message);
             }
-            Event::Ended => {
+            Notice::Ended => {
                 self.send_to_all(transport, Message::new(Header::Shutdown, &()));
                 self.ended = true;
             }
@@ -196,7 +196,7 @@ impl EventLoop {
                 return false;
             }
             Header::Shutdown => {
-                self.handle(transport, Event::Ended);
+                self.handle(transport, Notice::Ended);
                 self.peers.remove(peer);
             }
         }

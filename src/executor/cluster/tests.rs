@@ -40,9 +40,10 @@ fn on_ranks<T: Send>(threads: &[usize], work: impl Fn(usize, Executor) -> T + Sy
     thread::scope(|scope| {
         let start = |mut transport: Channels| {
             let (rank, event_loop, work) = (transport.rank, EventLoop::new(transport.rank, threads), &work);
-            let (executor, session) = (event_loop.executor(), (rank == 0).then(|| event_loop.session()));
+            let (executor, shutdown_guard) =
+                (event_loop.executor(), (rank == 0).then(|| event_loop.shutdown_guard()));
             scope.spawn(move || event_loop.run(&mut transport, &AtomicUsize::new(0), HEARTBEAT).unwrap());
-            scope.spawn(move || (work(rank, executor), drop(session)).0)
+            scope.spawn(move || (work(rank, executor), drop(shutdown_guard)).0)
         };
         let ranks: Vec<_> = transports(threads.len()).into_iter().map(start).collect();
         ranks.into_iter().map(|rank| rank.join().unwrap()).collect()
