@@ -235,7 +235,13 @@ impl RunOptions {
             });
             summary = with_elo(summary, best.map(|(_, elo)| elo));
             summary["trend"] = report::trend(run.trend());
-            workers.workload().into_iter().for_each(|workload| summary["cluster"] = workload);
+            match workers.workload() {
+                Some(workload) => summary["cluster"] = workload,
+                None => {
+                    summary["parallelism"] =
+                        run.parallelism().map(|figure| (figure * 10.0).round() / 10.0).into()
+                }
+            }
             return output::json(&summary);
         }
         say!("{how} at generation {}: {} games in {}.", row.generation, row.games, span(row.seconds))?;

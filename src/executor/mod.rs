@@ -5,9 +5,12 @@
 
 #[cfg(any(feature = "mpi", test))]
 mod cluster;
+mod meter;
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,6 +19,8 @@ use serde::de::DeserializeOwned;
 use cluster::Endpoint;
 #[cfg(feature = "mpi")]
 pub(crate) use cluster::{EventLoop, HEARTBEAT, World};
+use meter::Meter;
+pub(crate) use meter::Usage;
 
 use crate::search::Stop;
 
@@ -48,10 +53,11 @@ pub(crate) struct Executor {
     cluster: Option<(&'static Endpoint, usize)>,
     /// Once it is raised, no job starts. Long jobs should watch it too.
     pub stop: Stop,
+    meter: Arc<Meter>,
 }
 
 /// The results of `count` jobs on this process's threads, which take one at a time so that none is left waiting.
-pub(crate) fn map_locally<T: Send>(count: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+fn on_threads<T: Send>(count: usize, job: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
     (0..count).into_par_iter().with_max_len(1).map(job).collect()
 }
 
@@ -60,6 +66,11 @@ impl Executor {
     pub fn with_stop(mut self, stop: Stop) -> Executor {
         self.stop = stop;
         self
+    }
+
+    /// The jobs that this executor and its clones have run on this process's threads.
+    pub fn usage(&self) -> Usage {
+        self.meter.usage()
     }
 
     /// The processor time that the other ranks have used.
@@ -71,15 +82,19 @@ impl Executor {
         Duration::ZERO
     }
 
-    /// [`map_locally`] that can be cancelled.
+    /// Runs `count` jobs on this process's threads, whatever other ranks there are.
     pub fn map_locally<T: Send>(
         &self,
         count: usize,
         job: impl Fn(usize) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        let results = map_locally(count, |index| Cancelled::check(&self.stop).map(|()| job(index)));
+        let results = on_threads(count, |index| {
+            let started = ThreadTime::now();
+            (Cancelled::check(&self.stop).map(|()| job(index)), started.elapsed())
+        });
+        self.meter.add_parallel(results.iter().map(|&(_, time)| Usage { work: time, span: time }));
         Cancelled::check(&self.stop)?;
-        results.into_iter().collect()
+        results.into_iter().map(|(result, _)| result).collect()
     }
 
     /// Runs `count` jobs. Only rank 0 calls `combine`, and every rank gets what it returns.
@@ -121,6 +136,10 @@ impl Executor {
         if let Some((endpoint, _)) = self.cluster {
             return self.in_lanes(endpoint, count, task);
         }
-        map_locally(count, |lane| task(lane, self))
+        let lane = |_| Executor { meter: Arc::default(), ..self.clone() };
+        let lanes: Vec<Executor> = (0..count).map(lane).collect();
+        let results = on_threads(count, |lane| task(lane, &lanes[lane]));
+        self.meter.add_parallel(lanes.iter().map(Executor::usage));
+        results
     }
 }

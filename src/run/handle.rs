@@ -10,7 +10,7 @@ use super::checkpoint::strategy_of;
 use super::writer::Writer;
 use super::{Checkpoint, Config, Folder, Goal, Overrides, Row, RunError, Start, Trend, history, memory};
 use crate::evolution::Strategy;
-use crate::executor::Executor;
+use crate::executor::{Executor, Usage};
 use crate::search::Stop;
 
 /// A run that this process may train. No other can open it until this is dropped.
@@ -27,6 +27,8 @@ pub struct Run {
     pub(super) goal: Goal,
     pub(super) executor: Executor,
     pub(super) stop: Stop,
+    /// The processor time of all training so far by this value, and its critical path.
+    pub(super) usage: Usage,
     pub(super) warnings: Vec<String>,
     /// The kinds of bad health that have been warned of.
     pub(super) ailments: Vec<String>,
@@ -106,6 +108,14 @@ impl Run {
         self.goal.seconds_left(&self.checkpoint.config, history::recent(&self.rows), self.seconds)
     }
 
+    /// The most that any number of cores could have sped up its training since it was opened.
+    ///
+    /// That is processor time over the critical path: the serial time, plus the longest job of each batch.
+    pub fn parallelism(&self) -> Option<f64> {
+        let Usage { work, span } = self.usage;
+        (!span.is_zero()).then(|| work.as_secs_f64() / span.as_secs_f64())
+    }
+
     /// Whether the run is still gaining, once it has ratings enough.
     pub fn trend(&self) -> Option<Trend> {
         Trend::of(&self.rows)
@@ -169,8 +179,8 @@ impl Run {
         rows.insert(0, Row::default());
         history::keep_rated_and_recent(&mut rows);
         let (checkpoint, seconds) = (Arc::new(checkpoint), rows[rows.len() - 1].seconds);
-        let (executor, stop, ailments) = Default::default();
-        Run { writer, checkpoint, rated, rows, seconds, goal, executor, stop, warnings, ailments }
+        let (executor, stop, usage, ailments) = Default::default();
+        Run { writer, checkpoint, rated, rows, seconds, goal, executor, stop, usage, warnings, ailments }
     }
 }
 

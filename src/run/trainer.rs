@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use cpu_time::ProcessTime;
+use cpu_time::{ProcessTime, ThreadTime};
 
 use super::claim::{Claim, HEARTBEAT};
 use super::stopwatch::Stopwatch;
@@ -59,20 +59,24 @@ impl Run {
         let (first, claim) =
             ((Arc::clone(&self.checkpoint), self.last_row()), Arc::clone(&self.writer.claim));
         let (stopwatch, (sender, generations)) = (Stopwatch::start(), mpsc::sync_channel(1));
-        thread::scope(|scope| {
+        let (started, jobs_before) = (ProcessTime::now(), executor.usage());
+        let (computed, (saved, saving_time)) = thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             scope.spawn(|| keep_time(&stopwatch, &claim, ended));
             let saver = scope.spawn(|| {
                 let (_running, _cancel) = (running, RaiseOnDrop(&executor.stop));
-                self.save_generations(generations, goal, &stopwatch, watch)
+                (self.save_generations(generations, goal, &stopwatch, watch), ThreadTime::now().as_duration())
             });
             let computed = compute(first, goal, &executor, &stopwatch, sender);
-            match saver.join().unwrap_or_else(|panic| panic::resume_unwind(panic)) {
-                // The generations ended early, and the reason is theirs to give.
-                Ok(false) => computed,
-                saved => saved.map(drop),
-            }
-        })
+            (computed, saver.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+        });
+        // Saving overlaps with the rest, so it counts only if it is the longer of the two.
+        let (total, jobs) = (started.elapsed(), executor.usage());
+        let serial = total.saturating_sub(jobs.work - jobs_before.work + saving_time);
+        self.usage.work += total;
+        self.usage.span += (serial + (jobs.span - jobs_before.span)).max(saving_time);
+        // If the generations ended early, the reason is theirs to give.
+        if saved? { Ok(()) } else { computed }
     }
 
     /// Returns whether the goal was reached.
