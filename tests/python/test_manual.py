@@ -11,14 +11,23 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/first-run.md", "docs/long-run.md", "docs/sharing.md", "docs/runs.md", "docs/ratings.md"]
+PAGES = [
+    "README.md",
+    "docs/first-run.md",
+    "docs/long-run.md",
+    "docs/sharing.md",
+    "docs/runs.md",
+    "docs/ratings.md",
+]
 
 
 def commands(page):
     """Each command's arguments. CI itself builds the program and runs `cargo test`."""
     for block in re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
         for line in block.splitlines():
-            program, *arguments = shlex.split(line.replace("cargo run --release --", "crownhead"), comments=True)
+            program, *arguments = shlex.split(
+                line.replace("cargo run --release --", "crownhead"), comments=True
+            )
             if program == "crownhead":
                 yield arguments
             else:
@@ -65,4 +74,6 @@ def test_every_link_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
             path = page.parent / target if target else page
-            assert path.exists() and (not anchor or anchor in anchors(path)), f"{page.name}: {target}#{anchor}"
+            assert path.exists() and (not anchor or anchor in anchors(path)), (
+                f"{page.name}: {target}#{anchor}"
+            )
