@@ -8,7 +8,7 @@ const SATURATED_WEIGHT: f32 = 50.0;
 const SATURATED_DRAW_RATE: f32 = 0.9;
 const RECENT_GENERATIONS: usize = 10;
 
-/// A piece-square network starts out counting pieces, which is rated about -70.
+/// A piece-square network starts out counting pieces, which is rated from about -110 to 0.
 const BELOW_COUNTING: f64 = -200.0;
 
 /// A fall of more than this, between the ends of two intervals, is a collapse.
