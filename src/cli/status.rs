@@ -11,6 +11,9 @@ use super::plot::{self, Curve};
 use crate::report::{self, with_elo};
 use crate::run::{Address, Checkpoint, Goal, Row, Trend, warnings};
 
+/// A strong leader plays `material` only a few times, and so wide an interval would only confuse.
+const WIDEST_INTERVAL_SHOWN: f64 = 400.0;
+
 #[derive(Args)]
 pub(super) struct Status {
     /// The run
@@ -124,7 +127,9 @@ impl Overview {
                 "Leader",
                 format!("Elo {rating} at generation {} (depth {depth}, `material` = 0)", rated.generation),
             ));
-            lines.push(("", format!("{material} in its games against `material` alone")));
+            if material.high - material.low < WIDEST_INTERVAL_SHOWN {
+                lines.push(("", format!("{material} in its games against `material` alone")));
+            }
         }
         lines.extend(Trend::of(&self.history).map(|trend| ("Trend", trend.to_string())));
         if let Some((generation, elo)) = self.checkpoint.best_rating() {
