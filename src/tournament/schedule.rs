@@ -1,4 +1,6 @@
 //! Plays a round robin on all threads, among entrants that may be busy or away.
+//!
+//! It is apart from the arena's batches, since it streams whole games, waits for remote engines and can stop midway.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
