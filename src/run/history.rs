@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use csv::StringRecord;
 
@@ -14,6 +15,10 @@ use crate::text;
 
 /// The time left and the draw rate are judged from this many generations.
 const RECENT_ROWS: usize = 12;
+
+/// The names of [`Row`]'s fields.
+static OWN_COLUMNS: LazyLock<StringRecord> =
+    LazyLock::new(|| cells(&[Row::default()]).next().expect("a row has a header"));
 
 /// What a history file holds.
 #[derive(Default)]
@@ -44,26 +49,25 @@ impl History {
     pub(super) fn parse(text: &str) -> io::Result<History> {
         let mut reader =
             csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
-        let (mut history, mut record, own) =
-            (History::default(), StringRecord::new(), cells(&[], true).remove(0));
-        let (mut names, mut rows) = (StringRecord::new(), BTreeMap::new());
+        let (mut history, mut record, mut rows) = (History::default(), StringRecord::new(), BTreeMap::new());
+        // Where our own columns stand in the header, and their names.
+        let (mut places, mut names) = (Vec::new(), StringRecord::new());
         while reader.read_record(&mut record)? {
             let plain: StringRecord = record.iter().map(|cell| cell.trim().to_ascii_lowercase()).collect();
             if names.is_empty() && plain.iter().any(|name| name == "generation") && plain.len() > 1 {
-                (names, history.columns) = (plain, record.iter().map(str::to_owned).collect());
+                places = (0..plain.len()).filter(|&at| own_place(&plain[at]).is_some()).collect();
+                names = places.iter().map(|&at| &plain[at]).collect();
+                history.columns = record.iter().map(str::to_owned).collect();
                 continue;
             }
             // A row that was cut inside its last number would still parse. That number has one decimal, if any.
             let unended = reader.position().byte() == text.len() as u64 && !text.ends_with(['\n', '\r']);
             let looks_whole = text.ends_with(",,") || matches!(text.as_bytes(), [.., b'.', b'0'..=b'9']);
-            let is_users =
-                |at: usize| names.get(at).is_none_or(|name| !own.iter().any(|known| known == name));
-            let is_annotated = plain.iter().enumerate().any(|(at, cell)| is_users(at) && !cell.is_empty());
-            let is_cut = unended && !is_annotated && (record.len() < names.len() || !looks_whole);
-            let ours = |cells: &StringRecord| -> StringRecord {
-                (0..names.len()).filter(|&at| !is_users(at)).map_while(|at| cells.get(at)).collect()
-            };
-            match ours(&plain).deserialize::<Row>(Some(&ours(&names))) {
+            let is_annotated =
+                plain.iter().enumerate().any(|(at, cell)| !places.contains(&at) && !cell.is_empty());
+            let is_cut = unended && !is_annotated && (record.len() < history.columns.len() || !looks_whole);
+            let ours: StringRecord = places.iter().map_while(|&at| plain.get(at)).collect();
+            match ours.deserialize::<Row>(Some(&names)) {
                 _ if is_cut || plain.iter().all(str::is_empty) => {}
                 Ok(row) if row.is_plausible() && !(is_annotated && rows.contains_key(&row.generation)) => {
                     rows.entry(row.generation).or_insert(row);
@@ -105,10 +109,8 @@ impl History {
 
     /// Rows to append.
     pub(super) fn lines(&self, rows: &[Row]) -> Vec<u8> {
-        let (own, header) = (cells(&[], true).remove(0), self.header());
-        let places: Vec<_> =
-            header.iter().map(|name| own.iter().position(|known| is_named(name, known))).collect();
-        encode(rows.iter().zip(cells(rows, false)).map(|(row, figures)| {
+        let places: Vec<_> = self.header().iter().map(|name| own_place(name)).collect();
+        encode(rows.iter().zip(cells(rows).skip(1)).map(|(row, figures)| {
             let users = |at| self.annotated.get(&row.generation).and_then(|line| line.get(at));
             let cell =
                 |(at, place): (usize, &Option<usize>)| place.map_or(users(at), |place| figures.get(place));
@@ -118,8 +120,8 @@ impl History {
 
     /// The columns as the user has them, then any of ours that they lack.
     fn header(&self) -> Vec<String> {
-        let own = cells(&[], true).remove(0);
-        let missing = own.iter().filter(|known| !self.columns.iter().any(|name| is_named(name, known)));
+        let missing =
+            OWN_COLUMNS.iter().filter(|known| !self.columns.iter().any(|name| is_named(name, known)));
         self.columns.iter().cloned().chain(missing.map(str::to_owned)).collect()
     }
 }
@@ -134,17 +136,20 @@ pub(super) fn recent(rows: &[Row]) -> &[Row] {
     &rows[rows.len().saturating_sub(RECENT_ROWS)..]
 }
 
+fn own_place(heading: &str) -> Option<usize> {
+    OWN_COLUMNS.iter().position(|column| is_named(heading, column))
+}
+
 fn is_named(heading: &str, column: &str) -> bool {
     heading.trim().eq_ignore_ascii_case(column)
 }
 
-/// Each row's cells in our own order of columns, or else just their names.
-fn cells(rows: &[Row], names: bool) -> Vec<StringRecord> {
-    let mut writer = csv::WriterBuilder::new().has_headers(names).from_writer(Vec::new());
-    let rows = if names { &[Row::default()] } else { rows };
+/// The names of our own columns, then each row's cells in that order.
+fn cells(rows: &[Row]) -> impl Iterator<Item = StringRecord> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.serialize(row)).expect("numbers always encode into memory");
     let bytes = writer.into_inner().expect("memory needs no flushing");
-    csv::ReaderBuilder::new().has_headers(false).from_reader(&bytes[..]).into_records().flatten().collect()
+    csv::ReaderBuilder::new().has_headers(false).from_reader(io::Cursor::new(bytes)).into_records().flatten()
 }
 
 fn encode(lines: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
