@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -57,12 +56,7 @@ fn wait_for_exit() -> ! {
 /// Catches signals, and raises the flag on the first, so that a search answers with what it has.
 pub(super) fn stop_on_signal() -> Result<(Signals, Stop)> {
     let (signals, stop) = (Signals::catch()?, Stop::default());
-    let (watched, flag) = (signals.clone(), stop.clone());
-    thread::spawn(move || {
-        while watched.received().is_none() {
-            thread::sleep(Duration::from_millis(20));
-        }
-        flag.raise();
-    });
+    let flag = stop.clone();
+    signals.when_received(move |_| flag.raise());
     Ok((signals, stop))
 }

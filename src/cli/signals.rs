@@ -31,20 +31,27 @@ impl Signals {
     pub fn received(&self) -> Option<Interrupted> {
         Some(Interrupted(self.0.load(Ordering::Relaxed))).filter(|interrupted| interrupted.0 != 0)
     }
+
+    /// Has another thread call `act` on the first signal.
+    pub fn when_received(&self, act: impl FnOnce(Interrupted) + Send + 'static) {
+        let signals = self.clone();
+        std::thread::spawn(move || {
+            loop {
+                if let Some(interrupted) = signals.received() {
+                    return act(interrupted);
+                }
+                std::thread::sleep(std::time::Duration::from_millis(20));
+            }
+        });
+    }
 }
 
 /// For a command that cannot look out for signals: on one, runs `last_act` and exits.
 pub(super) fn exit_after(last_act: impl FnOnce() + Send + 'static) -> Result<Signals> {
     let signals = Signals::catch()?;
-    let watched = signals.clone();
-    std::thread::spawn(move || {
-        loop {
-            if let Some(Interrupted(signal)) = watched.received() {
-                last_act();
-                std::process::exit(128 + signal as i32);
-            }
-            std::thread::sleep(std::time::Duration::from_millis(50));
-        }
+    signals.when_received(|Interrupted(signal)| {
+        last_act();
+        std::process::exit(128 + signal as i32);
     });
     Ok(signals)
 }
