@@ -1,21 +1,21 @@
-//! The two exports that make the library a CheckerBoard engine.
+//! The exports that make the library a CheckerBoard engine.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::checkers::Rules;
 use crate::data_folder::{data_folder, endgame_folder};
 use crate::endgame::Database;
 use crate::network::Network;
-use crate::players::{DEFAULT_PLAYER, shipped};
-use crate::protocol::checkerboard::{Cells, CheckerBoardEngine, MoveRequest, Options};
+use crate::players::champion;
+use crate::protocol::checkerboard::{Cells, CheckerBoardEngine, HostMove, MoveRequest, Options, REPLY_BYTES};
 use crate::search::Stop;
 use crate::text::Decoded;
 
-const REPLY_BYTES: usize = 1024;
 const PLAY_NOW_POLL: Duration = Duration::from_millis(5);
 
 /// A release has a small database in this folder beside the library. The user's own is used if it has more pieces.
@@ -23,29 +23,39 @@ const DATABASE_FOLDER: &str = "crownhead-endgame";
 
 static ENGINE: LazyLock<CheckerBoardEngine> = LazyLock::new(|| {
     let library = process_path::get_dylib_path().and_then(|path| std::path::absolute(path).ok());
-    let champion = |remark: String| {
-        (shipped(DEFAULT_PLAYER).expect("it is built in"), format!("the built-in champion{remark}"))
-    };
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (network, source) = match &library.as_deref().map(networks_beside).unwrap_or_default()[..] {
-        [] => champion(String::new()),
-        [path] => Network::load(path).map_or_else(
-            |error| champion(format!(", as {} cannot be read: {error}", name(path))),
-            |network| (network, name(path)),
-        ),
-        _ => champion(", as several .crown files are beside the engine and none has its name".to_owned()),
+    let own_name = library.as_deref().map(name).unwrap_or_default().to_lowercase();
+    let named_rules = Rules::ALL.iter().copied().find(|rules| own_name.contains(rules.name()));
+    let built_in = |remark: String| {
+        (champion(named_rules.unwrap_or_default()), format!("the built-in champion{remark}"))
     };
-    CheckerBoardEngine::new(network, source, options(&library.unwrap_or_default()))
+    let (network, source) = match &library.as_deref().map(networks_beside).unwrap_or_default()[..] {
+        [] => built_in(String::new()),
+        [path] => match Network::load(path) {
+            Ok(network) => {
+                match network.rules().must_be(named_rules.unwrap_or(network.rules()), name(path)) {
+                    Ok(()) => (network, name(path)),
+                    Err(error) => built_in(format!(", as {error}")),
+                }
+            }
+            Err(error) => built_in(format!(", as {} cannot be read: {error}", name(path))),
+        },
+        _ => built_in(", as several .crown files are beside the engine and none has its name".to_owned()),
+    };
+    let options = options(&library.unwrap_or_default(), network.rules());
+    CheckerBoardEngine::new(network, source, options)
 });
 
 /// Each copy of the library keeps its options under its own name.
-fn options(library: &Path) -> Options {
+fn options(library: &Path, rules: Rules) -> Options {
     let beside = library.with_file_name(DATABASE_FOLDER);
-    let database =
-        [endgame_folder(), Some(beside)].into_iter().flatten().max_by_key(|folder| Database::begun(folder));
+    let database = [endgame_folder(), Some(beside)]
+        .into_iter()
+        .flatten()
+        .max_by_key(|folder| Database::begun(folder, rules));
     let file =
         |folder: PathBuf| Some(folder.join("checkerboard").join(library.file_name()?).with_extension("txt"));
-    Options::new(database.unwrap_or_default(), data_folder().and_then(file))
+    Options::new(rules, database.unwrap_or_default(), data_folder().and_then(file))
 }
 
 /// The `.crown` file that has the library's name, or else all in its folder.
@@ -74,11 +84,12 @@ unsafe fn write_reply(buffer: *mut c_char, text: &str) {
     }
 }
 
-/// Replaces `board` with the position after the engine's move, and returns what it has proved. `status` shows
+/// Replaces `board` with the position after the engine's move, describes that in `record`, and returns what it has proved. `status` shows
 /// each iteration as it finishes.
 ///
 /// # Safety
-/// `board` is valid. `status` is null or has room for 1024 bytes. `play_now` is null or valid throughout.
+/// `board` is valid. `status` is null or has room for 1024 bytes. `play_now` and `record` are null or valid
+/// throughout.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn getmove(
     board: *mut Cells,
@@ -88,7 +99,7 @@ pub unsafe extern "system" fn getmove(
     play_now: *mut c_int,
     info: c_int,
     more_info: c_int,
-    _move: *mut c_void,
+    record: *mut HostMove,
 ) -> c_int {
     // SAFETY: the caller's promises. The host sets the flag from another thread, so it is read as an atomic.
     let (mut cells, play_now) = unsafe { (*board, play_now.cast::<AtomicI32>().as_ref()) };
@@ -96,6 +107,7 @@ pub unsafe extern "system" fn getmove(
     // SAFETY: the caller's promises.
     let status = &|line: &str| unsafe { write_reply(status, line) };
     let request = MoveRequest { color, seconds, info, more_info, stop: stop.clone(), status };
+    let mut played = HostMove::default();
     let claim = std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(PLAY_NOW_POLL) == Err(RecvTimeoutError::Timeout) {
@@ -104,13 +116,35 @@ pub unsafe extern "system" fn getmove(
                 }
             }
         });
-        let claim = ENGINE.play(&mut cells, request);
+        let claim = ENGINE.play(&mut cells, &mut played, request);
         drop(searching);
         claim
     });
     // SAFETY: the caller's promises.
-    unsafe { *board = cells };
+    unsafe {
+        *board = cells;
+        record.as_mut().into_iter().for_each(|record| *record = played);
+    }
     claim as c_int
+}
+
+/// Returns 1, and describes the move in `record`, if `color` may move between two squares.
+///
+/// # Safety
+/// `board` is valid. `record` is null or valid.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn islegal(
+    board: *const Cells,
+    color: c_int,
+    from: c_int,
+    to: c_int,
+    record: *mut HostMove,
+) -> c_int {
+    // SAFETY: the caller's promises.
+    let (cells, record) = unsafe { (&*board, record.as_mut()) };
+    let legal = ENGINE.legal_move(cells, color, [from, to]);
+    record.zip(legal).into_iter().for_each(|(record, legal)| *record = legal);
+    legal.is_some().into()
 }
 
 /// Answers a text command, and returns 1 if it is one that the engine knows.

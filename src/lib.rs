@@ -1,4 +1,4 @@
-//! Evolves neural networks that play English checkers.
+//! Evolves neural networks that play English checkers, and six other games on 64 squares.
 //!
 //! Load an exported network and ask it for a move:
 //!

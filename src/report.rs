@@ -79,6 +79,7 @@ pub(crate) fn ballot(ballot: &Ballot) -> Value {
 pub(crate) fn puzzle(puzzle: &Puzzle) -> Value {
     let Puzzle { position, solution, mistake } = puzzle;
     json!({
+        "rules": position.rules(),
         "fen": position.to_string(),
         "side": side(position.turn()),
         "goal": puzzle.goal().word(),
@@ -110,7 +111,8 @@ pub(crate) fn tree(branch: &Branch) -> Value {
 pub(crate) fn with_trap(mut value: Value, trap: &Trap) -> Value {
     let line = trap.pattern.written_line();
     value["fen"] = trap.pattern.position.to_string().into();
-    value["empty"] = trap.pattern.empty_squares().into();
+    value["empty"] =
+        trap.pattern.empty_squares().map(|square| trap.pattern.position.rules().number(square)).collect();
     value["move"] = line[0].as_str().into();
     value["then"] = line[1..].into();
     value["also"] = trap.shifts.iter().map(Shift::to_string).collect();

@@ -6,11 +6,15 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
+use crate::checkers::{MixedRules, Rules, UnknownRules};
 use crate::search::traps::Trap;
 use crate::{Warn, storage, text};
 
 const TITLE: &str = "# crownhead traps, format ";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+/// Version 2 has this line. Without it, the traps are English.
+const RULES: &str = "# rules:";
 const MOST_TRAPS: usize = 10_000;
 const LARGEST_FILE: u64 = 8 << 20;
 
@@ -25,6 +29,10 @@ pub(crate) enum TrapFileError {
     Newer { path: PathBuf, found: u32 },
     #[error("{} holds something other than traps; choose another file", .0.display())]
     Foreign(PathBuf),
+    #[error(transparent)]
+    Mixed(#[from] MixedRules),
+    #[error("cannot use {}: {cause}", path.display())]
+    Rules { path: PathBuf, cause: UnknownRules },
     #[error("{} has reached the limit of {MOST_TRAPS} traps", .0.display())]
     Full(PathBuf),
     #[error("there is no trap {number}: {} holds {count}", path.display())]
@@ -32,11 +40,16 @@ pub(crate) enum TrapFileError {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct TrapFile(pub PathBuf);
+pub(crate) struct TrapFile {
+    pub path: PathBuf,
+    pub rules: Rules,
+}
 
 #[derive(Default)]
 struct Contents {
     lines: Vec<String>,
+    /// Whether it has a title or a trap, and so is for one game.
+    is_begun: bool,
     /// Each with the index of its line.
     traps: Vec<(usize, Trap)>,
     /// What is wrong with each bad line.
@@ -44,10 +57,19 @@ struct Contents {
 }
 
 impl TrapFile {
+    /// The file with the rules that it names, or else the usual ones.
+    pub fn with_own_rules(path: PathBuf) -> Result<TrapFile, TrapFileError> {
+        let file = TrapFile { path, rules: Rules::default() };
+        Ok(TrapFile { rules: file.header(&file.lines()?)?.unwrap_or_default(), ..file })
+    }
+
     /// Every trap, oldest first. A file that is not there holds none.
     pub fn load(&self, warn: Warn) -> Result<Vec<Trap>, TrapFileError> {
         let Contents { traps, faults, .. } = self.read()?;
-        faults.iter().take(BAD_LINES_NAMED).for_each(|fault| warn(format!("{}, {fault}", self.0.display())));
+        faults
+            .iter()
+            .take(BAD_LINES_NAMED)
+            .for_each(|fault| warn(format!("{}, {fault}", self.path.display())));
         if faults.len() > BAD_LINES_NAMED {
             warn(format!("{} more of its lines are skipped", faults.len() - BAD_LINES_NAMED));
         }
@@ -68,7 +90,7 @@ impl TrapFile {
             }
             match traps.len() {
                 ..=MOST_TRAPS => Ok((lines, (traps.len() - before, traps))),
-                _ => Err(TrapFileError::Full(self.0.clone())),
+                _ => Err(TrapFileError::Full(self.path.clone())),
             }
         })
     }
@@ -78,7 +100,7 @@ impl TrapFile {
         self.change(warn, |Contents { mut lines, traps, .. }| {
             let unknown = numbers.into_iter().flatten().find(|number| !(1..=traps.len()).contains(number));
             if let Some(&number) = unknown {
-                return Err(TrapFileError::Unknown { path: self.0.clone(), number, count: traps.len() });
+                return Err(TrapFileError::Unknown { path: self.path.clone(), number, count: traps.len() });
             }
             let chosen =
                 (1..).zip(traps).filter(|(number, _)| numbers.is_none_or(|numbers| numbers.contains(number)));
@@ -94,52 +116,76 @@ impl TrapFile {
         edit: impl FnOnce(Contents) -> Result<(Vec<String>, T), TrapFileError>,
     ) -> Result<T, TrapFileError> {
         // Through any link, so that all who share the file share the lock.
-        let target = fs::canonicalize(&self.0).unwrap_or_else(|_| self.0.clone());
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
         let _lock = lock_beside(&target, warn).map_err(|cause| self.failure(cause))?;
         let mut contents = self.read()?;
-        if contents.lines.is_empty() {
-            contents.lines.push(format!("# Crownhead traps, format {VERSION}"));
+        // The oldest version that will do is written, so that earlier releases can read the file too.
+        match self.rules.unless_default() {
+            None if contents.lines.is_empty() => {
+                contents.lines.push("# Crownhead traps, format 1".to_owned())
+            }
+            Some(rules) if !contents.is_begun => {
+                contents.lines.insert(0, format!("# Crownhead traps, format {VERSION}\n# Rules: {rules}"))
+            }
+            _ => {}
         }
         let (lines, answer) = edit(contents)?;
         storage::save(&target, (lines.join("\n") + "\n").as_bytes()).map_err(|cause| self.failure(cause))?;
         Ok(answer)
     }
 
-    fn read(&self) -> Result<Contents, TrapFileError> {
-        let text = match text::read(&self.0, LARGEST_FILE) {
+    fn lines(&self) -> Result<Vec<String>, TrapFileError> {
+        let text = match text::read(&self.path, LARGEST_FILE) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             read => read.map_err(|cause| self.failure(cause))?,
         };
-        let (mut contents, mut titled) = (Contents::default(), false);
-        for (index, line) in text.replace("\r\n", "\n").split_terminator(['\n', '\r']).enumerate() {
-            if let Some(version) =
-                line.trim().to_lowercase().strip_prefix(TITLE).and_then(|rest| rest.parse().ok())
-            {
-                titled = true;
-                if version > VERSION {
-                    return Err(TrapFileError::Newer { path: self.0.clone(), found: version });
-                }
+        Ok(text.replace("\r\n", "\n").split_terminator(['\n', '\r']).map(str::to_owned).collect())
+    }
+
+    /// The rules of the traps, if the file has a title.
+    fn header(&self, lines: &[String]) -> Result<Option<Rules>, TrapFileError> {
+        let after = |start| {
+            lines
+                .iter()
+                .filter_map(move |line| Some(line.trim().to_lowercase().strip_prefix(start)?.to_owned()))
+        };
+        let path = self.path.clone();
+        match after(TITLE).filter_map(|rest| rest.parse().ok()).max() {
+            Some(found) if found > VERSION => Err(TrapFileError::Newer { path, found }),
+            Some(VERSION) => {
+                let named = after(RULES).next().map(|name| name.parse()).transpose();
+                Ok(Some(named.map_err(|cause| TrapFileError::Rules { path, cause })?.unwrap_or_default()))
             }
+            version => Ok(version.map(|_| Rules::default())),
+        }
+    }
+
+    fn read(&self) -> Result<Contents, TrapFileError> {
+        let (mut contents, lines) = (Contents::default(), self.lines()?);
+        let titled = self.header(&lines)?;
+        for (index, line) in lines.iter().enumerate() {
             match line.split('#').next().unwrap_or_default().trim() {
                 "" => {}
-                written => match written.parse::<Trap>() {
+                written => match Trap::parse(titled.unwrap_or_default(), written) {
                     Ok(_) if contents.traps.len() == MOST_TRAPS => {
-                        return Err(TrapFileError::Full(self.0.clone()));
+                        return Err(TrapFileError::Full(self.path.clone()));
                     }
                     Ok(trap) => contents.traps.push((index, trap)),
                     Err(reason) => contents.faults.push(format!("line {} is skipped: {reason}", index + 1)),
                 },
             }
-            contents.lines.push(line.to_owned());
         }
-        if !titled && contents.traps.is_empty() && !contents.faults.is_empty() {
-            return Err(TrapFileError::Foreign(self.0.clone()));
+        let is_begun = titled.is_some() || !contents.traps.is_empty();
+        if is_begun {
+            titled.unwrap_or_default().must_be(self.rules, self.path.display())?;
+        } else if !contents.faults.is_empty() {
+            return Err(TrapFileError::Foreign(self.path.clone()));
         }
-        Ok(contents)
+        Ok(Contents { lines, is_begun, ..contents })
     }
 
     fn failure(&self, cause: io::Error) -> TrapFileError {
-        TrapFileError::Io { path: self.0.clone(), cause }
+        TrapFileError::Io { path: self.path.clone(), cause }
     }
 }
 
@@ -172,11 +218,11 @@ mod tests {
     #[test]
     fn writers_that_share_a_file_lose_nothing_and_keep_its_other_lines() {
         let folder = tempfile::tempdir().unwrap();
-        let file = TrapFile(folder.path().join("traps.txt"));
-        std::fs::write(&file.0, format!("\u{feff}My traps\r\n\r{SHOT} # from Tuesday\r\n")).unwrap();
+        let file = TrapFile { path: folder.path().join("traps.txt"), rules: Rules::English };
+        std::fs::write(&file.path, format!("\u{feff}My traps\r\n\r{SHOT} # from Tuesday\r\n")).unwrap();
         let trap = |number| {
             let empty = Square::from_number(number).unwrap();
-            format!("B:W32:B1; empty {empty}; move 1-6").parse::<Trap>().unwrap()
+            Trap::parse(Rules::English, &format!("B:W32:B1; empty {empty}; move 1-6")).unwrap()
         };
         std::thread::scope(|scope| {
             for numbers in [2..12, 12..22, 17..32] {
@@ -190,7 +236,10 @@ mod tests {
             (31, 1)
         );
         assert_eq!(file.forget(Some(&(2..=31).collect::<Vec<_>>()), &mut drop).unwrap().len(), 30);
-        assert_eq!(std::fs::read_to_string(&file.0).unwrap(), format!("My traps\n\n{SHOT} # from Tuesday\n"));
+        assert_eq!(
+            std::fs::read_to_string(&file.path).unwrap(),
+            format!("My traps\n\n{SHOT} # from Tuesday\n")
+        );
     }
 
     proptest! {
@@ -198,17 +247,17 @@ mod tests {
 
         #[test]
         fn any_file_is_left_alone_or_keeps_its_traps_and_gains_the_new_one(
-            lines in vec(prop_oneof![damaged_trap(), "# Crownhead traps, format [0-2]", "\\PC{0,9}"], 0..5),
+            lines in vec(prop_oneof![damaged_trap(), "# Crownhead traps, format [0-3]", "\\PC{0,9}"], 0..5),
             tail in vec(any::<u8>(), 0..3),
             new in any_trap(),
         ) {
             let folder = tempfile::tempdir()?;
-            let file = TrapFile(folder.path().join("traps.txt"));
+            let file = TrapFile { path: folder.path().join("traps.txt"), rules: Rules::English };
             let bytes = [lines.join("\r\n").into_bytes(), tail].concat();
-            fs::write(&file.0, &bytes)?;
+            fs::write(&file.path, &bytes)?;
             let before = file.load(&mut drop);
             match file.add(std::slice::from_ref(&new), &mut drop) {
-                Err(_) => prop_assert!(before.is_err() && fs::read(&file.0)? == bytes),
+                Err(_) => prop_assert!(before.is_err() && fs::read(&file.path)? == bytes),
                 Ok((added, all)) => {
                     prop_assert_eq!(&all, &before?.into_iter().chain((added == 1).then_some(new)).collect::<Vec<_>>());
                     prop_assert_eq!(file.load(&mut drop)?, all);

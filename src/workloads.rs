@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use crate::arena::{balanced_openings, random_opening};
-use crate::checkers::{Counting, Position, perft};
+use crate::checkers::{Counting, Position, Rules, perft};
 use crate::executor::Executor;
 use crate::game::Referee;
 use crate::network::Network;
@@ -28,6 +28,13 @@ pub fn all() -> Vec<Workload> {
     let mut workloads = Vec::new();
     let mut add = |name: String, unit, run| workloads.push(Workload { name, unit, run });
     add("perft/9".into(), "leaves", Box::new(|| perft(black_box(&Position::START), 9, Counting::Paths)));
+    for &rules in &Rules::ALL[1..] {
+        add(
+            format!("perft/9/{rules}"),
+            "leaves",
+            Box::new(move || perft(black_box(&rules.start()), 9, Counting::Paths)),
+        );
+    }
 
     let starts = ["fogel1999", "blondie24", "memetic"].map(|preset| (preset, start(preset)));
     for (preset, start) in &starts {
@@ -71,8 +78,9 @@ fn start(preset: &str) -> Checkpoint {
 
 /// Boards in the order that a search meets them: all the successors of one position, then of another.
 fn sibling_boards() -> Vec<Position> {
-    let parents = (0..8)
-        .flat_map(|game| random_opening(60, &mut Seed(1).stream(Purpose::Play, game)).positions().to_vec());
+    let parents = (0..8).flat_map(|game| {
+        random_opening(Rules::default(), 60, &mut Seed(1).stream(Purpose::Play, game)).positions().to_vec()
+    });
     parents
         .flat_map(|parent| parent.legal_moves().into_iter().map(move |legal| parent.after(legal)))
         .collect()

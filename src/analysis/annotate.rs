@@ -52,7 +52,7 @@ pub(crate) fn annotate(game: &Checkers, skipped: usize, searches: &Searches) -> 
     let mut queries: Vec<Query> = positions.iter().enumerate().map(query).collect();
     // Nothing follows the last position, and a game is often resigned long before the loss shows.
     queries[moves.len()].effort = Effort::Deep;
-    let is_repeated = game.draw_rule() == Some(DrawRule::Repetition);
+    let is_repeated = matches!(game.draw_rule(), Some(DrawRule::Repetition | DrawRule::FourfoldRepetition));
     let ballot_plies = Ballot::plies_in(game).saturating_sub(skipped);
     loop {
         let mut hindsight = Hindsight::new(moves, &look_up(searches, &queries)?, is_repeated);

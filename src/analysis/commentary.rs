@@ -54,7 +54,7 @@ fn add_once(part: &mut Branch, ply: usize, comment: &str) {
 /// The position of a game that ends in a set-up with no moves, as in a book of problems.
 pub(crate) fn problem_in(game: &PdnGame) -> Option<Position> {
     Some(*game.game().position())
-        .filter(|&position| game.game().moves().is_empty() && position != Position::START)
+        .filter(|&position| game.game().moves().is_empty() && position != position.rules().start())
 }
 
 /// The result of a problem whose `best` line is this. Without one, the side to move has lost.

@@ -13,21 +13,20 @@ const EARLY_DEFICIT: f32 = 0.6;
 /// Later it accepts unless it is this many men ahead.
 const LATE_LEAD: f32 = 0.3;
 
-/// After this many plies without progress, only a proved win makes it play on.
-const STALLED_PLIES: usize = 40;
-
 /// Whether the side that is not to move accepts the mover's offer. It does not if the mover has already lost.
 pub fn accepts_draw<E: Evaluator>(searcher: &mut Searcher<E>, game: &Checkers) -> bool {
     let Some(analysis) = searcher.analyze(game, None) else { return false };
-    is_acceptable(-analysis.score, game.position().piece_count(), game.quiet_plies())
+    // Halfway to a draw for lack of progress, only a proved win makes it play on.
+    let is_stalled = 2 * game.quiet_plies() >= game.rules().quiet_ply_limit();
+    is_acceptable(-analysis.score, game.position().piece_count(), is_stalled)
 }
 
 /// `score` is for the side that answers.
-fn is_acceptable(score: Score, pieces: u32, quiet_plies: usize) -> bool {
+fn is_acceptable(score: Score, pieces: u32, is_stalled: bool) -> bool {
     match score.plies_to_end() {
         Some(_) => score.men() < 0.0,
         None if pieces > EARLY_PIECES => score.men() < -EARLY_DEFICIT,
-        None => score.men() < LATE_LEAD || quiet_plies >= STALLED_PLIES,
+        None => score.men() < LATE_LEAD || is_stalled,
     }
 }
 
@@ -50,7 +49,11 @@ mod tests {
             (-loss, 4, 60, false),
             (loss, 24, 0, true),
         ] {
-            assert_eq!(is_acceptable(score, pieces, quiet_plies), accepted, "{score} with {pieces} pieces");
+            assert_eq!(
+                is_acceptable(score, pieces, quiet_plies >= 40),
+                accepted,
+                "{score} with {pieces} pieces"
+            );
         }
     }
 

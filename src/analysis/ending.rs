@@ -6,13 +6,13 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::outlook::{Change, Outlook};
-use crate::checkers::{Board, Checkers, Color, Move, Piece, Position, Square};
+use crate::checkers::{Board, Checkers, Color, Move, Piece, Position, Rules, Square};
 use crate::game::{Game, Outcome};
 use crate::notation::write_move;
 use crate::search::{Tablebase, Verdict};
 use crate::seed::{Purpose, Seed, Stream};
 
-/// A shorter win is a mere shot, and a longer one could run into the forty-move rule.
+/// A shorter win is a mere shot, and a longer one is a chore.
 const PLIES_TO_WIN: RangeInclusive<usize> = 11..=61;
 
 /// A draw counts as held after this many moves.
@@ -53,6 +53,7 @@ fn outlook(verdict: Verdict) -> Outlook {
 /// would miss it with half of its moves or more. `None` if the database is too small to hold one.
 pub(crate) fn random_ending(
     tablebase: &dyn Tablebase,
+    rules: Rules,
     side: Color,
     goal: Goal,
     seed: Seed,
@@ -62,7 +63,9 @@ pub(crate) fn random_ending(
         let moves = tablebase.rank_moves(position).filter(|_| is_quiet)?;
         let &(first, best) = moves.first()?;
         let reaches_goal = match goal {
-            Goal::Win => best.is_win() && PLIES_TO_WIN.contains(&best.plies()?),
+            Goal::Win => {
+                best.is_win() && PLIES_TO_WIN.contains(&best.plies()?) && wins_in_time(tablebase, *position)?
+            }
             // An exchange at once would leave nothing to practise.
             Goal::Draw => {
                 best == Verdict::DRAW && position.piece_lead() <= 0 && !position.after(first).must_capture()
@@ -72,9 +75,19 @@ pub(crate) fn random_ending(
         Some(reaches_goal && 2 * keeping <= moves.len())
     };
     let mut stream = seed.stream(Purpose::Openings, 0);
-    let mut positions =
-        (0..MOST_TRIES).filter_map(|_| random_position(tablebase.pieces(), side, &mut stream));
+    let mut positions = (0..MOST_TRIES)
+        .filter_map(|_| random_position(tablebase.pieces(), side, &mut stream))
+        .map(|position| position.with_rules(rules));
     positions.find(|position| is_suitable(position) == Some(true))
+}
+
+/// Whether best play ends before a draw rule can be claimed, of which the database knows nothing.
+fn wins_in_time(tablebase: &dyn Tablebase, position: Position) -> Option<bool> {
+    let mut game = Checkers::new(position);
+    while game.outcome().is_none() {
+        game.play(tablebase.rank_moves(game.position())?.first()?.0);
+    }
+    Some(game.outcome() != Some(Outcome::Draw))
 }
 
 /// The sides differ by one piece at most.

@@ -1,11 +1,11 @@
-//! A game as a page or another program gives it: a FEN, and the moves as text.
+//! A game as a page or another program gives it: its rules, a FEN, and the moves as text.
 
 use serde::Deserialize;
 
 use super::view::{DeclaredEnd, GameView, end_of, termination};
-use crate::checkers::{Checkers, Position};
+use crate::checkers::{Checkers, Rules};
 use crate::game::{Ending, Game, Outcome};
-use crate::notation::{FenError, MoveError, PdnGame, parse_move};
+use crate::notation::{FenError, MoveError, PdnGame, parse_fen, parse_move};
 
 pub(crate) const MOST_PLIES: usize = 2000;
 
@@ -13,6 +13,7 @@ pub(crate) const MOST_PLIES: usize = 2000;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameInput {
+    rules: Rules,
     fen: Option<String>,
     moves: Vec<String>,
     black: Option<String>,
@@ -44,7 +45,8 @@ impl GameInput {
         if self.moves.len() > MOST_PLIES {
             return Err(GameInputError::TooLong(self.moves.len()));
         }
-        let mut game = Checkers::new(self.fen.as_deref().map_or(Ok(Position::START), str::parse)?);
+        let start = self.fen.as_deref().map(|fen| parse_fen(self.rules, fen)).transpose()?;
+        let mut game = Checkers::new(start.unwrap_or(self.rules.start()));
         for (ply, text) in (1..).zip(&self.moves) {
             game.play(parse_move(game.position(), text).map_err(|why| GameInputError::Move(ply, why))?);
         }

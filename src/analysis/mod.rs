@@ -21,5 +21,5 @@ pub(crate) use outlook::{Change, Outlook};
 pub(crate) use puzzle::{Puzzle, puzzles};
 pub(crate) use searches::{NOTE_LIMIT, Pending, Query, Searches};
 pub(crate) use square_values::PositionSample;
-pub(crate) use view::{DeclaredEnd, end_of, position_warnings, square_letters};
+pub(crate) use view::{DeclaredEnd, RulesView, end_of, position_warnings, square_letters};
 pub use view::{GameView, MoveView};

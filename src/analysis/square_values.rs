@@ -56,7 +56,7 @@ impl PositionSample {
             }
             (count > 0).then(|| gain / count as f32)
         };
-        Square::all().map(value).collect()
+        self.0[0].rules().squares().map(value).collect()
     }
 }
 

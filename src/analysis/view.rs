@@ -2,20 +2,34 @@
 
 use serde::Serialize;
 
-use crate::checkers::{Checkers, Color, Move, Piece, Position, Square};
+use crate::checkers::{Checkers, Color, Move, Piece, Position, Rules, Square};
 use crate::game::{Ending, Forfeit, Game, Outcome, Side};
-use crate::notation::{PdnGame, write_move};
+use crate::notation::{PdnGame, start_fen, write_move};
 use crate::search::Tablebase;
 
 /// Each position of a game with its legal moves, and the result. It is meant to be written out with serde.
 #[derive(Debug, Serialize)]
 pub struct GameView {
+    rules: RulesView,
     positions: Vec<PositionView>,
     moves: Vec<MoveView>,
     quiet_plies: usize,
+    plies_before_draw: usize,
     result: String,
     termination: Option<String>,
     warnings: Vec<String>,
+}
+
+/// How a game's players see the board. Squares are listed in the order of their numbers.
+#[derive(Debug, Serialize)]
+pub(crate) struct RulesView {
+    name: Rules,
+    title: &'static str,
+    first: String,
+    start: String,
+    labels: Vec<String>,
+    /// Columns from the left and rows from the top, with White's side at the bottom.
+    places: Vec<(u8, u8)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -24,6 +38,8 @@ struct PositionView {
     squares: String,
     turn: String,
     legal: Vec<MoveView>,
+    /// The rules that forbid some other capture.
+    precedence: Vec<&'static str>,
     verdict: Option<VerdictView>,
 }
 
@@ -55,15 +71,18 @@ impl GameView {
             squares: square_letters(position),
             turn: position.turn().to_string().to_lowercase(),
             legal: position.legal_moves().into_iter().map(|legal| MoveView::new(position, legal)).collect(),
+            precedence: position.deciding_precedence().into_iter().map(|rule| rule.words()).collect(),
             verdict: tablebase
                 .and_then(|tablebase| tablebase.probe(position))
                 .map(|verdict| VerdictView { result: verdict.word(), plies: verdict.plies() }),
         };
         let played = game.positions().iter().zip(game.moves());
         GameView {
+            rules: RulesView::new(game.rules()),
             positions: game.positions().iter().map(position_view).collect(),
             moves: played.map(|(position, &played)| MoveView::new(position, played)).collect(),
             quiet_plies: game.quiet_plies(),
+            plies_before_draw: game.plies_before_draw(),
             result: PdnGame::new(game.clone(), end.map(|(outcome, _)| outcome)).result().to_string(),
             termination: end.map(|_| termination(game, end)),
             warnings: position_warnings(&game.positions()[0]),
@@ -71,10 +90,24 @@ impl GameView {
     }
 }
 
+impl RulesView {
+    pub fn new(rules: Rules) -> RulesView {
+        RulesView {
+            name: rules,
+            title: rules.title(),
+            first: rules.first_mover().to_string().to_lowercase(),
+            start: start_fen(rules),
+            labels: rules.squares().map(|square| rules.label(square)).collect(),
+            places: rules.squares().map(|square| rules.place(square, Color::White)).collect(),
+        }
+    }
+}
+
 impl MoveView {
     /// `played` must be legal in `position`.
     pub fn new(position: &Position, played: Move) -> MoveView {
-        let numbers = |squares: Vec<Square>| squares.into_iter().map(Square::number).collect();
+        let numbers =
+            |squares: Vec<Square>| squares.into_iter().map(|at| position.rules().number(at)).collect();
         MoveView {
             text: write_move(position, played),
             routes: position.routes(played).into_iter().map(numbers).collect(),
@@ -111,9 +144,7 @@ pub(crate) fn termination(game: &Checkers, end: Option<(Outcome, &Ending)>) -> S
             format!("forfeit: {} {forfeit}", loser(winner))
         }
         Some((Outcome::Win(winner), _)) => format!("{} has no move", loser(winner)),
-        Some((Outcome::Draw, _)) => {
-            game.draw_rule().map_or("by agreement".to_owned(), |rule| rule.to_string())
-        }
+        Some((Outcome::Draw, _)) => game.draw_reason().unwrap_or("by agreement".to_owned()),
         None => "unfinished".to_owned(),
     }
 }
@@ -126,17 +157,18 @@ pub(crate) fn square_letters(position: &Position) -> String {
         (Color::White, false) => 'w',
         (Color::White, true) => 'W',
     };
-    Square::all().map(|square| position.board().piece_at(square).map_or('.', letter)).collect()
+    position.rules().squares().map(|square| position.board().piece_at(square).map_or('.', letter)).collect()
 }
 
 /// A warning for each man on his crowning row. Published problems have such men, so the position is accepted.
 pub(crate) fn position_warnings(position: &Position) -> Vec<String> {
     let warning = |square| {
+        let square = position.rules().label(square);
         format!(
             "the man on {square} stands on his crowning row and cannot move; a FEN writes a king there as K{square}"
         )
     };
-    Square::all().filter(|square| position.uncrowned_men() & square.mask() != 0).map(warning).collect()
+    position.rules().listed(position.uncrowned_men()).into_iter().map(warning).collect()
 }
 
 #[cfg(test)]

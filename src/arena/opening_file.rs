@@ -4,9 +4,9 @@ use std::io;
 use std::path::Path;
 
 use crate::Warn;
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::game::Game;
-use crate::notation::{BadGame, FenError, PdnError, PdnReader, holds_a_move};
+use crate::notation::{BadGame, FenError, PdnError, PdnReader, holds_a_move, parse_fen};
 use crate::text::{self, excerpt};
 
 const LARGEST_FILE: u64 = 64 << 20;
@@ -19,6 +19,8 @@ const WARNINGS_SHOWN: usize = 20;
 pub(crate) enum OpeningsError {
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error(transparent)]
+    Pdn(#[from] PdnError),
     #[error("line {line}, '{text}': {error}")]
     Fen { line: u64, text: String, error: FenError },
     #[error(transparent)]
@@ -30,23 +32,30 @@ pub(crate) enum OpeningsError {
 /// What a file holds when it is read in one way.
 #[derive(Default)]
 struct Book {
+    rules: Rules,
     /// Each opening with its place, such as `line 3`.
     openings: Vec<(String, Checkers)>,
     warnings: Vec<String>,
     bad_games: usize,
 }
 
-/// The file's openings, cut to `plies`. `warn` hears of games that are bad, doubtful or already over.
+/// The file's openings, cut to `plies`, under `rules` or else its own. `warn` hears of games that are bad, doubtful or already over.
 pub(crate) fn read_openings(
     path: &Path,
+    rules: Option<Rules>,
     plies: Option<usize>,
     warn: Warn,
 ) -> Result<Vec<Checkers>, OpeningsError> {
-    parse_openings(&text::read(path, LARGEST_FILE)?, plies, warn)
+    parse_openings(&text::read(path, LARGEST_FILE)?, rules, plies, warn)
 }
 
-fn parse_openings(text: &str, plies: Option<usize>, warn: Warn) -> Result<Vec<Checkers>, OpeningsError> {
-    let book = Book::read(text)?;
+fn parse_openings(
+    text: &str,
+    rules: Option<Rules>,
+    plies: Option<usize>,
+    warn: Warn,
+) -> Result<Vec<Checkers>, OpeningsError> {
+    let book = Book::read(text, rules)?;
     book.warnings.iter().take(WARNINGS_SHOWN).cloned().for_each(&mut *warn);
     if book.warnings.len() > WARNINGS_SHOWN {
         warn(format!(
@@ -68,29 +77,32 @@ fn parse_openings(text: &str, plies: Option<usize>, warn: Warn) -> Result<Vec<Ch
 }
 
 impl Book {
-    fn read(text: &str) -> Result<Book, OpeningsError> {
+    fn read(text: &str, rules: Option<Rules>) -> Result<Book, OpeningsError> {
         let lines = || text.lines().flat_map(|line| line.trim_end().split('\r')).map(str::trim);
+        let rules_of =
+            |text: &str| PdnReader::with_rules(text.as_bytes(), rules).map(|reader| reader.rules());
         if lines().any(|line| line.starts_with('[')) {
-            return Book::from_pdn(text);
+            return Book::from_pdn(text, rules_of(text)?);
         }
         let lines: Vec<&str> = lines().map(without_remark).collect();
         if lines.iter().any(|line| fen_in(line).is_some()) {
-            return Book::from_list(&lines, true);
+            return Book::from_list(&lines, rules.unwrap_or_default(), true);
         }
         // With no tags, a line may be a whole opening or a part of a game. The legal moves decide.
-        let games = Book::from_pdn(&lines.join("\n"))?;
+        let text = lines.join("\n");
+        let games = Book::from_pdn(&text, rules_of(&text)?)?;
         if games.warnings.is_empty() && !games.openings.is_empty() {
             return Ok(games);
         }
-        Ok(Book::from_list(&lines, false)
+        Ok(Book::from_list(&lines, games.rules, false)
             .ok()
             .filter(|list| list.bad_games <= games.bad_games)
             .unwrap_or(games))
     }
 
-    fn from_pdn(text: &str) -> Result<Book, OpeningsError> {
-        let mut book = Book::default();
-        for (game, number) in PdnReader::new(text.as_bytes()).zip(1u64..) {
+    fn from_pdn(text: &str, rules: Rules) -> Result<Book, OpeningsError> {
+        let mut book = Book { rules, ..Book::default() };
+        for (game, number) in PdnReader::with_rules(text.as_bytes(), Some(rules))?.zip(1u64..) {
             match game {
                 Ok(game) => {
                     book.warnings.extend(game.warnings().iter().map(ToString::to_string));
@@ -100,14 +112,14 @@ impl Book {
                     return Err(OpeningsError::Foreign(bad));
                 }
                 Err(PdnError::Game(bad)) => book.leave_out(&bad.to_string()),
-                Err(PdnError::Io(error)) => return Err(error.into()),
+                Err(error) => return Err(error.into()),
             }
         }
         Ok(book)
     }
 
-    fn from_list(lines: &[&str], has_fens: bool) -> Result<Book, OpeningsError> {
-        let mut book = Book::default();
+    fn from_list(lines: &[&str], rules: Rules, has_fens: bool) -> Result<Book, OpeningsError> {
+        let mut book = Book { rules, ..Book::default() };
         for (&text, line) in lines.iter().zip(1u64..).filter(|(text, _)| text.contains(char::is_alphanumeric))
         {
             // Above the first opening, text that is no FEN is a title or a table's heading.
@@ -115,7 +127,7 @@ impl Book {
                 text.contains(":W") || has_fens && !book.openings.is_empty() && !holds_a_move(text);
             match fen_in(text).or(is_bad_fen.then_some(text)) {
                 Some(fen) => {
-                    let start = fen.parse().map_err(|error| OpeningsError::Fen {
+                    let start = parse_fen(rules, fen).map_err(|error| OpeningsError::Fen {
                         line,
                         text: excerpt(fen),
                         error,
@@ -128,7 +140,7 @@ impl Book {
         Ok(book)
     }
 
-    fn add_moves(&mut self, text: &str, line: u64) -> io::Result<()> {
+    fn add_moves(&mut self, text: &str, line: u64) -> Result<(), PdnError> {
         let is_label = |column: &&str| {
             starts_with_word(column) && !holds_a_move(column) && !column.contains(['{', '}', '(', ')'])
         };
@@ -136,7 +148,7 @@ impl Book {
             text.split(['\t', ';', ',']).filter(|column| !is_label(column)).collect::<Vec<_>>().join(" ");
         let may_be_title = self.openings.is_empty() && starts_with_word(text);
         let mut is_read = false;
-        for game in PdnReader::new(moves.as_bytes()) {
+        for game in PdnReader::with_rules(moves.as_bytes(), Some(self.rules))? {
             match game {
                 Ok(game) if may_be_title && game.plies() < 2 => continue,
                 Ok(game) => {
@@ -146,7 +158,7 @@ impl Book {
                     self.openings.push((format!("line {line}"), game.game().clone()));
                 }
                 Err(PdnError::Game(bad)) => self.leave_out(&format!("line {line}: {}", bad.reason)),
-                Err(PdnError::Io(error)) => return Err(error),
+                Err(error) => return Err(error),
             }
             is_read = true;
         }
@@ -184,7 +196,8 @@ fn fen_in(line: &str) -> Option<&str> {
 }
 
 fn starts_with_word(text: &str) -> bool {
-    text.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(char::is_alphabetic)
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    text.starts_with(char::is_alphabetic) && !text.get(..5).is_some_and(holds_a_move)
 }
 
 #[cfg(test)]
@@ -205,7 +218,7 @@ mod tests {
     /// Each opening's moves, and the warnings.
     fn read(text: &str) -> (Vec<String>, String) {
         let mut warnings = Vec::new();
-        let openings = parse_openings(text, None, &mut |warning| warnings.push(warning)).unwrap();
+        let openings = parse_openings(text, None, None, &mut |warning| warnings.push(warning)).unwrap();
         (openings.iter().map(moves).collect(), warnings.join("\n"))
     }
 
@@ -261,14 +274,14 @@ mod tests {
 
         #[test]
         fn no_text_panics(text in "([BW]:[WB]|11-15|9-1[34]|2[23]-1[789]|[0-9]|[-x,.:;#K*\t\r\n \"{}\\[]|é|\\PC){0,40}") {
-            let _ = parse_openings(&text, Some(2), &mut drop);
+            let _ = parse_openings(&text, None, Some(2), &mut drop);
         }
 
         #[test]
-        fn each_layout_reads_back(seed: u64, plies in 1..9usize, count in 1..6usize) {
-            let opening = |index| random_opening(plies, &mut Seed(seed).stream(Purpose::Play, index));
+        fn each_layout_reads_back(seed: u64, rules in proptest::sample::select(Rules::ALL), plies in 1..9usize, count in 1..6usize) {
+            let opening = |index| random_opening(rules, plies, &mut Seed(seed).stream(Purpose::Play, index));
             let games: Vec<Checkers> = (0..count).map(opening).collect();
-            let starts = random_positions(seed).map(Checkers::new).filter(|game| game.outcome().is_none());
+            let starts = random_positions(seed).map(|start| Checkers::new(start.with_rules(rules))).filter(|game| game.outcome().is_none());
             let starts: Vec<Checkers> = starts.take(count).collect();
             for (games, write) in [
                 (&games, (|game| moves(game) + "\n") as fn(&Checkers) -> String),
@@ -276,7 +289,7 @@ mod tests {
                 (&starts, |game| format!("{}\n", game.position())),
             ] {
                 let text: String = games.iter().map(write).collect();
-                let found = parse_openings(&text, None, &mut |warning| panic!("{warning}")).unwrap();
+                let found = parse_openings(&text, Some(rules), None, &mut |warning| panic!("{warning}")).unwrap();
                 prop_assert_eq!(&found, games, "{}", text);
             }
         }

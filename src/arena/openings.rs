@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use rand::seq::IndexedRandom;
 
-use crate::checkers::{Checkers, MoveList, Position};
+use crate::checkers::{Checkers, MoveList, Position, Rules};
 use crate::game::Game;
-use crate::search::{Evaluator, Exact, Material, Score};
+use crate::search::{Count, Exact, Score};
 use crate::seed::{Purpose, Seed, Stream};
 
 const MATCH_PLIES: usize = 6;
@@ -19,7 +19,7 @@ const BALANCE_DEPTH: u32 = 6;
 /// When more tries in a row than this give a repeated or unbalanced opening, those of one length count as used up.
 const MOST_MISSES: usize = 200;
 
-/// `count` openings with different final positions, in each of which neither side wins a piece by force
+/// `count` English openings with different final positions, in each of which neither side wins a piece by force
 /// within six plies. They are six plies long, and longer once those run out.
 pub fn balanced_openings(count: usize, seed: u64) -> Vec<Checkers> {
     BalancedOpenings::new(seed).take(count).collect()
@@ -27,15 +27,22 @@ pub fn balanced_openings(count: usize, seed: u64) -> Vec<Checkers> {
 
 /// The openings of [`balanced_openings`], one at a time and without end.
 pub struct BalancedOpenings {
+    rules: Rules,
     stream: Stream,
     plies: usize,
     seen: HashSet<Position>,
 }
 
 impl BalancedOpenings {
-    /// The openings that `seed` picks.
+    /// The English openings that `seed` picks.
     pub fn new(seed: u64) -> BalancedOpenings {
+        BalancedOpenings::with_rules(seed, Rules::default())
+    }
+
+    /// The same for any game.
+    pub fn with_rules(seed: u64, rules: Rules) -> BalancedOpenings {
         BalancedOpenings {
+            rules,
             stream: Seed(seed).stream(Purpose::Openings, 0),
             plies: MATCH_PLIES,
             seen: HashSet::new(),
@@ -49,7 +56,7 @@ impl Iterator for BalancedOpenings {
     fn next(&mut self) -> Option<Checkers> {
         loop {
             for _ in 0..=MOST_MISSES {
-                let opening = random_opening(self.plies, &mut self.stream);
+                let opening = random_opening(self.rules, self.plies, &mut self.stream);
                 if self.seen.insert(*opening.position()) && is_balanced(opening.position()) {
                     return Some(opening);
                 }
@@ -60,9 +67,9 @@ impl Iterator for BalancedOpenings {
 }
 
 /// A balanced opening that [`balanced_openings`] never gives.
-pub(crate) fn selection_opening(stream: &mut Stream) -> Checkers {
+pub(crate) fn selection_opening(rules: Rules, stream: &mut Stream) -> Checkers {
     loop {
-        let opening = random_opening(SELECTION_PLIES, stream);
+        let opening = random_opening(rules, SELECTION_PLIES, stream);
         if is_balanced(opening.position()) {
             return opening;
         }
@@ -70,8 +77,8 @@ pub(crate) fn selection_opening(stream: &mut Stream) -> Checkers {
 }
 
 /// Up to `plies` random moves, whatever they give away.
-pub(crate) fn random_opening(plies: usize, stream: &mut Stream) -> Checkers {
-    let mut game = Checkers::default();
+pub(crate) fn random_opening(rules: Rules, plies: usize, stream: &mut Stream) -> Checkers {
+    let mut game = Checkers::new(rules.start());
     for _ in 0..plies {
         let mut moves = MoveList::new();
         game.position().generate(&mut moves);
@@ -84,14 +91,6 @@ pub(crate) fn random_opening(plies: usize, stream: &mut Stream) -> Checkers {
 
 /// Whether neither side wins a piece by force within `BALANCE_DEPTH` plies.
 pub(super) fn is_balanced(position: &Position) -> bool {
-    struct Count;
-
-    impl Evaluator for Count {
-        fn evaluate(&mut self, position: &Position) -> Score {
-            Material::balance(position)
-        }
-    }
-
     Exact::new(Count).value(position, BALANCE_DEPTH) == Score::DRAW
 }
 

@@ -1,7 +1,7 @@
 //! Batches of paired games: each opening is played from both sides, under the referee.
 
 use super::{Tally, selection_opening};
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::executor::{Cancelled, Executor};
 use crate::game::{Player, Referee, Side};
 use crate::search::{Evaluator, SearchStats, Searcher};
@@ -28,6 +28,7 @@ pub fn play_match<A: Player<Checkers>, B: Player<Checkers>>(
 /// A match inside a run, on `pairs` openings from [`selection_opening`].
 pub(crate) fn selection_match<A: Evaluator, B: Evaluator>(
     executor: &Executor,
+    rules: Rules,
     pairs: usize,
     seed: Seed,
     a: impl Fn() -> Searcher<A> + Sync,
@@ -38,7 +39,7 @@ pub(crate) fn selection_match<A: Evaluator, B: Evaluator>(
         player
     }
     let (a, b) = (|| stoppable(a(), executor), || stoppable(b(), executor));
-    let opening = |index| selection_opening(&mut seed.stream(Purpose::Openings, index));
+    let opening = |index| selection_opening(rules, &mut seed.stream(Purpose::Openings, index));
     play_pairs(executor, pairs, opening, a, b, |a, b| [a.stats(), b.stats()].into_iter().sum())
 }
 

@@ -12,7 +12,7 @@ const MOST_PIECES_A_SIDE: u32 = 12;
 /// A side's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
-    /// Starts on squares 1 to 12 and moves first. Also called Red.
+    /// Starts on squares 1 to 12, and moves first in English checkers. Also called Red.
     Black,
     /// Starts on squares 21 to 32.
     White,
@@ -30,6 +30,7 @@ impl Not for Color {
     }
 }
 
+/// Black is [`Side::First`] under every rule set, even one in which White opens.
 impl From<Color> for Side {
     fn from(color: Color) -> Side {
         match color {

@@ -1,31 +1,7 @@
-//! A game of checkers: its moves so far, and the draw rules that depend on them.
+//! A game of checkers: its moves so far.
 
-use std::fmt;
-
-use super::{Move, Position};
+use super::{Move, Position, Rules};
 use crate::game::{Game, Outcome, Side};
-
-/// Forty moves by each side.
-pub(crate) const QUIET_PLY_LIMIT: usize = 80;
-
-/// The rule that makes a game a draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DrawRule {
-    /// One position has occurred three times with the same side to move.
-    Repetition,
-    /// Each side has made 40 moves with no capture and no move of a man.
-    FortyMoves,
-}
-
-impl fmt::Display for DrawRule {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            DrawRule::Repetition => "the same position for the third time",
-            DrawRule::FortyMoves => "40 moves each with no capture and no man moved",
-        })
-    }
-}
 
 /// A game of checkers, played through the [`Game`] trait.
 ///
@@ -51,6 +27,11 @@ impl Checkers {
         &self.positions[self.moves.len()]
     }
 
+    /// The rules that it is played by, which are those of its start.
+    pub fn rules(&self) -> Rules {
+        self.positions[0].rules()
+    }
+
     /// Every position so far, from the start to the current one.
     pub fn positions(&self) -> &[Position] {
         &self.positions
@@ -68,16 +49,6 @@ impl Checkers {
         let latest_first = self.positions.iter().zip(&self.moves).rev();
         self.quiet_plies = latest_first.take_while(|(before, played)| before.is_reversible(**played)).count();
         Some(undone)
-    }
-
-    /// The rule under which a draw can be claimed now.
-    pub fn draw_rule(&self) -> Option<DrawRule> {
-        let occurrences = self.recurrable().iter().filter(|&seen| seen == self.position()).count();
-        if occurrences >= 3 {
-            Some(DrawRule::Repetition)
-        } else {
-            (self.quiet_plies >= QUIET_PLY_LIMIT).then_some(DrawRule::FortyMoves)
-        }
     }
 
     /// The game as it was after its first `plies`.

@@ -1,7 +1,8 @@
-//! Chains of jumps.
+//! Every chain of jumps that one piece can make, before precedence chooses among them.
 
+use super::generator::{Generator, firing_lines, run_ups};
 use super::square::{CAN_JUMP, ROTATION};
-use super::{Color, Move, MoveList, Position, Square};
+use super::{CROWNING_ROW, Color, Move, Position, Square};
 
 /// The rotation to the square jumped over, by the rotation to the landing square.
 const HALFWAY: [u8; 32] = {
@@ -13,33 +14,80 @@ const HALFWAY: [u8; 32] = {
     halfway
 };
 
-/// One piece in the middle of its move.
-struct Jumper {
-    from: Square,
-    /// The pieces that he may take in Black's directions, and in White's.
-    capturable: [u32; 2],
-    /// Includes his own starting square, on which a king may land again.
-    empty: u32,
+/// What is remembered of a chain as it grows.
+pub(super) trait Trail: Copy {
+    fn after_hop(self, landing: Square, took_king: bool) -> Self;
 }
 
-/// The piece taken by a jump between two squares.
+impl Trail for () {
+    #[inline(always)]
+    fn after_hop(self, _: Square, _: bool) {}
+}
+
+/// One piece in the middle of its move.
+#[derive(Clone, Copy)]
+struct Jumper<const R: usize> {
+    from: Square,
+    is_king: bool,
+    /// Whether he began the move as a man, and is a king now.
+    was_crowned: bool,
+    /// The pieces that he may take in Black's directions, and in White's.
+    capturable: [u32; 2],
+    them: u32,
+    kings: u32,
+    /// Includes his own starting square, on which he may land again.
+    empty: u32,
+    crowning_row: u32,
+}
+
+/// The piece taken by a short jump between two squares.
 #[inline(always)]
 fn jumped(at: Square, landing: Square) -> u32 {
     at.mask().rotate_left(HALFWAY[landing.bit().wrapping_sub(at.bit()) % 32].into())
 }
 
-impl Jumper {
+impl<const R: usize> Generator<'_, R> {
+    /// Calls `found` with each finished chain of `jumpers`, and with what has become of `trail` along it.
     #[inline(always)]
-    fn new(position: &Position, from: Square) -> Jumper {
-        // A man keeps a man's directions to the end, which is why crowning ends the move.
+    pub fn each_chain<T: Trail>(self, jumpers: u32, trail: T, mut found: impl FnMut(Move, T)) {
+        for from in Square::each(jumpers) {
+            let jumper = Jumper::<R>::new(self.0, from);
+            match jumper.flies() {
+                true => jumper.each_flight(from, 0, trail, &mut found),
+                false => jumper.each_route(from, 0, trail, &mut found),
+            }
+        }
+    }
+}
+
+impl<const R: usize> Jumper<R> {
+    #[inline(always)]
+    fn new(position: &Position, from: Square) -> Self {
+        let (&Position { them, kings, .. }, rules) = (position, Generator::<R>::RULES);
+        let is_king = kings & from.mask() != 0;
+        let prey = if rules.men_capture_kings || is_king { them } else { them & !kings };
+        // A man keeps a man's directions to the end. If those are forwards, crowning ends the move.
         let capturable = [Color::Black, Color::White].map(|heading| {
-            let allowed = (position.kings & from.mask() != 0) | (position.turn() == heading);
-            position.them & u32::from(allowed).wrapping_neg()
+            let allowed = rules.men_capture_backwards | is_king | (position.turn() == heading);
+            prey & u32::from(allowed).wrapping_neg()
         });
-        Jumper { from, capturable, empty: position.empty() | from.mask() }
+        let (empty, crowning_row) = (position.empty() | from.mask(), CROWNING_ROW[position.turn() as usize]);
+        Jumper { from, is_king, was_crowned: false, capturable, them, kings, empty, crowning_row }
     }
 
-    /// Where one jump from `at` can land without taking any of `excluded`.
+    #[inline(always)]
+    fn flies(&self) -> bool {
+        Generator::<R>::RULES.flying_kings && self.is_king
+    }
+
+    #[inline(always)]
+    fn ending_on(&self, to: Square, captured: u32) -> Move {
+        let crowned_in_passing =
+            Generator::<R>::RULES.crowns_in_passing && self.was_crowned && to.mask() & self.crowning_row == 0;
+        Move { captured, from: self.from, to, crowned_in_passing }
+    }
+
+    /// Where one short jump from `at` can land without taking any of `excluded`.
     #[inline(always)]
     fn landings(&self, at: Square, excluded: u32) -> u32 {
         let beyond = (0..4).fold(0, |beyond, direction| {
@@ -53,63 +101,62 @@ impl Jumper {
 
     /// Most jumps end after one hop, so only the rest pay for a call.
     #[inline(always)]
-    fn each_route(&self, at: Square, captured: u32, found: &mut impl FnMut(Move)) {
+    fn each_route<T: Trail>(&self, at: Square, captured: u32, trail: T, found: &mut impl FnMut(Move, T)) {
         for to in Square::each(self.landings(at, captured)) {
-            let captured = captured | jumped(at, to);
-            match self.landings(to, captured) {
-                0 => found(Move { captured, from: self.from, to }),
-                _ => self.each_longer_route(to, captured, found),
+            let (captured, trail) =
+                (captured | jumped(at, to), trail.after_hop(to, jumped(at, to) & self.kings != 0));
+            if Generator::<R>::RULES.crowns_in_passing && !self.is_king && to.mask() & self.crowning_row != 0
+            {
+                self.go_on_as_king(to, captured, trail, found);
+            } else if self.landings(to, captured) == 0 {
+                found(self.ending_on(to, captured), trail);
+            } else {
+                self.each_longer_route(to, captured, trail, found);
             }
         }
     }
 
     #[inline(never)]
-    fn each_longer_route(&self, at: Square, captured: u32, found: &mut impl FnMut(Move)) {
-        self.each_route(at, captured, found);
+    fn each_longer_route<T: Trail>(
+        &self,
+        at: Square,
+        captured: u32,
+        trail: T,
+        found: &mut impl FnMut(Move, T),
+    ) {
+        self.each_route(at, captured, trail, found);
     }
 
-    fn trace(&self, wanted: Move, captured: u32, route: &mut Vec<Square>, routes: &mut Vec<Vec<Square>>) {
-        let at = route[route.len() - 1];
-        if captured == wanted.captured && at == wanted.to {
-            routes.push(route.clone());
-        }
-        for landing in Square::each(self.landings(at, captured | !wanted.captured)) {
-            route.push(landing);
-            self.trace(wanted, captured | jumped(at, landing), route, routes);
-            route.pop();
+    #[inline(never)]
+    fn go_on_as_king<T: Trail>(&self, at: Square, captured: u32, trail: T, found: &mut impl FnMut(Move, T)) {
+        let king = Jumper { is_king: true, was_crowned: true, capturable: [self.them; 2], ..*self };
+        if king.flies() && firing_lines(self.them & !captured, self.empty) & at.mask() != 0 {
+            king.each_flight(at, captured, trail, found);
+        } else if king.landings(at, captured) != 0 {
+            king.each_longer_route(at, captured, trail, found);
+        } else {
+            found(king.ending_on(at, captured), trail);
         }
     }
-}
 
-impl Position {
-    /// Every way to make a legal move, as the starting square and each landing square.
-    ///
-    /// There is more than one only where a king's jumps close a loop.
-    pub fn routes(&self, played: Move) -> Vec<Vec<Square>> {
-        if !played.is_capture() {
-            return vec![vec![played.from, played.to]];
-        }
-        let mut routes = Vec::new();
-        Jumper::new(self, played.from).trace(played, 0, &mut vec![played.from], &mut routes);
-        routes
-    }
-
-    /// Fills an empty list with the distinct captures of `jumpers`.
-    #[inline]
-    pub(crate) fn captures(&self, jumpers: u32, moves: &mut MoveList) {
-        self.each_jump_route(jumpers, |capture| {
-            // Two routes make one move only by going round a loop, which takes four pieces.
-            let without_lowest = |set: u32| set & set.wrapping_sub(1);
-            if without_lowest(without_lowest(capture.captured)) == 0 || !moves.contains(&capture) {
-                moves.push(capture);
+    /// A flying king's chains. He must land where he can capture again, if there is such a square.
+    #[inline(never)]
+    fn each_flight<T: Trail>(&self, at: Square, captured: u32, trail: T, found: &mut impl FnMut(Move, T)) {
+        for (direction, rotation) in ROTATION.into_iter().enumerate() {
+            let in_sight = |from: u32| run_ups(from, self.empty, direction).rotate_left(rotation);
+            let target = in_sight(at.mask()) & self.them & !captured;
+            let landings = if target == 0 { 0 } else { in_sight(target) & self.empty };
+            if landings == 0 {
+                continue;
             }
-        });
-    }
-
-    #[inline]
-    pub(super) fn each_jump_route(&self, jumpers: u32, mut found: impl FnMut(Move)) {
-        for from in Square::each(jumpers) {
-            Jumper::new(self, from).each_route(from, 0, &mut found);
+            let (captured, took_king) = (captured | target, target & self.kings != 0);
+            let onward = landings & firing_lines(self.them & !captured, self.empty);
+            for to in Square::each(onward) {
+                self.each_flight(to, captured, trail.after_hop(to, took_king), found);
+            }
+            for to in Square::each(if onward == 0 { landings } else { 0 }) {
+                found(self.ending_on(to, captured), trail.after_hop(to, took_king));
+            }
         }
     }
 }
@@ -117,6 +164,7 @@ impl Position {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::checkers::MoveList;
 
     fn subsets(set: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(set), move |&subset| (subset != 0).then(|| (subset - 1) & set))
@@ -125,7 +173,7 @@ mod tests {
     /// A piece only ever lands on eight squares, and jumps over nine. The four such lattices are
     /// independent at best, so the sum of their worst cases bounds every position.
     #[test]
-    fn the_move_list_holds_any_position() {
+    fn the_move_list_holds_any_position_without_flying_kings() {
         let worst_case = |corner: (u8, u8)| {
             let on_lattice = |square: &Square| {
                 let (column, row) = square.coordinates();
@@ -143,7 +191,7 @@ mod tests {
                 let position =
                     Position::new(crate::checkers::Board { black: kings, white, kings }, Color::Black);
                 let mut routes = 0;
-                position.each_jump_route(position.jumpers(), |_| routes += 1);
+                Generator::<0>(&position).each_chain(position.jumpers(), (), |_, ()| routes += 1);
                 routes
             });
             routes.max().unwrap()

@@ -1,9 +1,12 @@
-//! The rules of English checkers.
+//! The rules of English checkers, and of six other games on 64 squares.
 //!
-//! A [`Board`] is three `u32`s, a [`Position`] adds the side to move, and [`Checkers`] adds the history
-//! that the draw rules need. Positions are values: playing a move gives a new one.
+//! A [`Board`] is three `u32`s, a [`Position`] adds the side to move and the [`Rules`], and [`Checkers`] adds the
+//! history that the draw rules need. Positions are values: playing a move gives a new one.
 
 mod board;
+mod captures;
+mod draws;
+mod generator;
 mod history;
 mod jumps;
 mod moves;
@@ -12,17 +15,23 @@ mod perft;
 mod position;
 #[cfg(test)]
 pub(crate) mod reference;
+mod rules;
 mod safety;
 mod sets;
 mod square;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod twin;
 
 pub use board::{Board, BoardError, Color, Piece};
-pub(crate) use history::QUIET_PLY_LIMIT;
-pub use history::{Checkers, DrawRule};
+pub use draws::DrawRule;
+pub use history::Checkers;
 pub use moves::Move;
 pub(crate) use moves::{MoveList, Step, Steps};
 pub use numbering::{Numbering, UnknownNumbering};
 pub use perft::{Counting, perft};
 pub(crate) use position::CROWNING_ROW;
 pub use position::Position;
+pub use rules::{MixedRules, Rules, UnknownRules};
 pub use square::Square;

@@ -4,7 +4,9 @@ use std::fmt;
 
 use arrayvec::ArrayVec;
 
-use super::square::{ROTATION, Square};
+use super::generator::unlikely;
+use super::square::{OFFSETS, ROTATION};
+use super::{Position, Square};
 
 /// A step or a whole chain of jumps.
 ///
@@ -14,11 +16,13 @@ pub struct Move {
     pub(super) captured: u32,
     pub(super) from: Square,
     pub(super) to: Square,
+    /// Whether a man becomes a king on the way, and ends elsewhere.
+    pub(super) crowned_in_passing: bool,
 }
 
 const _: () = assert!(size_of::<Move>() == 8);
 
-/// Room for every jump route of any position; a test in `jumps` derives the bound.
+/// Room for every step of any position, and for every jump route without flying kings, as a test in `jumps` shows.
 pub(crate) type MoveList = ArrayVec<Move, 160>;
 
 impl Move {
@@ -57,7 +61,7 @@ impl Move {
     }
 }
 
-/// The short form, `11-15` or `9x25`.
+/// The short form in English numbers, `11-15` or `9x25`. [`write_move`](crate::notation::write_move) suits every game.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}{}", self.from, if self.is_capture() { 'x' } else { '-' }, self.to)
@@ -71,6 +75,8 @@ impl fmt::Debug for Move {
 }
 
 /// A non-capturing move in one byte: `32 * direction + square`.
+///
+/// The square is the last that the piece leaves, which for a flying king may be an empty one on his way.
 #[derive(Clone, Copy)]
 pub(crate) struct Step(u8);
 
@@ -79,7 +85,7 @@ const SURROUNDINGS: [u32; 128] = {
     let (mut sets, mut at) = ([0; 128], 0);
     while at < 128 * 32 {
         let (step, square) = (Step((at / 32) as u8), Square::from_bit(at));
-        let (to, other) = (step.as_move().to.coordinates(), square.coordinates());
+        let (to, other) = (step.to().coordinates(), square.coordinates());
         if to.0.abs_diff(other.0) + to.1.abs_diff(other.1) <= 2 {
             sets[step.0 as usize] |= square.mask();
         }
@@ -100,15 +106,43 @@ impl Step {
     }
 
     #[inline(always)]
-    pub const fn as_move(self) -> Move {
-        let to = Square::from_bit(self.0 as u32 + ROTATION[self.0 as usize / 32 % 4]);
-        Move { captured: 0, from: Square::from_bit(self.0 as u32), to }
+    const fn to(self) -> Square {
+        Square::from_bit(self.0 as u32 + ROTATION[self.0 as usize / 32 % 4])
     }
 
     /// The square that it goes to and the eight around that.
     #[inline(always)]
     pub fn surroundings(self) -> u32 {
         SURROUNDINGS[usize::from(self.0 % 128)]
+    }
+}
+
+impl Position {
+    /// One of its steps as a move.
+    #[inline(always)]
+    pub(crate) fn move_of(&self, step: Step) -> Move {
+        let mut from = Square::from_bit(step.0.into());
+        while self.us & from.mask() == 0 {
+            unlikely();
+            from = Square::from_bit(from.bit() as u32 + 32 - ROTATION[step.0 as usize / 32 % 4]);
+        }
+        Move { captured: 0, from, to: step.to(), crowned_in_passing: false }
+    }
+
+    /// The position after one of its steps.
+    #[inline(always)]
+    pub(crate) fn after_step(&self, step: Step) -> Position {
+        self.after(self.move_of(step))
+    }
+
+    /// The step that is `played`, if it has one.
+    pub(crate) fn step_of(&self, played: Move) -> Option<Step> {
+        let ((column, row), (to_column, to_row)) = (played.from.coordinates(), played.to.coordinates());
+        let way = (to_column.cmp(&column) as i8, to_row.cmp(&row) as i8);
+        let direction = OFFSETS.iter().position(|&offset| offset == way)?;
+        let last = Square::from_bit(played.to.bit() as u32 + 32 - ROTATION[direction]);
+        let step = Step((32 * direction + last.bit()) as u8);
+        (self.steps().contains(step) && self.move_of(step) == played).then_some(step)
     }
 }
 
@@ -156,12 +190,6 @@ impl Steps {
         (0..count).fold(self.0, |rest, _| rest & rest.wrapping_sub(1)) != 0
     }
 
-    /// The one that is `played`, if any is.
-    pub fn named(self, played: Move) -> Option<Step> {
-        let mut from_there = (0..4).map(|direction| Step(32 * direction + played.from.bit() as u8));
-        from_there.find(|&step| self.contains(step) && step.as_move() == played)
-    }
-
     /// Visits each in order. It is quicker than iterating, as it works on one machine word at a time.
     #[inline(always)]
     pub fn each(self, mut visit: impl FnMut(Step)) {
@@ -173,7 +201,7 @@ impl Steps {
         }
     }
 
-    /// The steps of the pieces on these squares.
+    /// The steps that last leave one of these squares.
     #[inline]
     pub fn of(self, squares: u32) -> Steps {
         let twice = u64::from(squares) << 32 | u64::from(squares);
@@ -181,9 +209,9 @@ impl Steps {
     }
 
     /// Removes one step: from the first of `killers` that has any, or else the first in order.
-    /// Returns it both as a set of one and as a move.
+    /// Returns it both as a set of one and as itself.
     #[inline]
-    pub fn pop_preferring<const N: usize>(&mut self, killers: [Steps; N]) -> Option<(Steps, Move)> {
+    pub fn pop_preferring<const N: usize>(&mut self, killers: [Steps; N]) -> Option<(Steps, Step)> {
         if self.is_empty() {
             return None;
         }
@@ -191,15 +219,15 @@ impl Steps {
         let choices = choices.unwrap_or(self.0);
         let (index, single) = (choices.trailing_zeros(), choices & choices.wrapping_neg());
         self.0 ^= single;
-        Some((Steps(single), Step(index as u8).as_move()))
+        Some((Steps(single), Step(index as u8)))
     }
 }
 
 impl Iterator for Steps {
-    type Item = Move;
+    type Item = Step;
 
     #[inline]
-    fn next(&mut self) -> Option<Move> {
+    fn next(&mut self) -> Option<Step> {
         self.pop_preferring([]).map(|(_, step)| step)
     }
 

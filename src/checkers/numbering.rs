@@ -36,11 +36,6 @@ impl Numbering {
     pub fn square(self, label: u8) -> Option<Square> {
         Square::all().find(|&square| self.label(square) == label)
     }
-
-    /// All squares, in order of their labels.
-    pub(crate) fn squares(self) -> impl Iterator<Item = Square> {
-        (0..=32).filter_map(move |label| self.square(label))
-    }
 }
 
 impl fmt::Display for Numbering {
@@ -83,7 +78,7 @@ mod tests {
         assert_eq!([0, 1, 32].map(|label| number(Numbering::Standard, label)), [None, Some(1), Some(32)]);
         for numbering in Numbering::ALL {
             assert!(Square::all().all(|square| numbering.square(numbering.label(square)) == Some(square)));
-            assert_eq!((numbering.squares().count(), numbering.to_string().parse()), (32, Ok(numbering)));
+            assert_eq!(numbering.to_string().parse(), Ok(numbering));
         }
     }
 }

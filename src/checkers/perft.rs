@@ -1,5 +1,7 @@
 //! Counting the leaves of the move tree, to check and time the move generator.
 
+use super::generator::Generator;
+use super::rules::Specialised;
 use super::{MoveList, Position};
 
 /// What [`perft`] does with jump routes that lead to the same position.
@@ -13,22 +15,38 @@ pub enum Counting {
 
 /// The number of ways to play exactly `depth` plies, ignoring the draw rules.
 pub fn perft(position: &Position, depth: u32, counting: Counting) -> u64 {
-    if depth == 0 {
-        return 1;
+    if depth == 0 { 1 } else { position.rules().specialise(Perft(position, depth, counting)) }
+}
+
+struct Perft<'a>(&'a Position, u32, Counting);
+
+impl Specialised for Perft<'_> {
+    type Output = u64;
+
+    fn run<const R: usize>(self) -> u64 {
+        leaves::<R>(self.0, self.1, self.2)
     }
-    let below = |played| if depth == 1 { 1 } else { perft(&position.after(played), depth - 1, counting) };
-    match (position.jumpers(), counting) {
-        (0, _) if depth == 1 => position.steps().count() as u64,
-        (0, _) => position.steps().map(below).sum(),
-        (jumpers, Counting::Paths) => {
-            let mut leaves = 0;
-            position.each_jump_route(jumpers, |capture| leaves += below(capture));
-            leaves
+}
+
+fn leaves<const R: usize>(position: &Position, depth: u32, counting: Counting) -> u64 {
+    let (generator, rules) = (Generator::<R>(position), Generator::<R>::RULES);
+    let below =
+        |played| if depth == 1 { 1 } else { leaves::<R>(&position.after(played), depth - 1, counting) };
+    let mut captures = MoveList::new();
+    match (generator.jumpers(), counting) {
+        (0, _) if depth == 1 => return generator.steps().count() as u64,
+        (0, _) => return generator.steps().map(|step| below(position.move_of(step))).sum(),
+        (jumpers, Counting::Paths) if rules.precedence.is_empty() => {
+            let mut total = 0;
+            generator.each_chain(jumpers, (), |capture, ()| total += below(capture));
+            return total;
         }
-        (jumpers, Counting::Merged) => {
-            let mut captures = MoveList::new();
-            position.captures(jumpers, &mut captures);
-            captures.iter().copied().map(below).sum()
-        }
+        (jumpers, Counting::Paths) => generator.collect::<false>(jumpers, &mut captures),
+        (jumpers, Counting::Merged) => generator.collect::<true>(jumpers, &mut captures),
+    }
+    match counting {
+        _ if !captures.is_full() => captures.iter().copied().map(below).sum(),
+        Counting::Paths => position.capture_of_each_route().into_iter().map(below).sum(),
+        Counting::Merged => position.legal_moves().into_iter().map(below).sum(),
     }
 }

@@ -1,17 +1,20 @@
 //! A board with a side to move: which moves it has, and what they lead to.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use super::square::{CAN_JUMP, CAN_STEP, ROTATION, numbered};
-use super::{Board, Color, Move, MoveList, Steps};
+use super::square::numbered;
+use super::{Board, Color, Move, MoveList, Rules};
 
 /// Where Black's men are crowned, and where White's are.
 pub(crate) const CROWNING_ROW: [u32; 2] = [numbered(29, 32), numbered(1, 4)];
 
-/// A man can only ever reach the far one of these rows.
+/// A man's step can only ever reach the far one of these rows.
 const BACK_ROWS: u32 = CROWNING_ROW[0] | CROWNING_ROW[1];
 
-/// A board and the side to move. It parses from and prints as FEN.
+/// A board, the side to move and the rules. It prints as FEN, and an English one parses from that.
+///
+/// [`parse_fen`](crate::notation::parse_fen) reads the positions of other games.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     // Held from the mover's side, so that move generation never asks whose turn it is.
@@ -19,33 +22,47 @@ pub struct Position {
     pub(super) them: u32,
     pub(super) kings: u32,
     turn: Color,
+    rules: Rules,
 }
 
 impl Position {
-    /// The position before the first move.
+    /// The position before the first move of English checkers.
     pub const START: Position = Position::new(Board::START, Color::Black);
 
-    /// `board` with `turn` to move.
+    /// `board` with `turn` to move, under English rules.
     pub const fn new(board: Board, turn: Color) -> Position {
-        let Board { black, white, kings } = board;
+        let (Board { black, white, kings }, rules) = (board, Rules::English);
         match turn {
-            Color::Black => Position { us: black, them: white, kings, turn },
-            Color::White => Position { us: white, them: black, kings, turn },
+            Color::Black => Position { us: black, them: white, kings, turn, rules },
+            Color::White => Position { us: white, them: black, kings, turn, rules },
         }
+    }
+
+    /// The same board and turn under other rules.
+    #[inline]
+    #[must_use]
+    pub const fn with_rules(self, rules: Rules) -> Position {
+        Position { rules, ..self }
+    }
+
+    /// The rules of its game.
+    #[inline]
+    pub const fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// For sets that are known to make a board.
     #[inline]
-    pub(crate) fn of_sets(us: u32, them: u32, kings: u32, turn: Color) -> Position {
+    pub(crate) fn of_sets(us: u32, them: u32, kings: u32, turn: Color, rules: Rules) -> Position {
         debug_assert!(us & them == 0 && kings & !(us | them) == 0);
-        Position { us, them, kings, turn }
+        Position { us, them, kings, turn, rules }
     }
 
     /// The same game with the board turned round and the colours swapped.
     #[inline]
     pub(crate) fn turned(&self) -> Position {
         let [us, them, kings] = [self.us, self.them, self.kings].map(u32::reverse_bits);
-        Position { us, them, kings, turn: !self.turn }
+        Position { us, them, kings, turn: !self.turn, ..*self }
     }
 
     #[inline]
@@ -56,7 +73,7 @@ impl Position {
     /// The same board with the other side to move.
     #[inline]
     pub(crate) fn passed(&self) -> Position {
-        Position { us: self.them, them: self.us, kings: self.kings, turn: !self.turn }
+        Position { us: self.them, them: self.us, turn: !self.turn, ..*self }
     }
 
     /// The pieces.
@@ -78,7 +95,11 @@ impl Position {
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = MoveList::new();
         self.generate(&mut moves);
-        moves.to_vec()
+        if !moves.is_full() {
+            return moves.to_vec();
+        }
+        let mut seen = HashSet::new();
+        self.capture_of_each_route().into_iter().filter(|&capture| seen.insert(capture)).collect()
     }
 
     /// The position after one of [`Position::legal_moves`].
@@ -87,12 +108,14 @@ impl Position {
     pub fn after(&self, played: Move) -> Position {
         let (from, to) = (played.from.mask(), played.to.mask());
         debug_assert!(self.us & from != 0 && played.captured & !self.them == 0, "{played} in {self}");
-        let crown = if self.kings & from != 0 { to } else { to & BACK_ROWS };
+        let crowning_row = if played.is_capture() { CROWNING_ROW[self.turn as usize] } else { BACK_ROWS };
+        let crown = if (self.kings & from != 0) | played.crowned_in_passing { to } else { to & crowning_row };
         Position {
             us: self.them & !played.captured,
             them: self.us & !from | to,
             kings: self.kings & !(from | played.captured) | crown,
             turn: !self.turn,
+            rules: self.rules,
         }
     }
 
@@ -106,7 +129,9 @@ impl Position {
     #[inline]
     pub(crate) fn only_move(&self) -> Option<Move> {
         match self.jumpers() {
-            0 => self.steps().next().filter(|_| self.steps().count() == 1),
+            0 => {
+                Some(self.steps()).filter(|steps| steps.count() == 1).map(|steps| self.move_of(steps.first()))
+            }
             jumpers => {
                 let mut captures = MoveList::new();
                 self.captures(jumpers, &mut captures);
@@ -119,31 +144,9 @@ impl Position {
     #[inline]
     pub(crate) fn generate(&self, moves: &mut MoveList) {
         match self.jumpers() {
-            0 => moves.extend(self.steps()),
+            0 => moves.extend(self.steps().map(|step| self.move_of(step))),
             jumpers => self.captures(jumpers, moves),
         }
-    }
-
-    /// The non-capturing moves, which are legal only if there is no capture.
-    #[inline]
-    pub(crate) fn steps(&self) -> Steps {
-        let empty = self.empty();
-        Steps((0..4).fold(0, |steps, direction| {
-            let movers =
-                self.movable_in(direction) & CAN_STEP[direction] & empty.rotate_right(ROTATION[direction]);
-            steps | u128::from(movers) << (32 * direction)
-        }))
-    }
-
-    /// The mover's pieces that have a capture.
-    #[inline]
-    pub(crate) fn jumpers(&self) -> u32 {
-        let empty = self.empty();
-        (0..4).fold(0, |jumpers, direction| {
-            let exposed = self.them & empty.rotate_right(ROTATION[direction]);
-            jumpers
-                | self.movable_in(direction) & CAN_JUMP[direction] & exposed.rotate_right(ROTATION[direction])
-        })
     }
 
     /// Whether `played` leaves the men as they are, so that the position could come back.
@@ -157,7 +160,7 @@ impl Position {
         (self.us | self.them).count_ones()
     }
 
-    /// A well-mixed hash, the same on every machine.
+    /// A well-mixed hash of the board and the turn, the same on every machine.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
         let sides = u64::from(self.us) << 32 | u64::from(self.them);
@@ -179,7 +182,7 @@ impl Position {
         !(self.us | self.them)
     }
 
-    /// The mover's pieces that may travel in a direction.
+    /// The mover's pieces that may step in a direction.
     #[inline]
     pub(super) fn movable_in(&self, direction: usize) -> u32 {
         let men_too = (direction < 2) == (self.turn == Color::Black);

@@ -1,24 +1,29 @@
 //! Which steps leave the other side nothing to capture.
 
+use super::generator::Generator;
 use super::square::{CAN_JUMP, ROTATION};
 use super::{Position, Steps};
 
-impl Position {
-    /// The steps after which the other side has no capture.
-    #[inline]
-    pub(crate) fn safe_steps(&self) -> Steps {
-        let (other, empty, steps) = (self.passed(), self.empty(), self.steps());
+impl<const R: usize> Generator<'_, R> {
+    #[inline(always)]
+    pub fn safe_steps(self) -> Steps {
+        let (&Position { us, kings, .. }, rules) = (self.0, Self::RULES);
+        if rules.flying_kings && kings != 0 || !rules.men_capture_kings && us & kings != 0 {
+            return self.safe_steps_by_trial();
+        }
+        let (other, empty, steps) = (self.0.passed(), self.0.empty(), self.steps());
         // For each direction, the squares that they could jump over if the square beyond were empty.
         let attacked: [u32; 4] = std::array::from_fn(|direction| {
-            (other.movable_in(direction) & CAN_JUMP[direction]).rotate_left(ROTATION[direction])
+            (Generator::<R>(&other).capturers_in(direction) & CAN_JUMP[direction])
+                .rotate_left(ROTATION[direction])
         });
         let (mut exposed, mut guards) = (0, 0);
         for (attacked, rotation) in attacked.into_iter().zip(ROTATION) {
             exposed |= attacked & empty.rotate_right(rotation);
-            guards |= (attacked & self.us).rotate_left(rotation);
+            guards |= (attacked & us).rotate_left(rotation);
         }
-        if exposed & self.us != 0 {
-            return self.steps_that_meet_a_threat();
+        if exposed & us != 0 {
+            return self.safe_steps_by_trial();
         }
         // A piece that steps straight at an attacker leaves it a square to land on.
         Steps((0..4).fold(steps.0, |safe, direction| {
@@ -27,12 +32,12 @@ impl Position {
         }))
     }
 
-    /// The same by trying each step, for a position in which a piece is under threat already.
+    /// The same by trying each step, where a piece is under threat already, or the rules set kings apart.
     #[inline(never)]
-    fn steps_that_meet_a_threat(&self) -> Steps {
+    fn safe_steps_by_trial(self) -> Steps {
         let mut safe = self.steps();
         self.steps().each(|step| {
-            if self.after(step.as_move()).must_capture() {
+            if Generator::<R>(&self.0.after_step(step)).jumpers() != 0 {
                 safe = safe.without(step.into());
             }
         });
@@ -42,13 +47,14 @@ impl Position {
 
 #[cfg(test)]
 mod tests {
-    use crate::checkers::reference::random_positions;
+    use crate::checkers::Step;
+    use crate::checkers::reference::positions_of_every_game;
 
     #[test]
     fn a_step_is_safe_if_it_offers_no_capture() {
-        for position in random_positions(21).take(20_000) {
-            let tried = position.steps().filter(|&step| !position.after(step).must_capture());
-            assert!(position.safe_steps().eq(tried), "{position}");
+        for position in positions_of_every_game(21).take(60_000) {
+            let tried = position.steps().filter(|&step| !position.after_step(step).must_capture());
+            assert!(position.safe_steps().map(Step::index).eq(tried.map(Step::index)), "{position}");
         }
     }
 }

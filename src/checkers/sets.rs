@@ -48,6 +48,16 @@ impl Position {
         self.us.count_ones() as i32 - self.them.count_ones() as i32
     }
 
+    /// 1 or -1 if the side with more pieces should win a game that has stalled, and otherwise 0.
+    ///
+    /// One flying king holds off two more pieces.
+    #[inline]
+    pub(crate) fn favourite(&self) -> i32 {
+        let (lead, kings) = (self.piece_lead(), self.kings_of_each());
+        let is_held = self.rules().set().flying_kings && kings[usize::from(lead > 0)] != 0 && lead.abs() <= 2;
+        if is_held { 0 } else { lead.signum() }
+    }
+
     /// How many more kings we have than they do.
     #[inline]
     pub(crate) fn king_lead(&self) -> i32 {
@@ -77,16 +87,16 @@ impl Position {
     /// The position with one more piece of ours, on an empty square.
     pub(crate) fn with_own_piece(&self, square: Square, king: bool) -> Position {
         let crown = if king { square.mask() } else { 0 };
-        Position::of_sets(self.us | square.mask(), self.them, self.kings | crown, self.turn())
+        Position::of_sets(self.us | square.mask(), self.them, self.kings | crown, self.turn(), self.rules())
     }
 
     pub(crate) fn without(&self, square: Square) -> Position {
         let [us, them, kings] = self.sets().map(|set| set & !square.mask());
-        Position::of_sets(us, them, kings, self.turn())
+        Position::of_sets(us, them, kings, self.turn(), self.rules())
     }
 
     /// The pieces moved by `map`, a one-to-one map of squares, with ours now those of `turn`.
     pub(crate) fn mapped(&self, map: impl Fn(u32) -> Option<u32>, turn: Color) -> Option<Position> {
-        Some(Position::of_sets(map(self.us)?, map(self.them)?, map(self.kings)?, turn))
+        Some(Position::of_sets(map(self.us)?, map(self.them)?, map(self.kings)?, turn, self.rules()))
     }
 }

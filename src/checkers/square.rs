@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-/// A dark square. People and files know it by its number, 1 to 32.
+/// A dark square. Its number, 1 to 32, is the English one, and [`Rules::label`](super::Rules::label) gives other games' names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Square(u8);
 
@@ -105,6 +105,9 @@ pub(super) const fn numbered(first: u8, last: u8) -> u32 {
 /// The left rotation that steps in each direction. Black's men use the first two, White's the others.
 pub(super) const ROTATION: [u32; 4] = [1, 7, 31, 25];
 
+/// What a step in each direction adds to the column and the row.
+pub(super) const OFFSETS: [(i8, i8); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
+
 /// For each direction, the squares from which a step stays on the board.
 pub(super) const CAN_STEP: [u32; 4] = with_room(1);
 
@@ -112,7 +115,6 @@ pub(super) const CAN_STEP: [u32; 4] = with_room(1);
 pub(super) const CAN_JUMP: [u32; 4] = with_room(2);
 
 const fn with_room(distance: i8) -> [u32; 4] {
-    const OFFSETS: [(i8, i8); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
     let mut sets = [0; 4];
     let mut index = 0;
     while index < 128 {

@@ -8,13 +8,14 @@ use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
 use super::annotation::Annotation;
-use super::inspect::START_FEN;
+use super::inspect::position;
 use super::interrupt::stop_on_signal;
 use super::judge::Judge;
-use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
+use super::options::{Knowledge, PLAYER_HELP, RulesArg, SearchLimit, Threads, named_player, warn_of_faults};
 use super::output::{self, short, span};
+use super::pdn_file::PdnFile;
 use crate::analysis::{line_text, position_warnings};
-use crate::checkers::{Checkers, Position};
+use crate::checkers::Checkers;
 use crate::game::Game;
 use crate::notation::write_move;
 use crate::players::{DEFAULT_PLAYER, PlayerConfig};
@@ -32,9 +33,11 @@ pub(super) struct Analyze {
     /// Who judges. It searches 3 million positions, or at first 50,000 for each move of a game, unless told otherwise
     #[arg(default_value = DEFAULT_PLAYER)]
     player: String,
-    /// The position
-    #[arg(long, default_value = START_FEN)]
-    fen: Position,
+    /// The position [default: the start]
+    #[arg(long)]
+    fen: Option<String>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// How many of its best moves to show, each with its line
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..))]
     lines: u8,
@@ -58,15 +61,20 @@ pub(super) struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        let player = PlayerConfig::new(&self.player, self.knowledge.options(), None, &mut output::warn)?;
+        let (named, rules) =
+            (named_player(&self.player, self.knowledge.options(), None)?, self.rules.given());
+        let (file, player) = match &self.pdn {
+            Some(path) => PdnFile::open_for(named, path, rules).map(|(file, player)| (Some(file), player))?,
+            None => (None, named.open(rules, &mut output::warn)?),
+        };
         player.check_searches()?;
         let (limit, threads) =
             (player.limit.or(self.limit.given()), player.resources.options.threads.or(self.threads));
-        match &self.pdn {
-            Some(path) => {
+        match file {
+            Some(file) => {
                 Threads::start_with(threads.unwrap_or(0))?;
                 let (judge, problem_limit) = (Judge::new(player, limit)?, limit.unwrap_or(POSITION_LIMIT));
-                Annotation { judge, problem_limit, json: self.json }.run(path, self.game)
+                Annotation { judge, problem_limit, json: self.json }.run(file, self.game)
             }
             None => {
                 let (signals, stop) = stop_on_signal()?;
@@ -77,22 +85,23 @@ impl Analyze {
     }
 
     fn position(&self, player: &PlayerConfig, limit: Limit, threads: usize, stop: Stop) -> Result<()> {
-        let (game, mut searcher, started) = (Checkers::new(self.fen), player.analyst(limit), Instant::now());
+        let start = position(player.rules(), self.fen.as_deref())?;
+        let (game, mut searcher, started) = (Checkers::new(start), player.analyst(limit), Instant::now());
         searcher.set_threads(threads);
         searcher.set_stop(stop.clone());
-        position_warnings(&self.fen).into_iter().for_each(output::warn);
+        position_warnings(&start).into_iter().for_each(output::warn);
         let Some(result) = searcher.best_lines(&game, &game.legal_moves(), self.lines.into()) else {
-            bail!("{} has no move in {}, and so has lost", self.fen.turn(), self.fen);
+            bail!("{} has no move in {}, and so has lost", start.turn(), start);
         };
         warn_of_faults(player);
         let (best, seconds) = (result.analysis(), started.elapsed().as_secs_f64());
         if self.json {
             let answer = json!({
-                "fen": self.fen.to_string(),
-                "best_move": write_move(&self.fen, best.best_move),
+                "fen": start.to_string(),
+                "best_move": write_move(&start, best.best_move),
                 "depth": best.depth,
                 "nodes": best.nodes,
-                "lines": result.lines.iter().map(|line| report::line(&self.fen, line)).collect::<Value>(),
+                "lines": result.lines.iter().map(|line| report::line(&start, line)).collect::<Value>(),
                 "interrupted": stop.is_raised(),
             });
             return output::json(&report::with_score(answer, best.score));
@@ -101,8 +110,8 @@ impl Analyze {
             0 => "from the endgame database".to_owned(),
             nodes => format!("depth {}, {} nodes in {}", best.depth, short(nodes as f64), span(seconds)),
         };
-        say!("{} to move: {work}. Scores are in men, for {0}.", self.fen.turn())?;
-        let row = |line: &Line| vec![format!("  {}", line.score), line_text(&self.fen, line, PLIES_SHOWN)];
+        say!("{} to move: {work}. Scores are in men, for {0}.", start.turn())?;
+        let row = |line: &Line| vec![format!("  {}", line.score), line_text(&start, line, PLIES_SHOWN)];
         output::table(&result.lines.iter().map(row).collect::<Vec<_>>(), 2)
     }
 }

@@ -1,7 +1,5 @@
 //! `analyze --pdn`: marks the mistakes in a file's games, and solves its problems.
 
-use std::path::Path;
-
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -9,7 +7,8 @@ use serde_json::{Value, json};
 use super::interrupt::PartialResult;
 use super::judge::Judge;
 use super::options::warn_of_faults;
-use super::{output, pdn_file};
+use super::output;
+use super::pdn_file::PdnFile;
 use crate::analysis::{Note, annotate, problem_in, solved_outcome, with_notes, with_solution};
 use crate::checkers::{Checkers, Position};
 use crate::game::Game;
@@ -35,10 +34,10 @@ struct Findings {
 
 impl Annotation {
     /// Prints every game of the file, or `only` one.
-    pub fn run(&self, path: &Path, only: Option<u64>) -> Result<()> {
+    pub fn run(&self, file: PdnFile, only: Option<u64>) -> Result<()> {
         let json = self.json;
         let totals = PartialResult::new(Totals::default(), move |totals| totals.report(json, true))?;
-        pdn_file::in_batches(path, only, |batch, progress| {
+        file.in_batches(only, |batch, progress| {
             let findings: Vec<Findings> =
                 batch.par_iter().with_max_len(1).map(|(_, game)| self.examine(game)).collect();
             totals.update(|totals| {

@@ -12,15 +12,15 @@ const NUMBER_INK: u8 = 151;
 const BLACK_INK: u8 = 16;
 const WHITE_INK: u8 = 231;
 
-/// The board with `near`'s side at the bottom, and each dark square's number beside its piece.
+/// The board with `near`'s side at the bottom, and each dark square's label beside its piece.
 pub(super) fn draw(position: &Position, near: Color, last: Option<Move>) -> String {
-    let facing = |index: u8| if near == Color::Black { index } else { 7 - index };
     let mut lines = Vec::new();
-    for row in (0..8).rev().map(facing) {
-        let cell = |column| {
-            Square::at(column, row).map_or_else(light_square, |square| dark_square(position, square, last))
+    for down in 0..8 {
+        let cell = |across| {
+            let square = position.rules().square_at(across, down, near);
+            square.map_or_else(light_square, |square| dark_square(position, square, last))
         };
-        lines.push(format!("  {}", (0..8).map(facing).map(cell).collect::<String>()).trim_end().to_owned());
+        lines.push(format!("  {}", (0..8).map(cell).collect::<String>()).trim_end().to_owned());
     }
     let symbols = |color| [false, true].map(|king| symbol(Piece { color, king }));
     if !console::colors_enabled() {
@@ -43,7 +43,7 @@ fn dark_square(position: &Position, square: Square, last: Option<Move>) -> Strin
     let empty = if console::colors_enabled() { ' ' } else { '.' };
     format!(
         "{}{}",
-        ground.clone().color256(NUMBER_INK).apply_to(format!("{square:>2}")),
+        ground.clone().color256(NUMBER_INK).apply_to(format!("{:>2}", position.rules().label(square))),
         ground.color256(ink).bold().apply_to(format!("{}  ", piece.map_or(empty, symbol)))
     )
 }

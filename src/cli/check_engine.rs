@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::options::{HubArgs, warn_if_cut_short};
 use super::output;
+use crate::checkers::Rules;
 use crate::players::hub_program;
 use crate::protocol::hub::{CheckResult, check_engine};
 use crate::text::printable;
@@ -30,7 +31,7 @@ impl CheckEngine {
             [whole] => whole.clone(),
             words => shlex::try_join(words.iter().map(String::as_str))?,
         };
-        let program = hub_program(&command, &hub)?;
+        let program = hub_program(&command, Rules::default(), &hub)?;
         let (mut checks, mut failures, mut printed) = (Vec::new(), 0, Ok(()));
         check_engine(
             &|| program.spawn().map_err(|error| error.to_string()),

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, value_parser};
 use serde_json::{Value, json};
 
+use super::inspect::position;
 use super::interrupt::PartialResult;
-use super::options::Threads;
+use super::options::{RulesArg, Threads, rules_flag};
 use super::output::{self, short, shown, span};
 use super::progress::Progress;
-use crate::checkers::Position;
+use crate::checkers::{Position, Rules};
 use crate::endgame::{self, Database, MOST_PIECES, Report, TableStats};
 use crate::notation::write_move;
 use crate::players::{QUICK_PIECES, Resources, endgame_folder};
@@ -25,6 +26,8 @@ pub(super) enum Endgame {
         #[arg(long, value_name = "N", default_value_t = QUICK_PIECES, value_parser = piece_count())]
         pieces: u32,
         #[command(flatten)]
+        rules: RulesArg,
+        #[command(flatten)]
         threads: Threads,
         /// Print JSON
         #[arg(long)]
@@ -32,7 +35,9 @@ pub(super) enum Endgame {
     },
     /// Look a position up
     Probe {
-        fen: Position,
+        fen: String,
+        #[command(flatten)]
+        rules: RulesArg,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -59,6 +64,8 @@ pub(super) struct Scope {
     /// Stop at this many pieces [default: all that has been built]
     #[arg(long, value_name = "N", value_parser = piece_count())]
     pieces: Option<u32>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -68,11 +75,19 @@ fn piece_count() -> impl clap::builder::TypedValueParser<Value = u32> {
     value_parser!(u32).range(2..=i64::from(MOST_PIECES))
 }
 
+/// What to type to build a database.
+pub(super) fn build_command(rules: Rules, pieces: u32) -> String {
+    format!("crownhead endgame build --pieces {pieces}{}", rules_flag(rules))
+}
+
 impl Scope {
-    fn pieces(&self, folder: &Path) -> Result<u32> {
-        self.pieces.or_else(|| Database::begun(folder)).with_context(|| {
-            format!("{} holds no database; `crownhead endgame build --pieces 4` builds one", folder.display())
-        })
+    fn resolve(&self, folder: &Path) -> Result<(Rules, u32)> {
+        let rules = self.rules.or_default();
+        let pieces = self.pieces.or_else(|| Database::begun(folder, rules)).with_context(|| {
+            let (folder, command) = (endgame::folder_of(folder, rules), build_command(rules, QUICK_PIECES));
+            format!("{} holds no database; `{command}` builds one", folder.display())
+        })?;
+        Ok((rules, pieces))
     }
 }
 
@@ -80,28 +95,34 @@ impl Endgame {
     pub fn run(self) -> Result<()> {
         let folder = endgame_folder()?;
         match self {
-            Endgame::Build { pieces, threads, json } => {
+            Endgame::Build { pieces, rules, threads, json } => {
                 threads.start()?;
-                build(&folder, pieces, json)
+                build(&folder, rules.or_default(), pieces, json)
             }
-            Endgame::Probe { fen, json } => probe(&folder, &fen, json),
+            Endgame::Probe { fen, rules, json } => {
+                probe(&folder, &position(rules.or_default(), Some(&fen))?, json)
+            }
             Endgame::Stats { scope, classes } => {
-                stats(&Database::open(&folder, scope.pieces(&folder)?)?, classes, scope.json)
+                let (rules, pieces) = scope.resolve(&folder)?;
+                stats(&Database::open(&folder, rules, pieces)?, classes, scope.json)
             }
             Endgame::Verify { scope, threads } => {
                 threads.start()?;
-                verify(&folder, scope.pieces(&folder)?, scope.json)
+                let (rules, pieces) = scope.resolve(&folder)?;
+                verify(&folder, rules, pieces, scope.json)
             }
         }
     }
 }
 
-fn build(folder: &Path, pieces: u32, json: bool) -> Result<()> {
+fn build(folder: &Path, rules: Rules, pieces: u32, json: bool) -> Result<()> {
     let started = Instant::now();
-    let advice = format!("`crownhead endgame build --pieces {pieces}` goes on from the files that are done.");
-    let built =
-        with_progress("Solving", pieces, json, advice, |watch| endgame::build(folder, pieces, watch))??;
-    let (bytes, seconds) = (Database::bytes(pieces), started.elapsed().as_secs_f64());
+    let advice = format!("`{}` goes on from the files that are done.", build_command(rules, pieces));
+    let built = with_progress("Solving", pieces, json, advice, |watch| {
+        endgame::build(folder, rules, pieces, watch)
+    })??;
+    let (bytes, seconds) = (Database::bytes(rules, pieces), started.elapsed().as_secs_f64());
+    let folder = &endgame::folder_of(folder, rules);
     if json {
         return output::json(&json!({
             "pieces": pieces,
@@ -119,10 +140,11 @@ fn build(folder: &Path, pieces: u32, json: bool) -> Result<()> {
     say!("{work}. {} holds all endings of up to {pieces} pieces, in {}B.", shown(folder), short(bytes as f64))
 }
 
-fn verify(folder: &Path, pieces: u32, json: bool) -> Result<()> {
+fn verify(folder: &Path, rules: Rules, pieces: u32, json: bool) -> Result<()> {
     let advice = "No wrong entry was found so far.".to_owned();
-    let positions =
-        with_progress("Checking", pieces, json, advice, |watch| endgame::verify(folder, pieces, watch))??;
+    let positions = with_progress("Checking", pieces, json, advice, |watch| {
+        endgame::verify(folder, rules, pieces, watch)
+    })??;
     match json {
         true => output::json(&json!({ "pieces": pieces, "positions": positions, "interrupted": false })),
         false => say!("All {positions} positions of up to {pieces} pieces agree with their successors."),
@@ -186,7 +208,7 @@ fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
         "{} has no pieces, so the game was over before this turn",
         !position.turn()
     );
-    let database = Database::open(folder, pieces)?;
+    let database = Database::open(folder, position.rules(), pieces)?;
     let verdict = database
         .try_probe(position)?
         .context("a man stands on his crowning row; write him as a king, with K")?;
@@ -235,7 +257,7 @@ fn stats(database: &Database, by_class: bool, json: bool) -> Result<()> {
                 "draws": stats.draws,
                 "longest_win_plies": stats.longest_win,
                 "longest_loss_plies": (stats.losses > 0).then_some(stats.longest_loss),
-                "longest_win_fen": stats.longest_win_position().to_string(),
+                "longest_win_fen": stats.longest_win_position(database.rules()).to_string(),
             })
         };
         let classes = database.table_stats().map(|(class, stats)| {
@@ -254,7 +276,7 @@ fn stats(database: &Database, by_class: bool, json: bool) -> Result<()> {
     }
     let row = |name: String, stats: TableStats| {
         let counts = [stats.longest_win.into(), stats.positions(), stats.wins, stats.losses, stats.draws];
-        [name, stats.longest_win_position().to_string()]
+        [name, stats.longest_win_position(database.rules()).to_string()]
             .into_iter()
             .chain(counts.map(|count| count.to_string()))
             .collect()

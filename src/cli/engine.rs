@@ -1,5 +1,6 @@
 //! `engine`.
 
+use std::cell::RefCell;
 use std::io;
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
@@ -8,11 +9,11 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::options::{
-    HubArgs, Knowledge, PLAYER_HELP, any_player, parse_token, socket_address, warn_if_cut_short,
+    HubArgs, Knowledge, PLAYER_HELP, RulesArg, named_player, parse_token, socket_address, warn_if_cut_short,
     warn_of_faults,
 };
 use super::output;
-use crate::checkers::Numbering;
+use crate::checkers::{Numbering, Rules};
 use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_duration, parse_threads};
 use crate::protocol::hub::{Dialect, Disconnect, Frame, Server};
 use crate::search::Limit;
@@ -28,6 +29,8 @@ pub(super) struct EngineCommand {
     /// Who plays. A limit of its own outranks the levels that are sent
     #[arg(default_value = DEFAULT_PLAYER)]
     player: String,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Join the tournament at this address, and rejoin it if the connection drops
     #[arg(long, value_name = "[HOST:]PORT", value_parser = socket_address)]
     connect: Option<String>,
@@ -58,19 +61,32 @@ pub(super) struct EngineCommand {
 impl EngineCommand {
     pub fn run(self) -> Result<()> {
         let hub = self.engines.settings()?;
-        let player = any_player(
-            &self.player,
-            PlayerOptions { threads: self.threads, ..self.knowledge.options() },
-            &hub,
-        )?;
+        let options = PlayerOptions { threads: self.threads, ..self.knowledge.options() };
+        let named = named_player(&self.player, options, Some(&hub))?;
+        // Unless the rules are settled here, the other end may choose them.
+        let settled = self.rules.given().or(named.rules());
+        let player = RefCell::new(named.clone().open(settled, &mut output::warn)?);
+        let engine = |rules| {
+            if player.borrow().rules() != rules {
+                player.replace(
+                    named.clone().open(Some(rules), &mut output::warn).map_err(|error| error.to_string())?,
+                );
+            }
+            Ok(player.borrow().engine(Seed::fresh()))
+        };
         let server = Server {
-            name: &self.name.clone().unwrap_or_else(|| format!("Crownhead {}", player.name)),
+            name: &self.name.clone().unwrap_or_else(|| format!("Crownhead {}", named.name)),
             token: self.connect.as_ref().and(self.token.as_deref()),
-            dialect: Dialect { frame: self.frame, numbering: self.numbering },
-            own_limit: player.limit,
+            dialect: Dialect {
+                frame: self.frame,
+                numbering: self.numbering,
+                rules: settled.unwrap_or_default(),
+            },
+            variants: settled.as_ref().map_or(Rules::ALL, std::slice::from_ref),
+            own_limit: named.limit,
             default_limit: DEFAULT_LIMIT,
-            engine: &|| player.engine(Seed::fresh()),
-            after_search: &|| warn_of_faults(&player),
+            engine: &engine,
+            after_search: &|| warn_of_faults(&player.borrow()),
             log: &hub.log,
         };
         match &self.connect {

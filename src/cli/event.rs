@@ -7,21 +7,26 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::options::{HubArgs, SearchLimit, Threads, any_player, warn_if_cut_short, warn_of_unused_traps};
+use super::options::{
+    HubArgs, RulesArg, SearchLimit, Threads, named_player, warn_if_cut_short, warn_of_unused_traps,
+};
 use super::output::{self, shown};
 use super::progress::Progress;
 use super::signals::{Interrupted, Signals};
 use crate::arena::{built_in_book, read_openings};
+use crate::checkers::{Checkers, Rules};
 use crate::game::Clock;
-use crate::players::{HubSettings, PlayerConfig, PlayerOptions, parse_clock};
+use crate::players::{HubSettings, NamedPlayer, PlayerOptions, parse_clock};
 use crate::search::Limit;
 use crate::text::shell_path;
-use crate::tournament::{Conditions, Entrant, Event, Openings, Results};
+use crate::tournament::{Conditions, Entrant, Event, Openings, Results, saved_rules};
 
 pub(super) const DEFAULT_LIMIT: Limit = Limit::Depth(4);
 
 #[derive(Args)]
 pub(super) struct EventArgs {
+    #[command(flatten)]
+    rules: RulesArg,
     #[command(flatten)]
     limit: SearchLimit,
     /// Give each side this much for the whole game, and more after each move, as in 5m+1s
@@ -62,23 +67,37 @@ pub(super) struct Prepared {
 impl EventArgs {
     pub fn prepare(&self, kind: &'static str, players: &[String]) -> Result<Prepared> {
         self.prepare_with(kind, |hub| {
-            players.iter().map(|player| any_player(player, PlayerOptions::default(), hub)).collect()
+            players.iter().map(|player| named_player(player, PlayerOptions::default(), Some(hub))).collect()
         })
     }
 
     pub fn prepare_with(
         &self,
         kind: &'static str,
-        players: impl FnOnce(&HubSettings) -> Result<Vec<PlayerConfig>>,
+        players: impl FnOnce(&HubSettings) -> Result<Vec<NamedPlayer>>,
     ) -> Result<Prepared> {
         self.threads.start()?;
-        let openings = self.openings.as_ref().map_or(Ok(Openings::Random), |path| self.read_book(path))?;
         let hub = self.hub.settings_beside(self.pdn.as_deref())?;
         let players = players(&hub)?;
+        let rules = self.rules.given().or(players.iter().find_map(NamedPlayer::rules));
+        let rules = rules.or_else(|| saved_rules(self.pdn.as_deref()?));
+        let book = self.openings.as_deref().map(|path| self.read_book(path, rules)).transpose()?;
+        let rules = book.as_ref().map(|book| book[0].rules()).or(rules).unwrap_or_default();
+        let openings =
+            book.map_or(Openings::Random, |openings| Openings::Book { openings, shuffled: self.shuffle });
+        let players = players.into_iter().map(|player| player.open(Some(rules), &mut output::warn));
+        let players = players.collect::<Result<_, _>>()?;
         let limit =
             self.limit.given().unwrap_or(if self.clock.is_some() { Limit::Open } else { DEFAULT_LIMIT });
-        let mut event =
-            Event::new(Conditions { kind, players, limit, clock: self.clock, openings, seed: self.seed });
+        let mut event = Event::new(Conditions {
+            kind,
+            rules,
+            players,
+            limit,
+            clock: self.clock,
+            openings,
+            seed: self.seed,
+        });
         event.conditions.players.iter().for_each(|player| warn_of_unused_traps(player, limit));
         if let Some(path) = &self.pdn
             && let saved @ 1.. = event.open_log(path, &mut output::warn)?
@@ -89,17 +108,16 @@ impl EventArgs {
         Ok(Prepared { event, hub, signals: Signals::catch()? })
     }
 
-    fn read_book(&self, path: &Path) -> Result<Openings> {
+    /// It is never empty.
+    fn read_book(&self, path: &Path, rules: Option<Rules>) -> Result<Vec<Checkers>> {
         if let Some(book) = path.to_str().filter(|_| !path.is_file()).and_then(built_in_book) {
+            book[0].rules().must_be(rules.unwrap_or_default(), format!("the book {}", path.display()))?;
             let plies = self.opening_plies.unwrap_or(usize::MAX);
-            let openings = book.iter().map(|game| game.up_to(plies.min(game.moves().len()))).collect();
-            return Ok(Openings::Book { openings, shuffled: self.shuffle });
+            return Ok(book.iter().map(|game| game.up_to(plies.min(game.moves().len()))).collect());
         }
-        let openings = read_openings(path, self.opening_plies, &mut |warning| {
-            output::warn(format!("{}: {warning}", path.display()))
-        })
-        .with_context(|| format!("cannot read openings from {}", path.display()))?;
-        Ok(Openings::Book { openings, shuffled: self.shuffle })
+        let warn = &mut |warning| output::warn(format!("{}: {warning}", path.display()));
+        read_openings(path, rules, self.opening_plies, warn)
+            .with_context(|| format!("cannot read openings from {}", path.display()))
     }
 }
 

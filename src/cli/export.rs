@@ -6,8 +6,9 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::options::local_player;
+use super::options::{RulesArg, local_player};
 use super::output::{self, shown};
+use crate::arena::shrink;
 use crate::network::{ExportError, Network};
 use crate::run::Address;
 use crate::storage;
@@ -28,6 +29,11 @@ pub(super) struct Export {
     /// What a page or module calls the network [default: the name of its run or file]
     #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     name: Option<String>,
+    /// Round off the patterns that play seldom meets, until each network takes at most this many kilobytes
+    #[arg(long, value_name = "KB", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    size: Option<u32>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -43,9 +49,12 @@ impl Export {
         );
         ensure!(self.name.is_none() || is_standalone, "--name is for a file that ends in .html or .mjs");
 
-        let source = local_player(&self.source)?;
-        let network = source.network()?;
-        let earlier = self.earlier_generations(network)?;
+        let source = local_player(&self.source, self.rules.given())?;
+        let sized = |network: &Network| {
+            self.size.map_or(Ok(network.clone()), |size| shrink(network, 1000 * size as usize))
+        };
+        let network = &sized(source.network()?)?;
+        let earlier = self.earlier_generations(network)?.iter().map(sized).collect::<Result<Vec<_>, _>>()?;
         let types = (extension == MODULE).then(|| self.out.with_extension(TYPES));
         if is_standalone {
             let name = self.name.clone().unwrap_or_else(|| name_of(&source.name));
@@ -88,6 +97,7 @@ impl Export {
             return output::json(&json!({
                 "file": self.out.to_string_lossy(),
                 "generation": generation,
+                "rules": network.rules(),
                 "network": architecture.to_string(),
                 "earlier_generations": earlier,
                 "types": types.map(Path::to_string_lossy),

@@ -2,7 +2,10 @@
 
 use anyhow::anyhow;
 
-use crate::endgame::EndgameError;
+use super::endgame::build_command;
+use crate::arena::OpeningsError;
+use crate::endgame::{Class, EndgameError};
+use crate::notation::PdnError;
 use crate::players::PlayerError;
 use crate::run::{ConfigError, RunError};
 use crate::sweep::SweepError;
@@ -21,6 +24,8 @@ pub(super) fn with_hint(error: anyhow::Error) -> anyhow::Error {
             .or_else(|| cause.downcast_ref().and_then(for_endgame))
             .or_else(|| cause.downcast_ref().and_then(for_traps))
             .or_else(|| cause.downcast_ref().and_then(for_sweep))
+            .or_else(|| cause.downcast_ref().and_then(for_pdn))
+            .or_else(|| cause.downcast_ref().and_then(for_openings))
             .or_else(of_player)
     });
     match hint {
@@ -93,15 +98,23 @@ fn for_config(error: &ConfigError) -> Option<String> {
 }
 
 fn for_endgame(error: &EndgameError) -> Option<String> {
-    let build = |pieces| format!("`crownhead endgame build --pieces {pieces}`");
+    let build = |class: &Class| format!("`{}`", build_command(class.rules, class.pieces()));
     Some(match error {
-        EndgameError::Missing { pieces, .. } => format!("{} builds it", build(pieces)),
-        EndgameError::Damaged { pieces, .. } => format!("{} rebuilds it", build(pieces)),
-        EndgameError::Wrong { pieces, .. } => format!("Delete it, and {} rebuilds it", build(pieces)),
+        EndgameError::Missing { class, .. } => format!("{} builds it", build(class)),
+        EndgameError::Damaged { class, .. } => format!("{} rebuilds it", build(class)),
+        EndgameError::Wrong { class, .. } => format!("Delete it, and {} rebuilds it", build(class)),
         _ => return None,
     })
 }
 
 fn for_traps(error: &TrapFileError) -> Option<String> {
     matches!(error, TrapFileError::Full(_)).then(|| "`crownhead traps forget` makes room".to_owned())
+}
+
+fn for_pdn(error: &PdnError) -> Option<String> {
+    matches!(error, PdnError::SeveralRules(_)).then(|| "Say which with --rules".to_owned())
+}
+
+fn for_openings(error: &OpeningsError) -> Option<String> {
+    if let OpeningsError::Pdn(error) = error { for_pdn(error) } else { None }
 }

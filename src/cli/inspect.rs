@@ -1,28 +1,38 @@
 //! `eval`, `perft` and `config`.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::interrupt::PartialResult;
-use super::options::{PLAYER_HELP, Threads, local_player};
+use super::options::{PLAYER_HELP, RulesArg, Threads, local_player};
 use super::output;
-use crate::checkers::{Counting, Position, perft};
-use crate::notation::write_move;
+use crate::checkers::{Counting, Position, Rules, perft};
+use crate::notation::{parse_fen, write_move};
 use crate::players::DEFAULT_PLAYER;
 use crate::run::{DEFAULT_PRESET, preset_meant_by, preset_names};
+use crate::text::excerpt;
 
-pub(super) const START_FEN: &str = "B:W21-32:B1-12";
+/// What `--fen` means.
+pub(super) fn position(rules: Rules, fen: Option<&str>) -> Result<Position> {
+    let read = |fen| {
+        parse_fen(rules, fen)
+            .with_context(|| format!("'{}' is no position of {}", excerpt(fen), rules.title()))
+    };
+    fen.map_or(Ok(rules.start()), read)
+}
 
 #[derive(Args)]
 #[command(after_help = PLAYER_HELP)]
 pub(super) struct Eval {
     #[arg(default_value = DEFAULT_PLAYER)]
     player: String,
-    /// The position; repeat it for several, and get a result for each
-    #[arg(long, default_value = START_FEN)]
-    fen: Vec<Position>,
+    /// The position; repeat it for several, and get a result for each [default: the start]
+    #[arg(long)]
+    fen: Vec<String>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,8 +40,9 @@ pub(super) struct Eval {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let player = local_player(&self.player)?;
-        for position in &self.fen {
+        let player = local_player(&self.player, self.rules.given())?;
+        let fens = self.fen.iter().map(|fen| Some(fen.as_str())).chain(self.fen.is_empty().then_some(None));
+        for position in &fens.map(|fen| position(player.rules(), fen)).collect::<Result<Vec<_>>>()? {
             let score = player.output(position)?;
             if self.json {
                 say!("{}", json!({ "fen": position.to_string(), "score": score }))
@@ -43,14 +54,16 @@ impl Eval {
     }
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone)]
 pub(super) struct Perft {
     /// Plies to count to
     #[arg(value_parser = value_parser!(u32).range(..=20))]
     depth: u32,
-    /// The position
-    #[arg(long, default_value = START_FEN)]
-    fen: Position,
+    /// The position [default: the start]
+    #[arg(long)]
+    fen: Option<String>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Count jump routes that lead to the same position once
     #[arg(long)]
     merged: bool,
@@ -70,20 +83,21 @@ type Counts = Vec<(String, Option<u64>)>;
 impl Perft {
     pub fn run(self) -> Result<()> {
         self.threads.start()?;
-        let (position, counting) = (self.fen, if self.merged { Counting::Merged } else { Counting::Paths });
+        let position = position(self.rules.or_default(), self.fen.as_deref())?;
+        let counting = if self.merged { Counting::Merged } else { Counting::Paths };
         let moves = if self.depth == 0 { Vec::new() } else { position.legal_moves() };
         let counts: Counts = moves.iter().map(|&played| (write_move(&position, played), None)).collect();
-        let report = move |counts| self.report(counts);
-        let counts = PartialResult::new(counts, report)?;
+        let command = self.clone();
+        let counts = PartialResult::new(counts, move |counts| command.report(&position, counts))?;
         moves.into_par_iter().enumerate().for_each(|(index, played)| {
             let routes = if self.merged { 1 } else { position.routes(played).len() as u64 };
             let count = routes * perft(&position.after(played), self.depth - 1, counting);
             counts.update(|counts| counts[index].1 = Some(count));
         });
-        report(counts.finish())
+        self.report(&position, counts.finish())
     }
 
-    fn report(self, counts: Counts) -> Result<()> {
+    fn report(&self, position: &Position, counts: Counts) -> Result<()> {
         let moves = counts.len();
         let done: Vec<(String, u64)> =
             counts.into_iter().filter_map(|(played, count)| Some((played, count?))).collect();
@@ -101,7 +115,7 @@ impl Perft {
             let moves: serde_json::Map<_, _> =
                 done.into_iter().map(|(played, count)| (played, count.into())).collect();
             return output::json(&json!({
-                "fen": self.fen.to_string(),
+                "fen": position.to_string(),
                 "depth": self.depth,
                 "leaves": leaves,
                 "moves": moves,
@@ -127,7 +141,7 @@ impl Preset {
         if let Some(text) = preset_meant_by(&self.name) {
             return output::write(text);
         }
-        let player = match local_player(&self.name) {
+        let player = match local_player(&self.name, None) {
             Ok(player) => player,
             Err(error) => bail!("the presets are {}, and {error}", preset_names()),
         };

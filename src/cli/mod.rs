@@ -45,7 +45,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::network::kernel::Kernel;
 
-/// Evolves neural networks that play English checkers
+/// Evolves neural networks that play checkers
 #[derive(Parser)]
 #[command(name = "crownhead", version, max_term_width = 100, after_help = options::PLAYER_HELP)]
 struct Cli {

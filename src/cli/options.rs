@@ -7,7 +7,11 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use super::output;
-use crate::players::{EndgameOption, HubSettings, PlayerConfig, PlayerOptions, TrapsOption, parse_duration};
+use crate::checkers::Rules;
+use crate::network::Network;
+use crate::players::{
+    EndgameOption, HubSettings, NamedPlayer, PlayerConfig, PlayerOptions, TrapsOption, parse_duration,
+};
 use crate::protocol::hub::Log;
 use crate::search::Limit;
 
@@ -16,11 +20,51 @@ A PLAYER is a shipped network (champion, evolved, blondie24, generation-284), ma
 a .crown file, a run's champion (DIR), one generation's leader (DIR@GEN), its member N (DIR@GEN:N) or a Hub engine (hub:COMMAND). \
 It may carry its own limit and name: champion,depth=6 or DIR,nodes=5000 or material,move-time=10ms,name=Quick. \
 One that searches may also have a level, a database, a trap memory and threads: champion,level=3 or \
-champion,endgame=4,traps=on,threads=2.";
+champion,endgame=4,traps=on,threads=2. \
+champion is the one for the rules in use, and russian-champion and the like choose the rules too. \
+A network can be lent to another game: english-champion,rules=russian.";
 
-/// Any player but a Hub engine.
-pub(super) fn local_player(spec: &str) -> Result<PlayerConfig> {
-    Ok(PlayerConfig::new(spec, PlayerOptions::default(), None, &mut output::warn)?)
+#[derive(Args, Clone, Copy)]
+pub(super) struct RulesArg {
+    #[arg(long, global = true, value_name = "NAME", help = format!(
+        "The game: {} [default: that of the players and files, or else english]", Rules::names()
+    ))]
+    rules: Option<Rules>,
+}
+
+impl RulesArg {
+    pub fn given(self) -> Option<Rules> {
+        self.rules
+    }
+
+    pub fn or_default(self) -> Rules {
+        self.rules.unwrap_or_default()
+    }
+}
+
+/// What a command that the user is told to type needs for these rules.
+pub(super) fn rules_flag(rules: Rules) -> String {
+    rules.unless_default().map_or_else(String::new, |rules| format!(" --rules {rules}"))
+}
+
+/// Any player but a Hub engine, for `rules` or else its own.
+pub(super) fn local_player(spec: &str, rules: Option<Rules>) -> Result<PlayerConfig> {
+    Ok(named_player(spec, PlayerOptions::default(), None)?.open(rules, &mut output::warn)?)
+}
+
+/// The network that a run starts from. It may be that of another game, if `rules` ask for one.
+pub(super) fn starting_network(spec: &str, rules: Option<Rules>) -> Result<Network> {
+    let named = named_player(spec, PlayerOptions::default(), None)?;
+    let own = named.rules().or(rules);
+    if let Some((own, rules)) = own.zip(rules).filter(|(own, rules)| own != rules) {
+        output::note(&format!(
+            "{} plays {}, and goes on to learn {}.",
+            named.name,
+            own.title(),
+            rules.title()
+        ));
+    }
+    Ok(named.open(own, &mut output::warn)?.network()?.clone())
 }
 
 /// `host:port` as it is. A bare port, or `:port`, is on loopback.
@@ -69,9 +113,13 @@ impl HubArgs {
     }
 }
 
-/// Any player, a Hub engine included.
-pub(super) fn any_player(spec: &str, options: PlayerOptions, hub: &HubSettings) -> Result<PlayerConfig> {
-    Ok(PlayerConfig::new(spec, options, Some(hub), &mut output::warn)?)
+/// It may be a Hub engine only if there are `hub` settings.
+pub(super) fn named_player(
+    spec: &str,
+    options: PlayerOptions,
+    hub: Option<&HubSettings>,
+) -> Result<NamedPlayer> {
+    Ok(NamedPlayer::new(spec, options, hub, &mut output::warn)?)
 }
 
 #[derive(Args)]

@@ -7,20 +7,21 @@ use clap::{Args, value_parser};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::board;
 use super::interrupt::PartialResult;
 use super::judge::Judge;
-use super::options::{Knowledge, PLAYER_HELP, SearchLimit, Threads, warn_of_faults};
+use super::options::{Knowledge, PLAYER_HELP, RulesArg, SearchLimit, Threads, named_player, warn_of_faults};
 use super::output::{self, shown};
-use super::play::{HumanColor, Typed, ask_move};
-use super::{board, pdn_file};
+use super::pdn_file::PdnFile;
+use super::play::{HumanColor, Typed, ask_move, help};
 use crate::analysis::{Puzzle, line_text, problem_in, puzzles, with_solution};
 use crate::checkers::{Checkers, Color};
 use crate::notation::{PdnGame, write_move};
-use crate::players::{DEFAULT_PLAYER, PlayerConfig};
+use crate::players::DEFAULT_PLAYER;
 use crate::report;
 use crate::text::{excerpt, printable};
 
-const HELP: &str = "Type a move such as 11-15 or 9x18, or: hint, answer, board, fen, help, quit.";
+const COMMANDS: &str = "hint, answer, board, fen, help, quit";
 const PLIES_SHOWN: usize = 8;
 
 #[derive(Args)]
@@ -40,6 +41,8 @@ pub(super) struct Puzzles {
     /// Who finds the mistakes, with a first search of 50,000 positions a move unless told otherwise
     #[arg(long, value_name = "PLAYER", default_value = DEFAULT_PLAYER)]
     judge: String,
+    #[command(flatten)]
+    rules: RulesArg,
     #[command(flatten)]
     limit: SearchLimit,
     #[command(flatten)]
@@ -77,10 +80,11 @@ impl Puzzles {
             "the answers come from standard input, so the games need a file"
         );
         self.threads.start()?;
-        let player = PlayerConfig::new(&self.judge, self.knowledge.options(), None, &mut output::warn)?;
+        let named = named_player(&self.judge, self.knowledge.options(), None)?;
+        let (file, player) = PdnFile::open_for(named, &self.file, self.rules.given())?;
         let judge = Judge::new(player, self.limit.given())?;
         let totals = PartialResult::new(Totals::default(), move |totals| totals.report(json, true))?;
-        let read = pdn_file::in_batches(&self.file, self.game, |batch, progress| {
+        let read = file.in_batches(self.game, |batch, progress| {
             let found: Vec<_> =
                 batch.par_iter().with_max_len(1).map(|(_, game)| self.find(game, &judge)).collect();
             for ((number, game), found) in batch.iter().zip(found) {
@@ -147,7 +151,7 @@ impl Puzzles {
             say!(
                 "\nPuzzle {count}, from {}.{}",
                 printable(&source),
-                if count == 1 { format!("\n{HELP}") } else { String::new() }
+                if count == 1 { format!("\n{}", help(game.rules(), COMMANDS)) } else { String::new() }
             )?;
             let solved = ask(puzzle)?;
             totals.update(|totals| {
@@ -160,8 +164,10 @@ impl Puzzles {
 }
 
 fn source(puzzle: &Puzzle, number: u64, game: &PdnGame) -> String {
-    let players = game.tag("Black").zip(game.tag("White")).filter(|_| puzzle.mistake.is_some());
-    let players = players.map(|(black, white)| format!(", {} v {}", excerpt(black), excerpt(white)));
+    let [first, second] =
+        [game.rules().first_mover(), !game.rules().first_mover()].map(|side| game.tag(&side.to_string()));
+    let players = first.zip(second).filter(|_| puzzle.mistake.is_some());
+    let players = players.map(|(first, second)| format!(", {} v {}", excerpt(first), excerpt(second)));
     let ply = puzzle.mistake.map(|(ply, _)| format!(", move {}", ply.div_ceil(2)));
     format!("game {number}{}{}", players.unwrap_or_default(), ply.unwrap_or_default())
 }
@@ -173,7 +179,7 @@ fn ask(puzzle: &Puzzle) -> Result<bool> {
     let (answer, mut unaided) = (solution.moves[0], true);
     show()?;
     let is_found = loop {
-        match ask_move(position, &["hint", "h", "answer", "a", "skip", "board"], HELP)? {
+        match ask_move(position, &["hint", "h", "answer", "a", "skip", "board"], COMMANDS)? {
             Typed::Quit => return Err(Quit.into()),
             Typed::Move(chosen) if chosen == answer => break true,
             Typed::Command("board") => {
@@ -184,7 +190,9 @@ fn ask(puzzle: &Puzzle) -> Result<bool> {
                 say!("That was the mistake in the game. Try again.")?
             }
             Typed::Move(_) => say!("That does not {}. Try again.", puzzle.goal().word())?,
-            Typed::Command("hint" | "h") => say!("Move the piece on {}.", answer.from())?,
+            Typed::Command("hint" | "h") => {
+                say!("Move the piece on {}.", position.rules().label(answer.from()))?
+            }
             Typed::Command(_) => break false,
         }
         unaided = false;

@@ -12,7 +12,7 @@ use super::event::EventArgs;
 use super::output::{self, shown};
 use super::plot::{self, Curve};
 use crate::arena::Elo;
-use crate::players::{PlayerConfig, Resources};
+use crate::players::NamedPlayer;
 use crate::report::with_elo;
 use crate::run::{Address, RunError};
 use crate::tournament::{Dominance, Results, Verdict};
@@ -52,7 +52,7 @@ struct Report {
 
 impl Rate {
     pub fn run(self) -> Result<()> {
-        let (generations, players): (Vec<u64>, Vec<PlayerConfig>) = self.leaders()?.into_iter().unzip();
+        let (generations, players): (Vec<u64>, Vec<NamedPlayer>) = self.leaders()?.into_iter().unzip();
         ensure!(
             generations.len() >= 2,
             "rating needs two generations of {}, and has fewer",
@@ -72,7 +72,7 @@ impl Rate {
     }
 
     /// A run in progress may thin out a generation that was picked for it, and then the others go ahead.
-    fn leaders(&self) -> Result<Vec<(u64, PlayerConfig)>> {
+    fn leaders(&self) -> Result<Vec<(u64, NamedPlayer)>> {
         let address = Address::new(&self.run);
         let last = address.checkpoint(&mut output::warn)?.generation();
         let mut saved = address.generations()?;
@@ -92,7 +92,7 @@ impl Rate {
                 }
                 loaded => {
                     let (name, leader) = (format!("generation {generation}"), loaded?.leader());
-                    leaders.push((generation, PlayerConfig::of_network(&name, leader, Resources::default())));
+                    leaders.push((generation, NamedPlayer::of_network(&name, leader)));
                 }
             }
         }

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
+use super::board;
 use super::interrupt::PartialResult;
+use super::options::RulesArg;
 use super::output::{self, shown};
-use super::{board, pdn_file};
-use crate::checkers::Color;
+use super::pdn_file::PdnFile;
+use crate::checkers::Rules;
 use crate::game::Side;
 use crate::notation::{Annotation, BadGame, Ballot, PdnError, PdnGame, PdnWarning, Remark, write_move};
 use crate::report;
@@ -25,6 +27,8 @@ const FOREIGN_WARNINGS: u64 = 3;
 pub(super) struct Replay {
     /// A PDN file, or - for standard input
     file: PathBuf,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Show only this game, move by move
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     game: Option<u64>,
@@ -41,6 +45,7 @@ pub(super) struct Replay {
 
 #[derive(Default)]
 struct Totals {
+    rules: Rules,
     games: u64,
     legal: u64,
     foreign: u64,
@@ -62,7 +67,9 @@ impl Replay {
             output::note(&format!("Stopped after {} games.", totals.games));
             if one_game { Ok(()) } else { totals.report(json, true) }
         })?;
-        for (number, game) in (1..).zip(pdn_file::open(&self.file)?) {
+        let games = PdnFile::open(&self.file, self.rules.given())?.reader;
+        totals.update(|totals| totals.rules = games.rules());
+        for (number, game) in (1..).zip(games) {
             let game = match game {
                 Ok(game) => Ok(game),
                 Err(PdnError::Game(bad)) => Err(bad),
@@ -96,7 +103,7 @@ impl Replay {
         match totals.errors.first() {
             None if *games == 0 => bail!("{name} holds no PDN games"),
             Some(first) if foreign == games => {
-                bail!("{name}: {}. Crownhead plays only English checkers", first.reason)
+                bail!("{name}: {}. The rules that Crownhead knows are {}", first.reason, Rules::names())
             }
             Some(_) if *legal == 0 || self.strict => {
                 bail!("{} of the {games} games in {name} are bad", games - legal)
@@ -110,6 +117,7 @@ impl Replay {
             show_warnings(game);
             return output::json(&json!({
                 "tags": game.tags().map(|(name, value)| (name.to_owned(), value.into())).collect::<serde_json::Map<_, _>>(),
+                "rules": game.rules(),
                 "start_fen": game.start().to_string(),
                 "moves": game.each_move().map(|(position, played)| write_move(position, played)).collect::<Value>(),
                 "final_fen": game.game().position().to_string(),
@@ -125,7 +133,7 @@ impl Replay {
         let mut ply = 0;
         for part in game.parts() {
             let (positions, moves) = (part.game.positions(), part.game.moves());
-            say!("\n{}\n{}", positions[0], board::draw(&positions[0], Color::Black, None))?;
+            say!("\n{}\n{}", positions[0], board::draw(&positions[0], game.rules().first_mover(), None))?;
             show_remarks(part.annotation(0))?;
             for (index, &played) in moves.iter().enumerate() {
                 let (before, annotation) = (&positions[index], part.annotation(index + 1));
@@ -135,7 +143,7 @@ impl Replay {
                     before.turn(),
                     annotation.marked(write_move(before, played))
                 )?;
-                say!("{}", board::draw(&positions[index + 1], Color::Black, Some(played)))?;
+                say!("{}", board::draw(&positions[index + 1], game.rules().first_mover(), Some(played)))?;
                 show_remarks(annotation)?;
             }
         }
@@ -162,14 +170,14 @@ fn warnings_json(warnings: &[PdnWarning]) -> Value {
 }
 
 fn summary(game: &PdnGame) -> String {
-    let tag = |name| excerpt(game.tag(name).filter(|value| !value.trim().is_empty()).unwrap_or("?"));
+    let tag = |name: &str| excerpt(game.tag(name).filter(|value| !value.trim().is_empty()).unwrap_or("?"));
     let remark = if game.result_contradicts_board() { "  (the final position says otherwise)" } else { "" };
     format!(
         "{:<7} {:>4} plies  {} v {}, {}{remark}",
         game.result(),
         game.plies(),
-        tag("Black"),
-        tag("White"),
+        tag(&game.rules().first_mover().to_string()),
+        tag(&(!game.rules().first_mover()).to_string()),
         tag("Event")
     )
 }
@@ -208,6 +216,7 @@ impl Totals {
             json!({ "game": bad.number, "line": bad.line, "ply": ply, "move": played, "foreign": bad.foreign, "message": bad.reason })
         });
         json!({
+            "rules": self.rules,
             "games": self.games,
             "legal_games": self.legal,
             "foreign_games": self.foreign,
@@ -232,11 +241,12 @@ impl Totals {
             self.games,
             self.legal_plies
         )?;
+        self.rules.unless_default().map_or(Ok(()), |rules| say!("The game is {}.", rules.title()))?;
         if self.games_with_warnings > 0 {
             say!("Legal games with warnings: {}.", self.games_with_warnings)?;
         }
         if self.foreign > 0 {
-            say!("Games that are not English checkers: {}.", self.foreign)?;
+            say!("Games that are not {}: {}.", self.rules.title(), self.foreign)?;
         }
         Ok(())
     }

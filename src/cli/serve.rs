@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
-use super::options::{Knowledge, Threads};
+use super::options::{Knowledge, RulesArg, Threads};
 use super::output::{self, shown};
 use super::{endgame, signals};
+use crate::checkers::Rules;
 use crate::network::Network;
 use crate::players::Resources;
 use crate::web::{self, Served, Settings};
@@ -19,6 +20,8 @@ pub(super) struct Serve {
     /// Show the runs, tournaments and .crown files in this folder, and up to three levels below it; or play this file
     #[arg(value_name = "DIR|FILE", default_value = ".")]
     path: PathBuf,
+    #[command(flatten)]
+    rules: RulesArg,
     /// The port; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 8024)]
     port: u16,
@@ -43,25 +46,28 @@ fn address(text: &str) -> Result<IpAddr, &'static str> {
     text.parse().map_err(|_| "give an address such as 127.0.0.1 or 0.0.0.0")
 }
 
-fn served(path: &Path) -> Result<Served> {
+/// With the rules that the page starts with.
+fn served(path: &Path, rules: Option<Rules>) -> Result<(Served, Rules)> {
     if path.is_file()
         || !path.is_dir() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("crown"))
     {
-        Network::load(path).with_context(|| format!("cannot read {}", path.display()))?;
-        return Ok(Served::File(absolute(path)?));
+        let own = Network::load(path).with_context(|| format!("cannot read {}", path.display()))?.rules();
+        own.must_be(rules.unwrap_or(own), path.display())?;
+        return Ok((Served::File(absolute(path)?), own));
     }
     let folder = path.read_dir().and_then(|_| path.canonicalize());
-    folder.map(Served::Folder).with_context(|| format!("cannot read the folder {}", path.display()))
+    let folder = folder.with_context(|| format!("cannot read the folder {}", path.display()))?;
+    Ok((Served::Folder(folder), rules.unwrap_or_default()))
 }
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        let served = served(&self.path)?;
+        let (served, rules) = served(&self.path, self.rules.given())?;
         let wanted = SocketAddr::new(self.host, self.port);
         let listener = TcpListener::bind(wanted)
             .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
         Threads::start_with(self.threads.map_or(0, usize::from))?;
-        let mut resources = Resources::open(self.knowledge.options(), &mut output::warn)?;
+        let mut resources = Resources::open(rules, self.knowledge.options(), &mut output::warn)?;
         signals::exit_after(super::progress::clear)?;
         endgame::add_defaults(&mut resources);
 

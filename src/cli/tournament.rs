@@ -110,6 +110,7 @@ impl Tournament {
             _ => String::new(),
         };
         let config = LobbyConfig {
+            rules: prepared.event.conditions.rules,
             token,
             timeout: prepared.hub.timeout,
             log: prepared.hub.log.clone(),

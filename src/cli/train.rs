@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::cluster::{self, Workers};
 use super::live::LiveView;
-use super::options::{Threads, local_player};
+use super::options::{RulesArg, Threads, starting_network};
 use super::output::{self, shown, span};
 use crate::network::kernel::Kernel;
 use crate::players::parse_duration;
@@ -27,10 +27,13 @@ pub(super) struct Train {
     /// A preset (memetic, coevolution, es, fogel1999, blondie24, cluster) or a TOML file [default: memetic]
     #[arg(long, value_name = "PRESET|FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// The run's seed [default: a random one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
-    /// Start from this network, in its shape or a larger one: a .crown file or any other PLAYER that has one
+    /// Start from this network, in its shape or a larger one: a .crown file or any other PLAYER that has one.
+    /// With --rules, it may be that of another game
     #[arg(long, value_name = "FILE")]
     from: Option<String>,
     /// Go on with the run in --out, if there is one
@@ -89,8 +92,12 @@ impl Train {
         if let Some(seed) = self.seed {
             overrides = overrides.with(&format!("seed={seed}"))?;
         }
-        let player = self.from.as_deref().map(local_player).transpose()?;
-        let network = player.as_ref().map(|player| player.network()).transpose()?;
+        if let Some(rules) = self.rules.given() {
+            overrides = overrides.with(&format!("rules={rules}"))?;
+        }
+        let network =
+            self.from.as_deref().map(|spec| starting_network(spec, overrides.rules())).transpose()?;
+        let network = network.as_ref();
         if let Some(network) = network {
             overrides = overrides.with_shape_of(network);
         }

@@ -1,20 +1,21 @@
 //! `traps`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::board;
 use super::interrupt::PartialResult;
-use super::options::{Threads, local_player};
+use super::options::{RulesArg, Threads, named_player};
 use super::output::{self, shown};
-use super::{board, pdn_file};
-use crate::checkers::Color;
+use super::pdn_file::PdnFile;
+use crate::checkers::{Color, Rules};
 use crate::game::{Game, Outcome};
 use crate::notation::PdnGame;
-use crate::players::{DEFAULT_PLAYER, trap_file};
+use crate::players::{DEFAULT_PLAYER, PlayerConfig, PlayerOptions, trap_file};
 use crate::report::with_trap;
 use crate::search::Stop;
 use crate::search::traps::Trap;
@@ -24,9 +25,11 @@ use crate::trap_file::TrapFile;
 pub(super) struct Traps {
     #[command(subcommand)]
     action: Option<Action>,
-    /// The file of traps [default: traps.txt in the data folder]
+    /// The file of traps [default: traps.txt in the data folder, or traps-RULES.txt]
     #[arg(long, global = true, value_name = "FILE")]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
@@ -66,8 +69,17 @@ enum Action {
 }
 
 impl Traps {
+    /// For `rules`, or else its own.
+    fn file(&self, rules: Option<Rules>) -> Result<TrapFile> {
+        Ok(match (self.file.clone(), rules) {
+            (Some(path), Some(rules)) => TrapFile { path, rules },
+            (Some(path), None) => TrapFile::with_own_rules(path)?,
+            (None, rules) => trap_file(rules.unwrap_or_default())?,
+        })
+    }
+
     pub fn run(self) -> Result<()> {
-        let file = self.file.clone().map_or_else(trap_file, |path| Ok(TrapFile(path)))?;
+        let file = self.file(self.rules.given())?;
         match self.action.as_ref().unwrap_or(&Action::List) {
             Action::List => self.list(&file),
             Action::Show { number } => {
@@ -75,7 +87,7 @@ impl Traps {
                 let number = number.unwrap_or(traps.len().max(1));
                 let trap = number.checked_sub(1).and_then(|index| traps.get(index));
                 let trap = trap.with_context(|| {
-                    format!("there is no trap {number}: {} holds {}", file.0.display(), traps.len())
+                    format!("there is no trap {number}: {} holds {}", file.path.display(), traps.len())
                 })?;
                 if self.json {
                     output::json(&trap_json(number, trap))
@@ -85,7 +97,10 @@ impl Traps {
             }
             Action::Learn { pdn, loser, judge, threads } => {
                 threads.start()?;
-                self.learn(&file, pdn, loser.as_deref(), judge)
+                let named = named_player(judge, PlayerOptions::default(), None)?;
+                let (games, judge) =
+                    PdnFile::open_for(named, pdn, self.rules.given().or(file.rules.unless_default()))?;
+                self.learn(&self.file(Some(judge.rules()))?, games, loser.as_deref(), &judge)
             }
             Action::Forget { numbers, all } => {
                 let gone = file.forget((!all).then_some(numbers), &mut output::warn)?;
@@ -97,7 +112,7 @@ impl Traps {
                 output::note(&format!(
                     "Forgotten: {}. To restore a trap, put its line back in {}.",
                     gone.len(),
-                    shown(&file.0)
+                    shown(&file.path)
                 ));
                 gone.iter().try_for_each(|trap| say!("{trap}"))
             }
@@ -108,12 +123,12 @@ impl Traps {
         let traps = file.load(&mut output::warn)?;
         if self.json {
             let traps: Value = (1..).zip(&traps).map(|(number, trap)| trap_json(number, trap)).collect();
-            return output::json(&json!({ "file": file.0.to_string_lossy(), "traps": traps }));
+            return output::json(&json!({ "file": file.path.to_string_lossy(), "traps": traps }));
         }
         if traps.is_empty() {
             return say!(
                 "{} holds no traps yet. Win a game of `crownhead play`, or use `crownhead traps learn`.",
-                shown(&file.0)
+                shown(&file.path)
             );
         }
         let row = |(number, trap): (usize, &Trap)| {
@@ -124,10 +139,9 @@ impl Traps {
         output::table(&[heading].into_iter().chain((1..).zip(&traps).map(row)).collect::<Vec<_>>(), 4)
     }
 
-    fn learn(&self, file: &TrapFile, pdn: &Path, name: Option<&str>, judge: &str) -> Result<()> {
-        let judge = local_player(judge)?;
+    fn learn(&self, file: &TrapFile, games: PdnFile, name: Option<&str>, judge: &PlayerConfig) -> Result<()> {
         judge.check_searches()?;
-        let (json, path) = (self.json, shown(&file.0));
+        let (json, path) = (self.json, shown(&file.path));
         let report = move |totals: Totals, interrupted: bool| {
             let Totals { losses, found, added, held } = totals;
             if interrupted {
@@ -149,7 +163,7 @@ impl Traps {
         let (held, report_early) = (file.load(&mut output::warn)?.len(), report.clone());
         let totals = Totals { held, ..Totals::default() };
         let totals = PartialResult::new(totals, move |totals| report_early(totals, true))?;
-        pdn_file::in_batches(pdn, None, |batch, progress| {
+        games.in_batches(None, |batch, progress| {
             let lost: Vec<_> =
                 batch.iter().filter_map(|(_, game)| Some((game.game(), loser(game, name)?))).collect();
             let traps: Vec<Trap> = lost
@@ -201,7 +215,7 @@ pub(super) fn show(trap: &Trap, near: Color) -> Result<()> {
     say!("\n{}\n", board::draw(position, near, Some(trap.pattern.line[0])))?;
     let then = if line.len() > 1 { format!(" to {}", line[1..].join(" ")) } else { String::new() };
     say!("With these pieces, {}'s {} loses{then}.", position.turn(), line[0])?;
-    let empty: Vec<String> = trap.pattern.empty_squares().iter().map(u8::to_string).collect();
+    let empty = trap.pattern.empty_labels();
     if !empty.is_empty() {
         say!("These squares must be empty: {}.", empty.join(", "))?;
     }

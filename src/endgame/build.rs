@@ -14,7 +14,7 @@ use super::file::{self, TableFile};
 use super::retrograde::{reversed, solve};
 use super::tables::Tables;
 use super::{Class, EndgameError, TableStats, Verdict};
-use crate::checkers::Square;
+use crate::checkers::{Rules, Square};
 use crate::storage::{self, DRAFT_PREFIX, FileError};
 
 /// The progress of a build or a verification.
@@ -32,18 +32,19 @@ pub(crate) enum Report<'a> {
 /// Builds each file of up to `pieces` that is missing or damaged, and returns how many there were.
 pub(crate) fn build(
     folder: &Path,
+    rules: Rules,
     pieces: u32,
     watch: &mut dyn FnMut(Report),
 ) -> Result<usize, EndgameError> {
     let check = |class| TableFile::open(folder, class).and_then(|file| file.read_all());
     // Without the lock, so that nobody waits for a larger build that they do not need.
-    if Class::up_to(pieces).into_iter().rev().all(|class| check(class).is_ok()) {
+    if Class::up_to(rules, pieces).into_iter().rev().all(|class| check(class).is_ok()) {
         return Ok(0);
     }
-    let _lock =
-        claim(folder, watch).map_err(|cause| EndgameError::Unwritable { path: folder.to_owned(), cause })?;
+    let path = file::folder_of(folder, rules);
+    let _lock = claim(&path, watch).map_err(|cause| EndgameError::Unwritable { path, cause })?;
     let mut wanted = Vec::new();
-    for class in Class::up_to(pieces) {
+    for class in Class::up_to(rules, pieces) {
         match check(class) {
             Ok(_) => continue,
             Err(EndgameError::Missing { .. }) => {}
@@ -63,10 +64,15 @@ pub(crate) fn build(
     let (mut tables, mut done) = (Tables::new(), 0.0);
     for class in pairs {
         let pair = [class, class.reversed()];
-        tables
-            .hold(folder, |next| !pair.contains(&next) && pair.iter().any(|from| from.may_lead_to(next)))?;
+        tables.hold(folder, rules, |next| {
+            !pair.contains(&next) && pair.iter().any(|from| from.may_lead_to(next))
+        })?;
         let share = class.entries() as f64 / total as f64;
         solve_pair(&mut tables, class, |part| watch(Report::Progress(class, done + part * share)));
+        // A longer distance would have saturated at this one.
+        if pair.iter().any(|&class| tables.of(class).contains(&Verdict(u8::MAX))) {
+            return Err(EndgameError::TooLong(class));
+        }
         for &class in wanted.iter().filter(|class| pair.contains(class)) {
             file::save(folder, class, tables.of(class), TableStats::count(class, tables.of(class)))?;
         }

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use super::MOST_PIECES;
-use crate::checkers::Position;
+use crate::checkers::{Position, Rules};
 
-/// The mover's kings and men, and the other side's.
+/// The mover's kings and men, and the other side's, in one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Class {
     pub kings: [u32; 2],
     pub men: [u32; 2],
+    pub rules: Rules,
 }
 
 impl Class {
@@ -19,14 +20,18 @@ impl Class {
     #[inline]
     pub(super) fn of(position: &Position) -> Class {
         let count = |sets: [u32; 2]| sets.map(u32::count_ones);
-        Class { kings: count(position.kings_of_each()), men: count(position.men_of_each()) }
+        Class {
+            kings: count(position.kings_of_each()),
+            men: count(position.men_of_each()),
+            rules: position.rules(),
+        }
     }
 
     /// Every class with both sides on the board, each after those that a capture or a crowning leads to.
-    pub fn up_to(pieces: u32) -> Vec<Class> {
+    pub fn up_to(rules: Rules, pieces: u32) -> Vec<Class> {
         let digit = |slot: u32, place: u32| slot / MOST_PIECES.pow(place) % MOST_PIECES;
         let mut classes: Vec<Class> = (0..Class::SLOTS as u32)
-            .map(|at| Class { kings: [digit(at, 3), digit(at, 1)], men: [digit(at, 2), digit(at, 0)] })
+            .map(|at| Class { kings: [digit(at, 3), digit(at, 1)], men: [digit(at, 2), digit(at, 0)], rules })
             .filter(|class| class.side(0) > 0 && class.side(1) > 0 && class.pieces() <= pieces)
             .collect();
         classes.sort_by_key(|class| (class.pieces(), class.men[0] + class.men[1]));
@@ -49,7 +54,7 @@ impl Class {
 
     /// The same material with the other side to move.
     pub(super) fn reversed(self) -> Class {
-        Class { kings: [self.kings[1], self.kings[0]], men: [self.men[1], self.men[0]] }
+        Class { kings: [self.kings[1], self.kings[0]], men: [self.men[1], self.men[0]], ..self }
     }
 
     /// Whether one move can lead from this class to `next`. It may say so wrongly, but never denies it wrongly.

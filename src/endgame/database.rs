@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::file::{self, BLOCK_ENTRIES, TableFile};
 use super::{Class, EndgameError, MOST_PIECES, TableStats, Verdict};
-use crate::checkers::{Move, Position};
+use crate::checkers::{Move, Position, Rules};
 use crate::search::Tablebase;
 
 /// 1 GiB. Further blocks are read each time, which leaves caching them to the operating system.
 const MOST_BLOCKS_KEPT: usize = (1 << 30) / BLOCK_ENTRIES;
 
-/// Every table of up to some number of pieces. Threads share it.
+/// Every table of up to some number of pieces, for one game. Threads share it.
 pub(crate) struct Database {
+    rules: Rules,
     pieces: u32,
     /// By [`Class::slot`].
     tables: Vec<Option<OpenTable>>,
@@ -30,10 +31,10 @@ struct OpenTable {
 
 impl Database {
     /// Reads only the files' headers.
-    pub fn open(folder: &Path, pieces: u32) -> Result<Database, EndgameError> {
+    pub fn open(folder: &Path, rules: Rules, pieces: u32) -> Result<Database, EndgameError> {
         let mut tables: Vec<Option<OpenTable>> = (0..Class::SLOTS).map(|_| None).collect();
         // From the largest, so that an error names the most pieces that need building.
-        for class in Class::up_to(pieces).into_iter().rev() {
+        for class in Class::up_to(rules, pieces).into_iter().rev() {
             let file = TableFile::open(folder, class)?;
             tables[class.slot()] = Some(OpenTable {
                 file,
@@ -42,18 +43,22 @@ impl Database {
                 fault_told: false.into(),
             });
         }
-        Ok(Database { pieces, tables, blocks_kept: 0.into() })
+        Ok(Database { rules, pieces, tables, blocks_kept: 0.into() })
     }
 
     /// The most pieces for which the folder has any file.
-    pub fn begun(folder: &Path) -> Option<u32> {
+    pub fn begun(folder: &Path, rules: Rules) -> Option<u32> {
         let is_there = |class: &Class| file::path(folder, *class).exists();
-        Class::up_to(MOST_PIECES).into_iter().rfind(is_there).map(Class::pieces)
+        Class::up_to(rules, MOST_PIECES).into_iter().rfind(is_there).map(Class::pieces)
     }
 
     /// The size of all files of up to `pieces`.
-    pub fn bytes(pieces: u32) -> u64 {
-        Class::up_to(pieces).into_iter().map(file::size).sum()
+    pub fn bytes(rules: Rules, pieces: u32) -> u64 {
+        Class::up_to(rules, pieces).into_iter().map(file::size).sum()
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     pub fn pieces(&self) -> u32 {
@@ -62,10 +67,10 @@ impl Database {
 
     pub fn table_stats(&self) -> impl Iterator<Item = (Class, TableStats)> {
         let stats = |class: Class| Some((class, self.tables[class.slot()].as_ref()?.file.stats));
-        Class::up_to(self.pieces).into_iter().filter_map(stats)
+        Class::up_to(self.rules, self.pieces).into_iter().filter_map(stats)
     }
 
-    /// `None` for too many pieces, a man on his crowning row, or a move when the other side has nothing left.
+    /// `None` for other rules, too many pieces, a man on his crowning row, or a move when the other side has nothing left.
     pub fn try_probe(&self, position: &Position) -> Result<Option<Verdict>, EndgameError> {
         match self.locate(position) {
             Some((table, index)) => self.read(table, index).map(Some),
@@ -84,6 +89,7 @@ impl Database {
     fn locate(&self, position: &Position) -> Option<(&OpenTable, usize)> {
         let position = position.with_black_to_move();
         if position.piece_count() > self.pieces
+            || position.rules() != self.rules
             || position.has_uncrowned_man()
             || !position.we_have_pieces()
             || !position.they_have_pieces()

@@ -7,21 +7,45 @@ use std::path::{Path, PathBuf};
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::{Class, EndgameError, TableStats, Verdict};
+use crate::checkers::Rules;
+use crate::storage::v5::WithRules;
 use crate::storage::{self, FileError, Format, v1};
 
-const FORMAT: Format = Format { name: "endgame table", magic: *b"CROWNEND", version: 1 };
-const HEADER_BYTES: u64 = 72;
+const FORMAT: Format = Format { name: "endgame table", magic: *b"CROWNEND", version: 2 };
 const CHECKSUM_BYTES: usize = 4;
 
 pub(super) const BLOCK_ENTRIES: usize = 4096;
 
-fn header(class: Class, stats: TableStats) -> v1::EndgameHeader {
+/// The oldest version that will do is written, so that earlier releases can read the file too.
+fn header(class: Class, stats: TableStats) -> Vec<u8> {
     let TableStats { wins, losses, draws, longest_win, longest_loss, example } = stats;
-    v1::EndgameHeader { slot: class.slot() as u32, wins, losses, draws, longest_win, longest_loss, example }
+    let base = v1::EndgameHeader {
+        slot: class.slot() as u32,
+        wins,
+        losses,
+        draws,
+        longest_win,
+        longest_loss,
+        example,
+    };
+    match class.rules.unless_default() {
+        Some(rules) => FORMAT.encode(&WithRules { base, rules: rules.into() }),
+        None => Format { version: 1, ..FORMAT }.encode(&base),
+    }
 }
 
-fn checked_stats(class: Class, header: v1::EndgameHeader) -> Result<TableStats, FileError> {
-    let v1::EndgameHeader { slot, wins, losses, draws, longest_win, longest_loss, example } = header;
+fn header_bytes(class: Class) -> u64 {
+    header(class, TableStats::default()).len() as u64
+}
+
+fn read_stats(class: Class, file: &mut File) -> Result<TableStats, FileError> {
+    let frame = FORMAT.read_header(file)?;
+    let WithRules { base, rules } = match frame.version {
+        1 => WithRules::english(frame.decode()?),
+        _ => frame.decode()?,
+    };
+    rules.parse::<Rules>()?.must_be(class.rules, "it")?;
+    let v1::EndgameHeader { slot, wins, losses, draws, longest_win, longest_loss, example } = base;
     if slot as usize != class.slot() {
         return Err(FileError::damaged("it holds other pieces"));
     }
@@ -39,12 +63,17 @@ pub(super) struct TableFile {
     pub stats: TableStats,
 }
 
+/// Where one game's tables lie in the endgame folder.
+pub(crate) fn folder_of(folder: &Path, rules: Rules) -> PathBuf {
+    rules.unless_default().map_or_else(|| folder.to_owned(), |rules| folder.join(rules.name()))
+}
+
 pub(super) fn path(folder: &Path, class: Class) -> PathBuf {
-    folder.join(format!("{class}.table"))
+    folder_of(folder, class.rules).join(format!("{class}.table"))
 }
 
 pub(super) fn size(class: Class) -> u64 {
-    HEADER_BYTES + (class.entries() + class.entries().div_ceil(BLOCK_ENTRIES) * CHECKSUM_BYTES) as u64
+    header_bytes(class) + (class.entries() + class.entries().div_ceil(BLOCK_ENTRIES) * CHECKSUM_BYTES) as u64
 }
 
 /// A CRC-32 that is seeded with the block's place, so that a sound block in the wrong one is noticed too.
@@ -63,7 +92,7 @@ pub(super) fn save(
     let path = path(folder, class);
     let written = storage::save_with(&path, |file| {
         let mut file = BufWriter::with_capacity(1 << 20, file);
-        file.write_all(&FORMAT.encode(&header(class, stats)))?;
+        file.write_all(&header(class, stats))?;
         for (block, entries) in entries.chunks(BLOCK_ENTRIES).enumerate() {
             file.write_all(cast_slice(entries))?;
             file.write_all(&checksum(class, block, entries))?;
@@ -78,7 +107,7 @@ impl TableFile {
     pub fn open(folder: &Path, class: Class) -> Result<TableFile, EndgameError> {
         let mut table = TableFile { class, path: path(folder, class), stats: TableStats::default() };
         table.stats = table.reading(|file| {
-            let stats = checked_stats(class, FORMAT.read_header(&mut *file)?.decode()?)?;
+            let stats = read_stats(class, file)?;
             match file.metadata()?.len() == size(class) {
                 true => Ok(stats),
                 false => Err(FileError::Damaged("its length is wrong".to_owned())),
@@ -94,7 +123,9 @@ impl TableFile {
     /// The file is opened each time, as there are more of them than some systems let a process hold.
     pub fn read_block(&self, block: usize) -> Result<Vec<Verdict>, EndgameError> {
         self.reading(|file| {
-            file.seek(SeekFrom::Start(HEADER_BYTES + (block * (BLOCK_ENTRIES + CHECKSUM_BYTES)) as u64))?;
+            file.seek(SeekFrom::Start(
+                header_bytes(self.class) + (block * (BLOCK_ENTRIES + CHECKSUM_BYTES)) as u64,
+            ))?;
             let mut entries = Vec::new();
             self.append_block(file, block, &mut entries).map(|()| entries)
         })
@@ -102,7 +133,7 @@ impl TableFile {
 
     pub fn read_all(&self) -> Result<Vec<Verdict>, EndgameError> {
         self.reading(|file| {
-            file.seek(SeekFrom::Start(HEADER_BYTES))?;
+            file.seek(SeekFrom::Start(header_bytes(self.class)))?;
             let mut entries = Vec::with_capacity(self.class.entries() + CHECKSUM_BYTES);
             (0..self.blocks()).try_for_each(|block| self.append_block(file, block, &mut entries))?;
             Ok(entries)
@@ -129,16 +160,18 @@ impl TableFile {
     fn reading<T>(&self, read: impl FnOnce(&mut File) -> Result<T, FileError>) -> Result<T, EndgameError> {
         let read = File::open(&self.path).map_err(FileError::Io).and_then(|mut file| read(&mut file));
         read.map_err(|cause| {
-            let (path, pieces) = (self.path.clone(), self.class.pieces());
+            let (path, class) = (self.path.clone(), self.class);
             match &cause {
                 FileError::Io(error) if error.kind() == ErrorKind::NotFound => {
-                    EndgameError::Missing { path, pieces }
+                    EndgameError::Missing { path, class }
                 }
                 FileError::Io(error) if error.kind() != ErrorKind::UnexpectedEof => {
                     EndgameError::Unreadable { path, cause }
                 }
-                FileError::Newer { .. } => EndgameError::Unreadable { path, cause },
-                _ => EndgameError::Damaged { path, cause, pieces },
+                FileError::Newer { .. } | FileError::Rules(_) | FileError::Mixed(_) => {
+                    EndgameError::Unreadable { path, cause }
+                }
+                _ => EndgameError::Damaged { path, cause, class },
             }
         })
     }

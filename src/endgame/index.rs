@@ -97,7 +97,13 @@ impl Class {
     pub(super) fn each_position(self, men: [u32; 2], mut found: impl FnMut(Position)) {
         each_set(self.kings[0], men[0] | men[1], &mut |black| {
             each_set(self.kings[1], men[0] | men[1] | black, &mut |white| {
-                found(Position::of_sets(men[0] | black, men[1] | white, black | white, Color::Black));
+                found(Position::of_sets(
+                    men[0] | black,
+                    men[1] | white,
+                    black | white,
+                    Color::Black,
+                    self.rules,
+                ));
             });
         });
     }

@@ -23,6 +23,7 @@ use std::path::PathBuf;
 pub(crate) use build::{Report, build};
 pub(crate) use class::Class;
 pub(crate) use database::Database;
+pub(crate) use file::folder_of;
 pub(crate) use stats::TableStats;
 pub(crate) use verify::verify;
 
@@ -34,11 +35,13 @@ pub(crate) const MOST_PIECES: u32 = 6;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EndgameError {
     #[error("the endgame table {} is missing", path.display())]
-    Missing { path: PathBuf, pieces: u32 },
+    Missing { path: PathBuf, class: Class },
     #[error("cannot use the endgame table {}: {cause}", path.display())]
-    Damaged { path: PathBuf, cause: FileError, pieces: u32 },
+    Damaged { path: PathBuf, cause: FileError, class: Class },
     #[error("the endgame table {} has a wrong entry for {fen}", path.display())]
-    Wrong { path: PathBuf, fen: String, pieces: u32 },
+    Wrong { path: PathBuf, fen: String, class: Class },
+    #[error("some endings of {0} take more than the 253 plies that a table can count")]
+    TooLong(Class),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: FileError },
     #[error("cannot write {}: {cause}", path.display())]

@@ -10,6 +10,7 @@ use super::file::{self, TableFile};
 use super::tests::built;
 use super::*;
 use crate::checkers::Checkers;
+use crate::checkers::Rules::English;
 use crate::search::{Limit, Material, Searcher};
 use crate::testing::proptest_config;
 
@@ -35,7 +36,7 @@ proptest! {
 
     #[test]
     fn any_table_is_refused_or_reads_back_and_can_be_searched(
-        class in select(Class::up_to(2)),
+        class in select(Class::up_to(English, 2)),
         stats in any_stats(),
         codes in vec(any::<u8>(), 1..40),
         start: Index,
@@ -49,15 +50,15 @@ proptest! {
         };
         prop_assert_eq!((table.stats, table.read_all()?), (stats, entries));
         prop_assert!(stats.merged(stats).positions() <= 2 * class.entries() as u64);
-        prop_assert!(stats.longest_win_position().to_string().starts_with("B:"));
-        let verified = verify(folder.path(), 2, &mut |_| {});
+        prop_assert!(stats.longest_win_position(English).to_string().starts_with("B:"));
+        let verified = verify(folder.path(), English, 2, &mut |_| {});
         prop_assert!(matches!(verified, Err(EndgameError::Wrong { .. })), "{verified:?}");
 
         let mut positions = Vec::new();
         class.each_position(*start.get(&class.men_placings()), |position| positions.push(position));
         let position = *start.get(&positions);
         let mut searcher = Searcher::new(Material, Limit::Nodes(300));
-        searcher.set_endgame(Some(Arc::new(Database::open(folder.path(), 2)?)));
+        searcher.set_endgame(Some(Arc::new(Database::open(folder.path(), English, 2)?)));
         let chosen = searcher.analyze(&Checkers::new(position), None).map(|found| found.best_move);
         let legal = position.legal_moves();
         prop_assert!(chosen.map_or(legal.is_empty(), |chosen| legal.contains(&chosen)));

@@ -77,16 +77,16 @@ impl Slice {
         let (verdict, men) = (Verdict::ending_in(plies), self.men);
         let of_the_step = verdict.for_the_move();
         for kings in self.frontier.get_mut(plies).map(std::mem::take).unwrap_or_default() {
-            let position =
-                Position::of_sets(men[0] | kings[0], men[1] | kings[1], kings[0] | kings[1], Color::Black);
+            let [us, them] = [0, 1].map(|side| men[side] | kings[side]);
+            let position = Position::of_sets(us, them, kings[0] | kings[1], Color::Black, self.class.rules);
             // A king's step may have proved faster than the man's move for which this was scheduled.
             if self.states[self.class.offset(&position)].verdict != verdict {
                 continue;
             }
             // Kings move both ways, so the un-moves are the other side's ordinary steps.
             let stepper = position.passed().with_black_to_move();
-            for step in stepper.steps().of(stepper.kings()) {
-                let before = stepper.after(step).passed();
+            for step in stepper.steps().of(!stepper.men_of_each()[0]) {
+                let before = stepper.after_step(step).passed();
                 let state = &mut predecessors.states[predecessors.class.offset(&before)];
                 if state.unresolved_steps == 0 {
                     continue;
@@ -111,10 +111,10 @@ fn initial_state(tables: &Tables, position: &Position) -> Unsolved {
             unresolved_steps: 0,
         };
     }
-    let steps = position.steps();
-    let of_men = steps.of(!position.kings()).map(|step| tables.verdict(&position.after(step)).for_the_move());
+    let (steps, [men, _]) = (position.steps(), position.men_of_each());
+    let of_men = steps.of(men).map(|step| tables.verdict(&position.after_step(step)).for_the_move());
     let verdict = of_men.fold(Verdict::LOST, Verdict::or_better);
-    let unresolved_steps = steps.of(position.kings()).count() as u8;
+    let unresolved_steps = steps.of(!men).count() as u8;
     Unsolved {
         verdict,
         unresolved_steps: if unresolved_steps > 0 && !verdict.is_loss() {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Class, Verdict};
-use crate::checkers::{Color, Position};
+use crate::checkers::{Color, Position, Rules};
 
 /// Results are for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,9 +55,9 @@ impl TableStats {
         self.wins + self.losses + self.draws
     }
 
-    pub fn longest_win_position(&self) -> Position {
+    pub fn longest_win_position(&self, rules: Rules) -> Position {
         let [black, white, kings] = self.example;
-        Position::of_sets(black, white, kings, Color::Black)
+        Position::of_sets(black, white, kings, Color::Black, rules)
     }
 
     pub fn merged(self, other: TableStats) -> TableStats {

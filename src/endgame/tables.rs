@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::file::TableFile;
 use super::{Class, EndgameError, Verdict};
-use crate::checkers::Position;
+use crate::checkers::{Position, Rules};
 
 /// By [`Class::slot`]. A table that is not held is empty.
 pub(super) struct Tables(Vec<Vec<Verdict>>);
@@ -15,9 +15,14 @@ impl Tables {
     }
 
     /// Holds the saved tables of the `wanted` classes, and no others.
-    pub fn hold(&mut self, folder: &Path, wanted: impl Fn(Class) -> bool) -> Result<(), EndgameError> {
+    pub fn hold(
+        &mut self,
+        folder: &Path,
+        rules: Rules,
+        wanted: impl Fn(Class) -> bool,
+    ) -> Result<(), EndgameError> {
         let (wanted, others): (Vec<Class>, _) =
-            Class::up_to(super::MOST_PIECES).into_iter().partition(|&class| wanted(class));
+            Class::up_to(rules, super::MOST_PIECES).into_iter().partition(|&class| wanted(class));
         others.into_iter().for_each(|class| *self.of_mut(class) = Vec::new());
         for class in wanted {
             if self.of(class).is_empty() {

@@ -6,11 +6,12 @@ use tempfile::TempDir;
 use super::file::TableFile;
 use super::*;
 use crate::checkers::Position;
+use crate::checkers::Rules::English;
 use crate::search::Tablebase;
 
 pub(super) fn built(pieces: u32) -> TempDir {
     let folder = TempDir::new().unwrap();
-    build(folder.path(), pieces, &mut |_| {}).unwrap();
+    build(folder.path(), English, pieces, &mut |_| {}).unwrap();
     folder
 }
 
@@ -18,9 +19,9 @@ pub(super) fn built(pieces: u32) -> TempDir {
 pub(crate) fn four_pieces() -> Arc<Database> {
     static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
         let folder = built(4);
-        let database = Database::open(folder.path(), 4).unwrap();
-        assert_eq!(verify(folder.path(), 4, &mut |_| {}).unwrap(), 3_488 + 196_032 + 6_209_316);
-        for class in Class::up_to(4) {
+        let database = Database::open(folder.path(), English, 4).unwrap();
+        assert_eq!(verify(folder.path(), English, 4, &mut |_| {}).unwrap(), 3_488 + 196_032 + 6_209_316);
+        for class in Class::up_to(English, 4) {
             for men in class.men_placings() {
                 class.each_position(men, |position| assert!(database.probe(&position).is_some()));
             }
@@ -52,7 +53,7 @@ fn counts_and_longest_wins_are_those_of_a_separate_solver() {
             numbers[5..],
             [stats.positions(), wins, losses, draws, longest_win.into(), longest_loss.into()]
         );
-        for position in [longest, longest.turned(), stats.longest_win_position()] {
+        for position in [longest, longest.turned(), stats.longest_win_position(English)] {
             assert_eq!(database.probe(&position).unwrap().plies(), Some(longest_win as usize), "{class}");
         }
     }
@@ -61,7 +62,7 @@ fn counts_and_longest_wins_are_those_of_a_separate_solver() {
 #[test]
 fn the_index_counts_through_each_slice_and_covers_the_published_totals() {
     let mut totals = [0; 7];
-    for class in Class::up_to(MOST_PIECES) {
+    for class in Class::up_to(English, MOST_PIECES) {
         let placings = class.men_placings();
         totals[class.pieces() as usize] += placings.len() * class.king_placings();
         let starts: Vec<usize> = placings.iter().map(|&men| class.start(men)).collect();
@@ -99,14 +100,15 @@ fn any_damage_is_named_and_never_answered_from() {
     });
     for bytes in flipped.chain([Vec::new(), sound[..500].to_vec(), [&sound[..], b"\n"].concat(), other]) {
         std::fs::write(&path, bytes).unwrap();
-        let error =
-            Database::open(folder.path(), 2).and_then(|database| database.try_probe(&position)).unwrap_err();
+        let error = Database::open(folder.path(), English, 2)
+            .and_then(|database| database.try_probe(&position))
+            .unwrap_err();
         assert!(matches!(&error, EndgameError::Damaged { path: named, .. } if *named == path), "{error}");
     }
-    assert_eq!(build(folder.path(), 2, &mut |_| {}).unwrap(), 1);
+    assert_eq!(build(folder.path(), English, 2, &mut |_| {}).unwrap(), 1);
     assert!(std::fs::read(&path).unwrap() == sound);
 
-    let database = Database::open(folder.path(), 2).unwrap();
+    let database = Database::open(folder.path(), English, 2).unwrap();
     std::fs::remove_file(&path).unwrap();
     assert_eq!(database.probe(&position), None);
     assert_eq!([database.new_faults().count(), database.new_faults().count()], [1, 0]);
@@ -120,15 +122,17 @@ fn verify_finds_a_wrong_entry_under_a_sound_checksum() {
     let mut entries = table.read_all().unwrap();
     entries[class.index(&position)] = Verdict::ending_in(63);
     file::save(folder.path(), class, &entries, table.stats).unwrap();
-    assert!(matches!(verify(folder.path(), 3, &mut |_| {}), Err(EndgameError::Wrong { pieces: 3, .. })));
+    assert!(
+        matches!(verify(folder.path(), English, 3, &mut |_| {}), Err(EndgameError::Wrong { class, .. }) if class.pieces() == 3)
+    );
 }
 
 #[test]
 fn tables_of_format_1_open_and_are_what_a_build_gives() {
     let saved = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1/endgame");
-    assert_eq!(verify(&saved, 2, &mut |_| {}).unwrap(), 3_488);
+    assert_eq!(verify(&saved, English, 2, &mut |_| {}).unwrap(), 3_488);
     // This class has two pieces of one kind, which pins their order.
-    let class = Class { kings: [0, 1], men: [2, 0] };
+    let class = Class { kings: [0, 1], men: [2, 0], rules: English };
     let [old, new] =
         [&saved, built(3).path()].map(|folder| TableFile::open(folder, class).unwrap().read_all());
     assert!(old.unwrap() == new.unwrap());

@@ -9,18 +9,24 @@ use rayon::prelude::*;
 use super::file::{self, TableFile};
 use super::tables::Tables;
 use super::{Class, EndgameError, Report, Verdict};
+use crate::checkers::Rules;
 
 /// How many entries are checked between reports, at the least.
 const STRIDE: usize = 1 << 24;
 
 /// Returns how many positions there are of up to `pieces`, if all are right.
-pub(crate) fn verify(folder: &Path, pieces: u32, watch: &mut dyn FnMut(Report)) -> Result<u64, EndgameError> {
-    let classes = Class::up_to(pieces);
+pub(crate) fn verify(
+    folder: &Path,
+    rules: Rules,
+    pieces: u32,
+    watch: &mut dyn FnMut(Report),
+) -> Result<u64, EndgameError> {
+    let classes = Class::up_to(rules, pieces);
     let files = classes.iter().map(|&class| TableFile::open(folder, class)).collect::<Result<Vec<_>, _>>()?;
     let total: u64 = files.iter().map(|file| file.stats.positions()).sum();
     let (mut tables, mut done) = (Tables::new(), 0);
     for class in classes {
-        tables.hold(folder, |next| next == class || class.may_lead_to(next))?;
+        tables.hold(folder, rules, |next| next == class || class.may_lead_to(next))?;
         let first_wrong = |&men: &[u32; 2]| {
             let (mut entries, mut wrong) = (tables.of(class)[class.start(men)..].iter(), None);
             class.each_position(men, |position| {
@@ -35,7 +41,7 @@ pub(crate) fn verify(folder: &Path, pieces: u32, watch: &mut dyn FnMut(Report)) 
             watch(Report::Progress(class, done as f64 / total as f64));
             if let Some(position) = placings.par_iter().find_map_first(first_wrong) {
                 let (path, fen) = (file::path(folder, class), position.to_string());
-                return Err(EndgameError::Wrong { path, fen, pieces: class.pieces() });
+                return Err(EndgameError::Wrong { path, fen, class });
             }
             done += (placings.len() * class.king_placings()) as u64;
         }

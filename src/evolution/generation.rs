@@ -9,6 +9,7 @@ use super::Cancelled;
 use super::descent::Reports;
 use super::statistics::standard_deviation;
 use crate::arena::{Tally, selection_match};
+use crate::checkers::Rules;
 use crate::executor::Executor;
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::search::{Limit, NetworkEvaluator, SearchStats, Searcher, Stop};
@@ -62,6 +63,11 @@ impl<'a> Generation<'a> {
         self.number
     }
 
+    /// The game that the run plays.
+    pub fn rules(&self) -> Rules {
+        self.architecture.rules
+    }
+
     /// A seed for a random number generator. It follows from the run's seed, this generation and `index`.
     pub fn seed(&self, index: usize) -> u64 {
         self.seed.stream(Purpose::Breed, index).random()
@@ -99,7 +105,8 @@ impl<'a> Generation<'a> {
         seed: u64,
     ) -> Result<Tally, Cancelled> {
         let player = |network| Searcher::new(NetworkEvaluator::new(network), limit);
-        let result = selection_match(self.executor, pairs, Seed(seed), || player(a), || player(b))?;
+        let result =
+            selection_match(self.executor, self.rules(), pairs, Seed(seed), || player(a), || player(b))?;
         let mut stats = locked(&self.stats);
         stats.games += result.tally.games();
         stats.draws += result.tally.draws();

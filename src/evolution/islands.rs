@@ -94,7 +94,14 @@ impl Islands {
             |island: usize| Searcher::new(NetworkEvaluator::new(&leaders[island]), Limit::Depth(depth));
         let (mut scores, mut stats) = (vec![0.0; self.count], SearchStats::default());
         for (a, b) in (0..self.count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let result = selection_match(executor, self.games.div_ceil(2), seed, || player(a), || player(b))?;
+            let result = selection_match(
+                executor,
+                leaders[0].rules(),
+                self.games.div_ceil(2),
+                seed,
+                || player(a),
+                || player(b),
+            )?;
             scores[a] += result.tally.score();
             scores[b] += 1.0 - result.tally.score();
             stats += result.stats;

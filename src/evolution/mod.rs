@@ -28,7 +28,7 @@ pub(crate) use memetic::Memetic;
 pub(crate) use population::Member;
 pub use population::Population;
 pub use settings::SettingError;
-pub(crate) use settings::{DEEPEST_TRAINING, within};
+pub(crate) use settings::{DEEPEST_TRAINING, LONGEST_STALL, within};
 pub(crate) use statistics::squared_distance;
 
 pub use crate::executor::Cancelled;

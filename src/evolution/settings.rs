@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 /// The deepest search of training or rating games.
 pub(crate) const DEEPEST_TRAINING: u32 = 12;
 
+/// In plies. Every rule set has called a game without progress a draw by then.
+pub(crate) const LONGEST_STALL: usize = 80;
+
 /// A setting that cannot work.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{key}` {reason}")]

@@ -16,7 +16,7 @@ pub use referee::{Ending, Record, Referee};
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
-    /// The side that opens a standard game.
+    /// The side that opens a standard game. In checkers it is Black, whichever side the rules let open.
     First,
     /// The side that replies.
     Second,

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{FEATURES, Layout, PATTERN_LANES, PATTERN_ROWS, TupleSet, Tuples};
-use crate::checkers::{Position, Square};
+use crate::checkers::{Position, Rules, Square};
 
 const MOST_LAYERS: usize = 4;
 const MOST_BUCKETS: usize = 8;
@@ -77,6 +77,9 @@ pub(crate) struct Architecture {
     /// Whether the exact search scores leaves for the player at its root, and extends lines by even numbers of plies.
     #[serde(default)]
     pub root_view: bool,
+    /// The game that it is for. It changes nothing in how a board is scored.
+    #[serde(default)]
+    pub rules: Rules,
 }
 
 fn default_tuple_states() -> usize {
@@ -131,6 +134,7 @@ impl Architecture {
             tuple_states: default_tuple_states(),
             piece_difference: PieceDifference::default(),
             root_view: false,
+            rules: Rules::default(),
         }
     }
 
@@ -262,7 +266,10 @@ impl fmt::Display for Architecture {
             PieceDifference::Evolved => write!(f, ", with an evolved piece difference")?,
             PieceDifference::Absent => write!(f, ", with no piece difference")?,
         }
-        if self.root_view { write!(f, ", from the root's view") } else { Ok(()) }
+        if self.root_view {
+            write!(f, ", from the root's view")?;
+        }
+        self.rules.unless_default().map_or(Ok(()), |rules| write!(f, ", for {}", rules.title()))
     }
 }
 

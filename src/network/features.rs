@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::checkers::{Color, Position, Square};
+use crate::checkers::{Color, Position, Rules, Square};
 
 pub(crate) const FEATURES: usize = 128;
 
@@ -57,10 +57,16 @@ impl Features {
         })
     }
 
-    /// The position with these features that has Black to move.
+    /// The position with these features that has Black to move. It is only for scoring, so its rules do not matter.
     pub fn position(self) -> Position {
         let [men, kings, other_men, other_kings] = [0, 32, 64, 96].map(|start| (self.0 >> start) as u32);
-        Position::of_sets(men | kings, other_men | other_kings, kings | other_kings, Color::Black)
+        Position::of_sets(
+            men | kings,
+            other_men | other_kings,
+            kings | other_kings,
+            Color::Black,
+            Rules::default(),
+        )
     }
 
     #[inline(always)]

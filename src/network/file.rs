@@ -8,9 +8,11 @@ use half::f16;
 use serde::{Deserialize, Serialize};
 
 use super::{Architecture, Genome, Kind, Network, Patterns, PieceDifference, TupleSet};
+use crate::checkers::Rules;
+use crate::storage::v5::WithRules;
 use crate::storage::{self, FileError, Format, v1, v2, v4};
 
-pub(super) const FORMAT: Format = Format { name: "network (.crown)", magic: *b"CROWNNET", version: 3 };
+pub(super) const FORMAT: Format = Format { name: "network (.crown)", magic: *b"CROWNNET", version: 4 };
 
 /// Where a network came from. It holds no time or path, so that equal runs export equal bytes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,13 +31,15 @@ impl Network {
     /// Reads the bytes of a `.crown` file.
     pub fn read(source: impl Read) -> Result<Network, FileError> {
         let frame = FORMAT.read(source)?;
-        let v4::Network { base: v2::Network { base, extras }, options } = match frame.version {
-            1 => v2::Network::from(frame.decode::<v1::Network>()?).into(),
-            2 => frame.decode::<v2::Network>()?.into(),
-            _ => frame.decode()?,
-        };
+        let WithRules { base: v4::Network { base: v2::Network { base, extras }, options }, rules } =
+            match frame.version {
+                1 => WithRules::english(v2::Network::from(frame.decode::<v1::Network>()?).into()),
+                2 => WithRules::english(frame.decode::<v2::Network>()?.into()),
+                3 => WithRules::english(frame.decode()?),
+                _ => frame.decode()?,
+            };
         let v1::Network { config, generation, genome } = base;
-        let genome = StoredGenome(genome, extras, options).try_into()?;
+        let genome = StoredGenome(genome, extras, options, rules.parse()?).try_into()?;
         Ok(Network::with_origin(genome, Origin { config, generation }))
     }
 
@@ -49,10 +53,14 @@ impl Network {
     /// The oldest version that will do is written, so that earlier releases can read the file too.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Origin { config, generation } = self.origin().clone();
-        let StoredGenome(genome, extras, _) = self.genome().into();
+        let StoredGenome(genome, extras, options, rules) = self.genome().into();
         let base = v1::Network { config, generation, genome };
-        if let Some(options) = self.genome().architecture().stored_options() {
-            FORMAT.encode(&v4::Network { base: v2::Network { base, extras }, options })
+        if let Some(rules) = rules.unless_default() {
+            let base = v4::Network { base: v2::Network { base, extras }, options };
+            FORMAT.encode(&WithRules { base, rules: rules.into() })
+        } else if self.genome().architecture().stored_options().is_some() {
+            Format { version: 3, ..FORMAT }
+                .encode(&v4::Network { base: v2::Network { base, extras }, options })
         } else if extras == v2::Extras::default() {
             Format { version: 1, ..FORMAT }.encode(&base)
         } else {
@@ -113,7 +121,7 @@ impl Architecture {
 
 /// A genome as files hold it, and as it passes between ranks.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct StoredGenome(pub v1::Genome, pub v2::Extras, pub v4::Options);
+pub(crate) struct StoredGenome(pub v1::Genome, pub v2::Extras, pub v4::Options, pub Rules);
 
 impl From<Genome> for StoredGenome {
     fn from(genome: Genome) -> StoredGenome {
@@ -124,7 +132,7 @@ impl From<Genome> for StoredGenome {
 /// Weights are stored in 16 bits when that loses nothing.
 impl From<&Genome> for StoredGenome {
     fn from(genome: &Genome) -> StoredGenome {
-        let Architecture { kind, hidden, buckets, patterns, .. } = genome.architecture().clone();
+        let Architecture { kind, hidden, buckets, patterns, rules, .. } = genome.architecture().clone();
         let kind = match kind {
             Kind::Plain => v1::Kind::Plain,
             Kind::Spatial => v1::Kind::Spatial,
@@ -139,14 +147,14 @@ impl From<&Genome> for StoredGenome {
             search_factors: genome.search_factors.clone(),
         };
         let options = genome.architecture().stored_options().unwrap_or_default();
-        StoredGenome(v1::Genome { kind, hidden, buckets, king: genome.king, weights }, extras, options)
+        StoredGenome(v1::Genome { kind, hidden, buckets, king: genome.king, weights }, extras, options, rules)
     }
 }
 
 impl TryFrom<StoredGenome> for Genome {
     type Error = FileError;
 
-    fn try_from(StoredGenome(base, extras, options): StoredGenome) -> Result<Genome, FileError> {
+    fn try_from(StoredGenome(base, extras, options, rules): StoredGenome) -> Result<Genome, FileError> {
         let v1::Genome { kind, hidden, buckets, king, weights } = base;
         let kind = match kind {
             v1::Kind::Plain => Kind::Plain,
@@ -159,7 +167,7 @@ impl TryFrom<StoredGenome> for Genome {
         };
         let shape = Architecture::without_patterns(kind, &hidden, &buckets);
         let architecture =
-            Architecture { patterns: extras.pattern_width as usize, ..shape }.with_options(options)?;
+            Architecture { patterns: extras.pattern_width as usize, rules, ..shape }.with_options(options)?;
         architecture.check().map_err(|error| FileError::damaged(format!("`{}` {error}", error.key())))?;
         let patterns = match (architecture.patterns, &extras.patterns[..]) {
             (0, []) => Patterns::default(),

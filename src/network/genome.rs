@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::StoredGenome;
 use super::{Architecture, Patterns, PieceDifference};
+use crate::checkers::Rules;
 use crate::seed::Stream;
 
 /// Mutation clamps to this, which keeps every sum in a network finite.
@@ -83,6 +84,10 @@ impl Genome {
     pub fn with_weights(&self, weights: Vec<f32>) -> Result<Genome, WeightsError> {
         let genome = Genome::new(self.architecture.clone(), self.king, weights, self.patterns.clone())?;
         Ok(Genome { search_factors: self.search_factors.clone(), ..genome })
+    }
+
+    pub fn with_rules(&self, rules: Rules) -> Genome {
+        Genome { architecture: Architecture { rules, ..self.architecture.clone() }, ..self.clone() }
     }
 
     /// The weighted mean of relatives of one shape, with pattern weights rounded to multiples of `pattern_step`.

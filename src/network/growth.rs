@@ -13,6 +13,7 @@ impl Architecture {
             && self.hidden.iter().zip(&larger.hidden).all(|(old, new)| old <= new);
         let is_split = self.buckets.iter().all(|last| larger.buckets.contains(last));
         let checks = [
+            ("rules", self.rules == larger.rules),
             ("architecture", self.kind == larger.kind),
             ("tuples", self.tuples == larger.tuples),
             ("tuple_states", self.tuple_states == larger.tuple_states),

@@ -24,6 +24,7 @@ mod packed;
 mod pattern_learner;
 mod patterns;
 mod reference;
+mod shrinking;
 #[cfg(test)]
 mod tests;
 mod tuples;
@@ -44,9 +45,10 @@ pub(crate) use learner::{Example, Learner, Rates, expected_result};
 pub(crate) use mutant_pass::{MutantPass, Mutation};
 pub(crate) use pattern_learner::PatternLearner;
 pub(crate) use patterns::{PATTERN_LANES, PATTERN_ROWS, Patterns};
+pub(crate) use shrinking::Usage;
 pub(crate) use tuples::{TupleSet, Tuples};
 
-use crate::checkers::Position;
+use crate::checkers::{Position, Rules};
 use forward::Prepared;
 use kernel::Kernel;
 
@@ -84,6 +86,17 @@ impl Network {
     /// A network of the same shape with other weights, and the same patterns.
     pub fn with_weights(&self, weights: Vec<f32>) -> Result<Network, WeightsError> {
         self.genome.with_weights(weights).map(Network::new)
+    }
+
+    /// The game that it was trained for. It can score any game's boards, but knows only this one's.
+    pub fn rules(&self) -> Rules {
+        self.genome.architecture().rules
+    }
+
+    /// The same weights as a network for another game.
+    #[must_use]
+    pub fn with_rules(&self, rules: Rules) -> Network {
+        Network { genome: Arc::new(self.genome.with_rules(rules)), ..self.clone() }
     }
 
     /// The generation of its run that it comes from, or 0 if it comes from none.

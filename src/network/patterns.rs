@@ -53,6 +53,12 @@ pub(super) static ROW_STEPS: [Ints; 256] = {
     steps
 };
 
+/// A board's row in each region.
+pub(super) fn rows_of(features: Features) -> impl Iterator<Item = usize> {
+    let steps = move |region: usize| features.map(|feature| ROW_STEPS[feature].0[region]).sum::<i32>();
+    (0..REGIONS).map(move |region| (FIRST_ROWS.0[region] + steps(region)) as usize)
+}
+
 /// A network's pattern weights, which all its buckets share. Clones share them too.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Patterns(Arc<Vec<Shorts>>);
@@ -85,9 +91,8 @@ impl Patterns {
     /// Adds a board's rows to the first layer's `sums`, the slow and plain way.
     pub fn add_to(&self, sums: &mut [f32], features: Features) {
         let width = self.width();
-        for region in (0..REGIONS).filter(|_| width > 0) {
-            let steps: i32 = features.map(|feature| ROW_STEPS[feature].0[region]).sum();
-            let row = &self.weights()[(FIRST_ROWS.0[region] + steps) as usize * width..][..width];
+        for row in rows_of(features).filter(|_| width > 0) {
+            let row = &self.weights()[row * width..][..width];
             sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += f32::from(weight) / PATTERN_ONE);
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::moves::{numbered_square, separator};
-use crate::checkers::{Board, BoardError, Color, Piece, Position, Square};
+use crate::checkers::{Board, BoardError, Color, Piece, Position, Rules, Square};
 use crate::text::excerpt;
 
 /// Far more than 24 kings with spaces need.
@@ -26,6 +26,12 @@ pub enum FenError {
     /// An item of a list is not a square or a range of squares.
     #[error("'{0}' is not a square from 1 to 32, a king such as K5 or a range such as 1-12")]
     Square(String),
+    /// An item of a list is not a square, in a game with lettered squares.
+    #[error("'{0}' is not a playing square such as c3, or a king such as Kc3")]
+    LetteredSquare(String),
+    /// Two pieces share the square with this label, in a game that does not use the English numbers.
+    #[error("square {0} holds two pieces")]
+    SharedSquare(String),
     /// The pieces cannot stand on one board.
     #[error(transparent)]
     Board(#[from] BoardError),
@@ -37,12 +43,22 @@ impl FromStr for Position {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Position, FenError> {
-        parse_fen(text, numbered_square)
+        parse_fen(Rules::default(), text)
     }
 }
 
+/// Reads a position of any game, as [`Position::from_str`] does an English one. Lettered squares may also be given by
+/// their English numbers.
+pub fn parse_fen(rules: Rules, text: &str) -> Result<Position, FenError> {
+    parse_labelled_fen(rules, text, |label| rules.square(label))
+}
+
 /// Reads a FEN whose labels, in upper case, `square` turns into squares.
-pub(super) fn parse_fen(text: &str, square: impl Fn(&str) -> Option<Square>) -> Result<Position, FenError> {
+pub(super) fn parse_labelled_fen(
+    rules: Rules,
+    text: &str,
+    square: impl Fn(&str) -> Option<Square>,
+) -> Result<Position, FenError> {
     if text.len() > LONGEST_FEN {
         return Err(FenError::TooLong);
     }
@@ -59,6 +75,7 @@ pub(super) fn parse_fen(text: &str, square: impl Fn(&str) -> Option<Square>) -> 
     }
     let turn = color(turn).ok_or_else(|| FenError::Turn(excerpt(turn)))?;
 
+    let not_a_square = if rules.is_lettered() { FenError::LetteredSquare } else { FenError::Square };
     let (mut pieces, mut colors) = (Vec::new(), Vec::new());
     for list in lists.iter().filter(|list| !list.is_empty()) {
         let (letter, items) = list.split_at_checked(1).ok_or(FenError::Shape)?;
@@ -66,11 +83,17 @@ pub(super) fn parse_fen(text: &str, square: impl Fn(&str) -> Option<Square>) -> 
         colors.push(color);
         for item in items.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             let (king, range) = item.strip_prefix('K').map_or((false, item), |range| (true, range));
-            let squares = squares_in(range, &square).ok_or_else(|| FenError::Square(excerpt(item)))?;
+            let squares = squares_in(range, &square).ok_or_else(|| not_a_square(excerpt(item)))?;
             pieces.extend(squares.into_iter().map(|square| (square, Piece { color, king })));
         }
     }
-    Ok(Position::new(Board::new(pieces)?, turn))
+    let board = Board::new(pieces).map_err(|error| match error {
+        BoardError::SharedSquare(at) if rules.label(at) != at.to_string() => {
+            FenError::SharedSquare(rules.label(at))
+        }
+        error => error.into(),
+    })?;
+    Ok(Position::new(board, turn).with_rules(rules))
 }
 
 fn color(letter: &str) -> Option<Color> {
@@ -116,13 +139,25 @@ impl fmt::Display for Position {
         let letter = |color| if color == Color::Black { 'B' } else { 'W' };
         write!(f, "{}", letter(self.turn()))?;
         for color in [Color::White, Color::Black] {
-            let pieces = self.board().pieces().filter(|(_, piece)| piece.color == color);
-            let items =
-                pieces.map(|(square, piece)| format!("{}{square}", if piece.king { "K" } else { "" }));
+            let crown = |square: Square| if self.kings() & square.mask() != 0 { "K" } else { "" };
+            let squares = self.rules().listed(self.board().of(color)).into_iter();
+            let items = squares.map(|square| format!("{}{}", crown(square), self.rules().label(square)));
             write!(f, ":{}{}", letter(color), items.collect::<Vec<_>>().join(","))?;
         }
         Ok(())
     }
+}
+
+/// The starting position, with ranges where squares are numbered.
+pub(crate) fn start_fen(rules: Rules) -> String {
+    let whole = rules.start().to_string();
+    let ranges = [1..=12, 21..=32].map(|range| {
+        (
+            range.clone().map(|number| number.to_string()).collect::<Vec<_>>().join(","),
+            format!("{}-{}", range.start(), range.end()),
+        )
+    });
+    ranges.iter().fold(whole, |fen, (list, range)| fen.replace(list, range))
 }
 
 #[cfg(test)]

@@ -8,8 +8,9 @@ mod pdn;
 mod properties;
 
 pub(crate) use ballots::{Ballot, BallotError};
-pub use fen::FenError;
+pub(crate) use fen::start_fen;
+pub use fen::{FenError, parse_fen};
 pub use moves::{MoveError, matching_moves, parse_move, write_move};
-pub(crate) use moves::{holds_a_move, write_line};
+pub(crate) use moves::{example_moves, holds_a_move, write_line};
 pub(crate) use pdn::{Annotation, Branch, Remark};
 pub use pdn::{BadGame, PdnError, PdnGame, PdnReader, PdnWarning};

@@ -1,6 +1,6 @@
-//! Moves as people write them: `11-15`, `9x25` or `9x18x25`.
+//! Moves as people write them: `11-15`, `9x25` or `9x18x25`, and `c3-d4` or `c3:e5` where squares are lettered.
 
-use crate::checkers::{Move, Position, Square};
+use crate::checkers::{Move, Position, Rules, Square};
 use crate::text::excerpt;
 
 /// Why text is not one legal move.
@@ -10,6 +10,9 @@ pub enum MoveError {
     /// It is not a list of squares.
     #[error("'{0}' is not a move such as 11-15 or 9x18")]
     Unreadable(String),
+    /// It is not a list of squares, in a game with lettered squares.
+    #[error("'{0}' is not a move such as c3-d4 or c3:e5")]
+    UnreadableLettered(String),
     /// No legal move has these squares.
     #[error("{played} is not legal here; choose from {legal}")]
     #[non_exhaustive]
@@ -35,14 +38,23 @@ pub enum MoveError {
 /// Only the squares matter, since real files mix up `-` and `x`. Text that is the whole route of one move means
 /// that move, even if a longer jump has the same ends.
 pub fn matching_moves(position: &Position, text: &str) -> Result<Vec<Move>, MoveError> {
-    let labels =
-        text.split(|c: char| separator(c).is_some() || c.is_whitespace()).filter(|part| !part.is_empty());
-    match labels.map(numbered_square).collect::<Option<Vec<Square>>>().as_deref() {
+    let parts = text.split(|c: char| separator(c).is_some() || c.is_whitespace());
+    // Lettered squares need nothing between them, as in `c3d4`.
+    let labels = parts.flat_map(|part| match part.split_at_checked(2) {
+        Some((from, to)) if part.starts_with(char::is_alphabetic) => [from, to],
+        _ => [part, ""],
+    });
+    match labels
+        .filter(|label| !label.is_empty())
+        .map(|label| position.rules().square(label))
+        .collect::<Option<Vec<Square>>>()
+        .as_deref()
+    {
         Some(squares @ [_, _, ..]) => Ok(match move_by_route(position, squares) {
             Some(exact) => vec![exact],
             None => moves_by_ends(position, squares),
         }),
-        _ => Err(MoveError::Unreadable(excerpt(text))),
+        _ => Err(MoveError::unreadable(position.rules(), text)),
     }
 }
 
@@ -55,6 +67,12 @@ pub fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
 }
 
 impl MoveError {
+    pub(super) fn unreadable(rules: Rules, text: &str) -> MoveError {
+        (if rules.is_lettered() { MoveError::UnreadableLettered } else { MoveError::Unreadable })(excerpt(
+            text,
+        ))
+    }
+
     /// The error for text that has no `matches`, or several.
     pub(super) fn new(position: &Position, text: &str, matches: &[Move]) -> MoveError {
         let list = |moves: &[Move]| match moves {
@@ -68,6 +86,15 @@ impl MoveError {
     }
 }
 
+/// A step and a jump, as they are written in this game.
+pub(crate) fn example_moves(rules: Rules) -> String {
+    if rules.is_lettered() {
+        format!("c3-d4 or c3{}e5", rules.capture_sign())
+    } else {
+        "11-15 or 9x18".to_owned()
+    }
+}
+
 /// The ASCII form of a character that may stand between two squares.
 pub(super) fn separator(character: char) -> Option<char> {
     match character {
@@ -78,12 +105,15 @@ pub(super) fn separator(character: char) -> Option<char> {
     }
 }
 
-/// Whether `text` has a separator between two digits, as any numbered move does.
+/// Whether `text` has a separator between the end of one square and the start of another, as any move does.
 pub(crate) fn holds_a_move(text: &str) -> bool {
     let characters: Vec<char> = text.chars().filter(|character| *character != ' ').collect();
-    characters
-        .windows(3)
-        .any(|run| run[0].is_ascii_digit() && separator(run[1]).is_some() && run[2].is_ascii_digit())
+    let starts_square = |rest: &[char]| matches!(rest, ['0'..='9', ..] | ['a'..='h', '1'..='8', ..]);
+    (1..characters.len()).any(|at| {
+        characters[at - 1].is_ascii_digit()
+            && separator(characters[at]).is_some()
+            && starts_square(&characters[at + 1..])
+    })
 }
 
 pub(super) fn numbered_square(label: &str) -> Option<Square> {
@@ -107,12 +137,11 @@ pub(super) fn moves_by_ends(position: &Position, squares: &[Square]) -> Vec<Move
 pub fn write_move(position: &Position, played: Move) -> String {
     let same_ends =
         |other: &Move| *other != played && (other.from(), other.to()) == (played.from(), played.to());
-    match position.routes(played).first() {
-        Some(route) if position.legal_moves().iter().any(same_ends) => {
-            route.iter().map(Square::to_string).collect::<Vec<_>>().join("x")
-        }
-        _ => played.to_string(),
-    }
+    let (rules, ends) = (position.rules(), vec![played.from(), played.to()]);
+    let is_ambiguous = played.is_capture() && position.legal_moves().iter().any(same_ends);
+    let squares = is_ambiguous.then(|| position.routes(played).into_iter().next()).flatten().unwrap_or(ends);
+    let sign = if played.is_capture() { rules.capture_sign() } else { '-' };
+    squares.into_iter().map(|square| rules.label(square)).collect::<Vec<_>>().join(&sign.to_string())
 }
 
 /// Each of `line`'s moves, which follow one another from `position`.

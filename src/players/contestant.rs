@@ -1,8 +1,8 @@
 //! Any player that the command line can name, for other programs.
 
-use super::{PlayerConfig, PlayerOptions, Resources};
+use super::{NamedPlayer, PlayerConfig, PlayerOptions, Resources};
 use crate::Warn;
-use crate::checkers::{Checkers, Move};
+use crate::checkers::{Checkers, Move, Rules};
 use crate::game::{Clock, Forfeit, Game, Player};
 use crate::network::Network;
 use crate::search::{Analysis, Engine, Evaluator, Limit, SearchRequest, SearchStats, Searcher, Stop};
@@ -22,7 +22,26 @@ impl Contestant {
     ///
     /// It starts no program, and so refuses `hub:`. `warn` hears of what is doubtful, such as a damaged checkpoint.
     pub fn parse(text: &str, warn: Warn) -> Result<Contestant, ContestantError> {
-        Ok(Contestant(PlayerConfig::new(text, PlayerOptions::default(), None, warn)?))
+        let named = NamedPlayer::new(text, PlayerOptions::default(), None, warn)?;
+        Ok(Contestant(named.open(None, warn)?))
+    }
+
+    /// Reads PLAYERs that are to play one game. Its rules are these, or else those that some player has, or else the
+    /// English. `champion` means the champion of that game, and a network of another game is refused.
+    pub fn parse_all(
+        texts: &[impl AsRef<str>],
+        rules: Option<Rules>,
+        warn: Warn,
+    ) -> Result<Vec<Contestant>, ContestantError> {
+        let read = |text: &str| NamedPlayer::new(text, PlayerOptions::default(), None, warn);
+        let named: Vec<NamedPlayer> = texts.iter().map(AsRef::as_ref).map(read).collect::<Result<_, _>>()?;
+        let rules = rules.or(named.iter().find_map(NamedPlayer::rules));
+        named.into_iter().map(|named| Ok(Contestant(named.open(rules, warn)?))).collect()
+    }
+
+    /// The game that it plays.
+    pub fn rules(&self) -> Rules {
+        self.0.rules()
     }
 
     /// Its name in the record of a game.
@@ -49,6 +68,7 @@ impl Contestant {
         stop: &Stop,
     ) -> Result<Vec<(Analysis, Vec<Move>)>, ContestantError> {
         self.0.check_searches()?;
+        self.rules().must_be(game.rules(), self.name()).map_err(super::PlayerError::from)?;
         let mut analyst = self.0.analyst(self.0.limit.unwrap_or(limit));
         analyst.set_stop(stop.clone());
         let Some(found) = analyst.best_lines(game, &game.legal_moves(), count) else { return Ok(Vec::new()) };
@@ -71,7 +91,8 @@ impl Contestant {
 
 impl From<Network> for Contestant {
     fn from(network: Network) -> Contestant {
-        Contestant(PlayerConfig::of_network("network", network, Resources::default()))
+        let resources = Resources::none(network.rules());
+        Contestant(PlayerConfig::of_network("network", network, resources))
     }
 }
 

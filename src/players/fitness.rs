@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 
 use super::contestant::{Contestant, Metered};
 use crate::arena::selection_opening;
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::executor::{Cancelled, Executor};
 use crate::game::{Game, Outcome, Side};
 use crate::network::Network;
@@ -16,7 +16,9 @@ use crate::search::{Limit, Material, NetworkEvaluator, Score, SearchStats, Searc
 use crate::seed::{Purpose, Seed};
 
 /// Finding a balanced opening costs as much as a shallow game, so each of these is found once in a process.
-static OPENINGS: [OnceLock<Checkers>; 8192] = [const { OnceLock::new() }; 8192];
+static OPENINGS: [OnceLock<Vec<OnceLock<Checkers>>>; Rules::COUNT] =
+    [const { OnceLock::new() }; Rules::COUNT];
+const OPENING_COUNT: usize = 8192;
 
 /// Whom the members of a population play.
 #[derive(Clone)]
@@ -89,8 +91,14 @@ impl FitnessTournament {
     /// Plays it on the threads of the current `rayon` pool, unless `stop` is raised first.
     ///
     /// # Panics
-    /// If [`Opponents::Pairs`] names a place that `members` lacks.
+    /// If [`Opponents::Pairs`] names a place that `members` lacks, or if the players have different rules.
     pub fn play(&self, members: &[Network], stop: &Stop) -> Result<Fitness, Cancelled> {
+        let fixed = if let Opponents::Fixed(players) = &self.opponents { &players[..] } else { &[] };
+        let mut rules = members.iter().map(Network::rules).chain(fixed.iter().map(Contestant::rules));
+        assert!(
+            rules.next().is_none_or(|first| rules.all(|other| other == first)),
+            "the players' rules differ"
+        );
         let meetings = self.meetings(members.len());
         let executor = Executor::default().with_stop(stop.clone());
         let results =
@@ -142,9 +150,10 @@ impl FitnessTournament {
             searcher.set_stop(stop.clone());
             Box::new(searcher)
         };
-        let index = meeting.seed.stream(Purpose::Openings, 0).random_range(0..OPENINGS.len());
-        let opening =
-            OPENINGS[index].get_or_init(|| selection_opening(&mut Seed(0).stream(Purpose::Select, index)));
+        let rules = members[meeting.member].rules();
+        let index = meeting.seed.stream(Purpose::Openings, 0).random_range(0..OPENING_COUNT);
+        let opening = OPENINGS[rules as usize].get_or_init(|| vec![OnceLock::new(); OPENING_COUNT])[index]
+            .get_or_init(|| selection_opening(rules, &mut Seed(0).stream(Purpose::Select, index)));
         [Side::First, Side::Second].map(|side| {
             let mut own = member(meeting.member);
             let mut other = match (meeting.opponent, &self.opponents) {

@@ -14,7 +14,7 @@ pub(crate) use config::*;
 pub use contestant::{Contestant, ContestantError};
 #[cfg(feature = "cli")]
 pub use fitness::{Fitness, FitnessTournament, Opponents};
-pub use shipped::shipped;
+pub use shipped::{champion, shipped};
 
-#[cfg(any(feature = "cli", feature = "checkerboard"))]
+#[cfg(feature = "cli")]
 pub(crate) const DEFAULT_PLAYER: &str = "champion";

@@ -1,20 +1,44 @@
 //! The networks that are built into the program.
 
+use crate::checkers::Rules;
 use crate::network::Network;
 
-const SHIPPED: [(&str, &[u8]); 4] = [
-    ("champion", include_bytes!("../../populations/champions/champion.crown")),
-    ("evolved", include_bytes!("../../populations/champions/evolved.crown")),
-    ("blondie24", include_bytes!("../../populations/champions/blondie24.crown")),
-    ("generation-284", include_bytes!("../../populations/champions/generation-284.crown")),
-];
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$(($name, include_bytes!(concat!("../../populations/champions/", $name, ".crown")))),*]
+    };
+}
 
-/// A built-in network by name: `champion`, `evolved`, `blondie24` or `generation-284`.
+const ENGLISH: [(&str, &[u8]); 4] = files!("champion", "evolved", "blondie24", "generation-284");
+const OTHER_CHAMPIONS: [(&str, &[u8]); 6] = files!(
+    "russian-champion",
+    "brazilian-champion",
+    "pool-champion",
+    "italian-champion",
+    "spanish-champion",
+    "czech-champion"
+);
+
+/// A built-in network by name: `champion`, `evolved`, `blondie24` or `generation-284`, which play English checkers,
+/// or any game's champion, such as `russian-champion`.
 pub fn shipped(name: &str) -> Option<Network> {
-    let (_, bytes) = SHIPPED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    let name = if name.eq_ignore_ascii_case("english-champion") { ENGLISH[0].0 } else { name };
+    let (_, bytes) =
+        ENGLISH.iter().chain(&OTHER_CHAMPIONS).find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     Some(Network::read(*bytes).expect("shipped networks are sound"))
 }
 
-pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    SHIPPED.iter().map(|&(name, _)| name)
+/// The strongest built-in network for a game. The English one stands in where none has been trained.
+pub fn champion(rules: Rules) -> Network {
+    let own = shipped(&format!("{rules}-champion"));
+    own.or_else(|| shipped(ENGLISH[0].0)).expect("it is built in").with_rules(rules)
+}
+
+/// The built-in networks of one game. `champion` is always among them.
+pub(crate) fn names(rules: Rules) -> impl Iterator<Item = &'static str> {
+    ENGLISH.iter().map(|&(name, _)| name).take(rules.unless_default().map_or(ENGLISH.len(), |_| 1))
+}
+
+pub(crate) fn all_names() -> impl Iterator<Item = &'static str> {
+    ENGLISH.iter().chain(&OTHER_CHAMPIONS).map(|&(name, _)| name)
 }

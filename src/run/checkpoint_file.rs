@@ -9,9 +9,10 @@ use super::{Checkpoint, Config};
 use crate::arena::Elo;
 use crate::evolution::{Member, Population};
 use crate::network::{Genome, StoredGenome};
+use crate::storage::v5::WithRules;
 use crate::storage::{FileError, Format, v1, v2, v3, v4};
 
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 4 };
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 5 };
 
 /// No run gets this far, and counts below it can be added to without overflow.
 const LARGEST_COUNT: u64 = 1 << 62;
@@ -21,7 +22,7 @@ impl Checkpoint {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut extras = Vec::new();
         let mut stored = |genome: &Genome| {
-            let StoredGenome(base, own, _) = genome.into();
+            let StoredGenome(base, own, ..) = genome.into();
             extras.push(own);
             base
         };
@@ -37,9 +38,14 @@ impl Checkpoint {
             v1::Checkpoint { config: self.config.to_toml(), report: self.report.into(), populations, ladder };
         let states: Vec<Vec<u8>> =
             self.populations.iter().map(|population| population.state.clone()).collect();
-        if let Some(options) = self.architecture().stored_options() {
+        let (options, rules) = (self.architecture().stored_options(), self.config.rules().unless_default());
+        if options.is_some() || rules.is_some() {
             let base = v3::Checkpoint { base: v2::Checkpoint { base, states }, extras };
-            FORMAT.encode(&v4::Checkpoint { base, options })
+            let base = v4::Checkpoint { base, options: options.unwrap_or_default() };
+            match rules {
+                Some(rules) => FORMAT.encode(&WithRules { base, rules: rules.into() }),
+                None => Format { version: 4, ..FORMAT }.encode(&base),
+            }
         } else if extras.iter().any(|own| *own != v2::Extras::default()) {
             Format { version: 3, ..FORMAT }
                 .encode(&v3::Checkpoint { base: v2::Checkpoint { base, states }, extras })
@@ -52,17 +58,20 @@ impl Checkpoint {
 
     pub(super) fn read(source: impl Read) -> Result<Checkpoint, FileError> {
         let frame = FORMAT.read(source)?;
-        let v4::Checkpoint { base, options } = match frame.version {
-            1 => v3::Checkpoint::from(v2::Checkpoint::from(frame.decode::<v1::Checkpoint>()?)).into(),
-            2 => v3::Checkpoint::from(frame.decode::<v2::Checkpoint>()?).into(),
-            3 => frame.decode::<v3::Checkpoint>()?.into(),
+        let from_v2 = |base: v2::Checkpoint| WithRules::english(v3::Checkpoint::from(base).into());
+        let WithRules { base: v4::Checkpoint { base, options }, rules } = match frame.version {
+            1 => from_v2(frame.decode::<v1::Checkpoint>()?.into()),
+            2 => from_v2(frame.decode()?),
+            3 => WithRules::english(frame.decode::<v3::Checkpoint>()?.into()),
+            4 => WithRules::english(frame.decode()?),
             _ => frame.decode()?,
         };
+        let rules = rules.parse()?;
         let v3::Checkpoint { base: v2::Checkpoint { base, states }, extras } = base;
         let mut extras = extras.into_iter();
         let mut live = |base: v1::Genome| {
             let own = extras.next().ok_or_else(|| FileError::damaged("a network lacks its extras"))?;
-            Genome::try_from(StoredGenome(base, own, options))
+            Genome::try_from(StoredGenome(base, own, options, rules))
         };
         let population = |(members, state): (Vec<v1::Member>, Vec<u8>)| {
             let member = |v1::Member { genome, genes }| match genes.iter().all(|gene| gene.is_finite()) {

@@ -1,13 +1,13 @@
 //! Rating the leader, and the hall of fame.
 //!
 //! Scores inside a population say nothing about strength, and a strong network beats `material` nearly always. So
-//! the leader plays the run's champion, and the reference players nearest to it. At a depth for which those have no
-//! ratings, it climbs a ladder instead, whose rungs are `material` at three depths and the run's past champions.
+//! the leader plays the run's champion, and the reference players nearest to it. For a game or depth that those have no
+//! ratings for, it climbs a ladder instead, whose rungs are `material` at three depths and the run's past champions.
 
 use serde::{Deserialize, Serialize};
 
 use super::ratings::Ratings;
-use super::references::{REFERENCE_DEPTH, Reference};
+use super::references::Reference;
 use crate::arena::{Elo, Tally, selection_match};
 use crate::evolution::{Cancelled, DEEPEST_TRAINING, SettingError, within};
 use crate::executor::Executor;
@@ -93,9 +93,12 @@ impl<'a> Matches<'a> {
         let player = |network| Searcher::new(NetworkEvaluator::new(network), Limit::Depth(self.depth));
         let (leader, limit) =
             (|| player(&self.leader), Limit::Depth(self.depth.saturating_add_signed(deeper)));
+        let rules = self.leader.rules();
         let result = match opponent {
-            Some(network) => selection_match(self.executor, pairs, seed, leader, || player(network)),
-            None => selection_match(self.executor, pairs, seed, leader, || Searcher::new(Material, limit)),
+            Some(network) => selection_match(self.executor, rules, pairs, seed, leader, || player(network)),
+            None => {
+                selection_match(self.executor, rules, pairs, seed, leader, || Searcher::new(Material, limit))
+            }
         }?;
         self.stats += result.stats;
         Ok(result.tally)
@@ -133,7 +136,8 @@ impl Ladder {
         seed: Seed,
         executor: &Executor,
     ) -> Result<(Rating, SearchStats), Cancelled> {
-        let has_references = settings.rating_depth == REFERENCE_DEPTH;
+        let has_references =
+            Reference::are_rated_for(leader.genome.architecture().rules, settings.rating_depth);
         let pairs = self.pairs(has_references).min(most_pairs);
         let champion = self.champion().map(|_| FIXED_RUNGS.len() + self.champion);
         let new = self

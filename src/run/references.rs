@@ -5,10 +5,11 @@
 
 use std::sync::LazyLock;
 
+use crate::checkers::Rules;
 use crate::network::Network;
 
 /// The search depth, for both sides, at which these ratings hold.
-pub(super) const REFERENCE_DEPTH: u32 = 4;
+const REFERENCE_DEPTH: u32 = 4;
 
 /// In rising order, above `material` at 0. Neither a file nor a figure may ever change, or the scale would.
 const REFERENCES: [(f64, &[u8]); 4] = [
@@ -28,6 +29,10 @@ pub(super) struct Reference(pub usize);
 
 impl Reference {
     pub const MATERIAL: Reference = Reference(0);
+
+    pub fn are_rated_for(rules: Rules, depth: u32) -> bool {
+        depth == REFERENCE_DEPTH && NETWORKS[0].rules() == rules
+    }
 
     pub fn rating(self) -> f64 {
         self.0.checked_sub(1).map_or(0.0, |index| REFERENCES[index].0)

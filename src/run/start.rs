@@ -32,7 +32,9 @@ impl Start {
     /// Generation 0, from copies of `network`. [`Overrides::with_shape_of`] gives a config its shape.
     ///
     /// If the config has wider layers or more buckets, the network grows to fit, and starts out playing as before.
+    /// If it has other rules, the network goes on to learn those.
     pub fn from_network(config: Config, network: &Network) -> Result<Start, RunError> {
+        let network = network.with_rules(config.rules());
         config.check_growth_from(network.genome().architecture()).map_err(ConfigError::from)?;
         let grown =
             new_units(&config, network.genome(), 0).map(|untrained| network.genome().grown(&untrained));

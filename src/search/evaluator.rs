@@ -67,7 +67,7 @@ impl<E: Evaluator + ?Sized> Evaluator for Box<E> {
     }
 }
 
-/// Counts a man 1 and a king 1.3, and breaks ties by a hash of the position.
+/// Counts a man 1 and a king as suits the rules, which is 1.3 in English checkers. A hash of the position breaks ties.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Material;
 
@@ -75,7 +75,8 @@ impl Material {
     /// The count alone, with ties left as they are.
     #[inline]
     pub(crate) fn balance(position: &Position) -> Score {
-        Score((10 * position.piece_lead() + 3 * position.king_lead()) * (Score::PER_MAN / 10))
+        let crown = position.rules().king_worth() - 10;
+        Score((10 * position.piece_lead() + crown * position.king_lead()) * (Score::PER_MAN / 10))
     }
 }
 

@@ -189,7 +189,7 @@ mod tests {
             else {
                 continue;
             };
-            let stored: Trap = lesson.trap.to_string().parse().unwrap();
+            let stored = Trap::parse(Default::default(), &lesson.trap.to_string()).unwrap();
             let (before, fatal) = (record.game.up_to(lesson.ply), record.game.moves()[lesson.ply]);
             assert_ne!(choice(level, seed, &[stored], &before), fatal, "level {level}, seed {seed}");
             lessons += 1;
@@ -200,7 +200,7 @@ mod tests {
     #[test]
     fn a_strong_level_still_plays_a_sound_sacrifice_that_is_stored_as_a_trap() {
         let game = Checkers::new("B:W13,14,K24,K27:B1,5,6".parse().unwrap());
-        let traps: [Trap; 1] = [format!("{}; move 6-9", game.position()).parse().unwrap()];
+        let traps = [Trap::parse(game.rules(), &format!("{}; move 6-9", game.position())).unwrap()];
         assert_eq!(choice(9, 0, &traps, &game).to_string(), "6-9");
         assert_ne!(choice(7, 0, &traps, &game).to_string(), "6-9");
     }

@@ -7,6 +7,7 @@ pub(crate) mod v1;
 pub(crate) mod v2;
 pub(crate) mod v3;
 pub(crate) mod v4;
+pub(crate) mod v5;
 
 use std::io;
 
@@ -35,6 +36,12 @@ pub enum FileError {
         /// The latest version that this release knows.
         known: u32,
     },
+    /// It is for a game that this release does not know.
+    #[error("{0}; upgrade Crownhead")]
+    Rules(#[from] crate::checkers::UnknownRules),
+    /// It is for another game than the one in hand.
+    #[error(transparent)]
+    Mixed(#[from] crate::checkers::MixedRules),
     /// It has been cut short or altered.
     #[error("it is damaged: {0}")]
     Damaged(String),

@@ -78,8 +78,9 @@ impl Sweep {
         &Finals { limit, rounds, seed, .. }: &Finals,
         watch: &mut dyn FnMut(f64, Vec<String>) -> ControlFlow<()>,
     ) -> Result<Tally, SweepError> {
-        let (players, openings) = (players.into(), Openings::Random);
-        let mut event = Event::new(Conditions { kind: "match", players, limit, clock: None, openings, seed });
+        let (rules, players, openings) = (players[0].rules(), players.into(), Openings::Random);
+        let mut event =
+            Event::new(Conditions { kind: "match", rules, players, limit, clock: None, openings, seed });
         let (folder, conditions) = (self.folder.join("matches"), &event.conditions);
         fs::create_dir_all(&folder).map_err(|cause| SweepError::Write { path: folder.clone(), cause })?;
         let checksum = crc32fast::hash(conditions.tag().as_bytes());
@@ -103,5 +104,7 @@ impl Sweep {
 /// Its name leaves out the sweep's folder, which may be moved or spelt another way.
 fn leader(Trained { path, row, .. }: &Trained) -> Result<PlayerConfig, SweepError> {
     let name = format!("{}@{}", path.file_name().unwrap_or_default().display(), row.generation);
-    Ok(PlayerConfig::of_network(&name, Folder::new(path).at(row.generation)?.leader(), Resources::default()))
+    let leader = Folder::new(path).at(row.generation)?.leader();
+    let resources = Resources::none(leader.rules());
+    Ok(PlayerConfig::of_network(&name, leader, resources))
 }

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 
 use super::log::fingerprint;
 use crate::arena::BalancedOpenings;
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::game::Clock;
 use crate::players::PlayerConfig;
 use crate::search::Limit;
@@ -20,6 +20,7 @@ pub(crate) enum Openings {
 pub(crate) struct Conditions {
     /// `match` or `tournament`.
     pub kind: &'static str,
+    pub rules: Rules,
     /// The players on this machine. Remote engines join later.
     pub players: Vec<PlayerConfig>,
     /// For each player that has no limit of its own.
@@ -47,8 +48,9 @@ impl Conditions {
             }
         };
         let players = digest(self.players.iter().map(identity));
+        let rules = self.rules.unless_default().map(|rules| format!("; {rules} rules")).unwrap_or_default();
         format!(
-            "{}; {}; seed {}; {openings}; players {players:08x}",
+            "{}; {}; seed {}; {openings}; players {players:08x}{rules}",
             self.kind,
             self.time_control(),
             self.seed
@@ -58,7 +60,7 @@ impl Conditions {
     /// The opening of each round, without end. They are made one at a time, as they are asked for.
     pub(super) fn round_openings(&self) -> Box<dyn Iterator<Item = Checkers> + '_> {
         let Openings::Book { openings, shuffled } = &self.openings else {
-            return Box::new(BalancedOpenings::new(self.seed));
+            return Box::new(BalancedOpenings::with_rules(self.seed, self.rules));
         };
         let mut order: Vec<&Checkers> = openings.iter().collect();
         if *shuffled {

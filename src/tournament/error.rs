@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::checkers::MixedRules;
 use crate::notation::PdnError;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +23,8 @@ pub(crate) enum LogError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Pdn(#[from] PdnError),
+    #[error(transparent)]
+    Mixed(#[from] MixedRules),
     #[error("another process is writing games to it")]
     InUse,
     #[error("it holds something other than games; choose another file")]

@@ -72,8 +72,9 @@ impl Event {
     /// Saves the games to `path`, and goes on from those that it holds. Returns how many those are.
     pub fn open_log(&mut self, path: &Path, warn: Warn) -> Result<usize, EventError> {
         let warn = &mut |warning| warn(format!("{}: {warning}", path.display()));
-        let (log, saved) = MatchLog::open(path, self.conditions.kind, self.conditions.tag(), warn)
-            .map_err(|cause| EventError::Log { path: path.to_owned(), cause })?;
+        let (log, saved) =
+            MatchLog::open(path, self.conditions.kind, self.conditions.rules, self.conditions.tag(), warn)
+                .map_err(|cause| EventError::Log { path: path.to_owned(), cause })?;
         (self.log, self.saved) = (Some((log, path.to_owned())), saved);
         Ok(self.saved.len())
     }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::Entrant;
 use super::remote::{Remote, Seat};
+use crate::checkers::Rules;
 use crate::protocol::hub::{HandshakeError, HubEngine, Introduction, Link, Log, Preferences};
 use crate::search::Limit;
 use crate::sync::locked;
@@ -38,6 +39,7 @@ enum JoinError {
 
 /// Who may join, and how long they have for the handshake.
 pub(crate) struct LobbyConfig {
+    pub rules: Rules,
     pub token: Option<String>,
     pub timeout: Duration,
     pub log: Log,
@@ -162,7 +164,7 @@ impl Shared {
     }
 
     fn authenticate(&self, link: &mut Link) -> Result<Introduction, JoinError> {
-        let introduction = Introduction::receive(link, self.config.timeout)?;
+        let introduction = Introduction::receive(link, self.config.rules, self.config.timeout)?;
         match &self.config.token {
             Some(token) if !constant_time_eq(token, introduction.token.as_deref().unwrap_or_default()) => {
                 Err(JoinError::Token)

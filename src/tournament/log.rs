@@ -8,7 +8,7 @@ use super::error::LogError;
 use super::pdn::{append, is_blank, separator, to_pdn};
 use super::torn_write;
 use crate::Warn;
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::game::{Ending, Game, Outcome, Record};
 use crate::notation::{PdnGame, PdnReader};
 use crate::text::excerpt;
@@ -72,6 +72,7 @@ impl MatchLog {
     pub fn open(
         path: &Path,
         event: &'static str,
+        rules: Rules,
         conditions: String,
         warn: Warn,
     ) -> Result<(MatchLog, Vec<LoggedGame>), LogError> {
@@ -80,7 +81,7 @@ impl MatchLog {
             return Ok((log, Vec::new()));
         }
         let (length, intact) = (log.file.metadata()?.len(), log.intact_length()?);
-        let games = log.read_games(intact, warn)?;
+        let games = log.read_games(intact, rules, warn)?;
         if intact < length {
             warn("its last game was only partly written, and will be played again".to_owned());
             log.file.set_len(intact)?;
@@ -107,11 +108,12 @@ impl MatchLog {
     }
 
     /// The games in the first `length` bytes.
-    fn read_games(&mut self, length: u64, warn: Warn) -> Result<Vec<LoggedGame>, LogError> {
+    fn read_games(&mut self, length: u64, rules: Rules, warn: Warn) -> Result<Vec<LoggedGame>, LogError> {
         self.file.rewind()?;
         let (mut games, mut warnings) = (Vec::new(), 0);
-        for game in PdnReader::new((&self.file).take(length)) {
+        for game in PdnReader::by_tags((&self.file).take(length)) {
             let game = game?;
+            game.rules().must_be(rules, "it")?;
             let (conditions, logged) =
                 game.tag("Conditions").zip(LoggedGame::from_pdn(&game)).ok_or(LogError::OtherGames)?;
             if conditions != self.conditions {
@@ -176,7 +178,7 @@ mod tests {
     const CONDITIONS: &str = "match; depth 4; seed 1";
 
     fn open(path: &Path) -> Result<(MatchLog, Vec<LoggedGame>), LogError> {
-        MatchLog::open(path, "match", CONDITIONS.to_owned(), &mut drop)
+        MatchLog::open(path, "match", Rules::English, CONDITIONS.to_owned(), &mut drop)
     }
 
     /// A forfeit from the start, then a draw of several lines from a set-up position.

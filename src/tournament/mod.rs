@@ -20,7 +20,7 @@ pub(crate) use entrant::{Entrant, Presence};
 pub(crate) use error::EventError;
 pub(crate) use event::{Event, Results};
 pub(crate) use lobby::{Lobby, LobbyConfig, MOST_ENGINES};
-pub(crate) use pdn::{GamesFile, pdn_date, to_pdn};
+pub(crate) use pdn::{GamesFile, pdn_date, saved_rules, to_pdn};
 pub(crate) use schedule::Pairing;
 pub(crate) use scoreboard::{Played, Scoreboard};
 pub(crate) use standings::Standings;

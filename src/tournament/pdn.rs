@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use super::error::LogError;
 use crate::analysis::tagged_pdn;
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::game::{Ending, Outcome};
 use crate::notation::{PdnError, PdnGame, PdnReader};
 use crate::text::Decoded;
@@ -27,18 +27,24 @@ pub(crate) fn pdn_date() -> String {
     humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".")
 }
 
+/// The rules of the first game that has been saved to a file, if there is one.
+pub(crate) fn saved_rules(path: &Path) -> Option<Rules> {
+    let file = path.is_file().then(|| File::open(path).ok()).flatten()?;
+    Some(PdnReader::by_tags(file).next()?.ok()?.rules())
+}
+
 /// A PDN file that collects single games.
 pub(crate) struct GamesFile(File);
 
 impl GamesFile {
-    /// Opens or creates the file. One that holds something else, or the log of a match, is refused.
-    pub fn open(path: &Path) -> Result<GamesFile, LogError> {
+    /// Opens or creates the file. One that holds something else, another game, or the log of a match, is refused.
+    pub fn open(path: &Path, rules: Rules) -> Result<GamesFile, LogError> {
         let mut file = File::options().create(true).read(true).append(true).open(path)?;
         if file.metadata()?.is_file() {
             let named_pdn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdn"));
-            match PdnReader::new(&file).next() {
+            match PdnReader::by_tags(&file).next() {
                 Some(Ok(game)) if game.tag("Conditions").is_some() => return Err(LogError::OfAnEvent),
-                Some(Ok(_)) => {}
+                Some(Ok(game)) => game.rules().must_be(rules, "it")?,
                 // A title, or a game with a mistake.
                 None | Some(Err(PdnError::Game(_))) if named_pdn => {}
                 None if is_blank(File::open(path)?)? => {}

@@ -79,7 +79,7 @@ impl Scoreboard {
     }
 
     fn add_section(&mut self, text: &[u8], start: u64) -> io::Result<()> {
-        for (index, game) in PdnReader::new(text).enumerate() {
+        for (index, game) in PdnReader::by_tags(text).enumerate() {
             let number = self.games.len() + self.left_out.len() + 1;
             match counted(game) {
                 Ok(LoggedGame { round, names: [black, white], outcome, forfeited, .. }) => {
@@ -122,7 +122,7 @@ impl Played {
     pub fn read(&self, path: &Path) -> io::Result<Option<PdnGame>> {
         let (mut file, (bytes, index)) = (File::open(path)?, &self.section);
         file.seek(SeekFrom::Start(bytes.start))?;
-        Ok(PdnReader::new(file.take(bytes.end - bytes.start)).nth(*index).and_then(Result::ok))
+        Ok(PdnReader::by_tags(file.take(bytes.end - bytes.start)).nth(*index).and_then(Result::ok))
     }
 }
 

@@ -73,8 +73,11 @@ fn is_tag(line: &str, name: &str, value: Option<&str>, partial: bool) -> bool {
 
 /// Whether `line` holds only moves and their numbers: no comment, mark or result.
 fn is_moves(line: &str) -> bool {
-    line.chars().all(|c| c.is_ascii_digit() || " .-x".contains(c))
-        && line.split(' ').all(|word| !RESULTS.contains(&word))
+    let starts_square = |at: usize| line[at + 1..].chars().next().is_none_or(|rank| rank.is_ascii_digit());
+    let belongs = |(at, c): (usize, char)| {
+        c.is_ascii_digit() || " .-x:".contains(c) || ('a'..='h').contains(&c) && starts_square(at)
+    };
+    line.char_indices().all(belongs) && line.split(' ').all(|word| !RESULTS.contains(&word))
 }
 
 fn without_torn_draw(line: &str) -> &str {

@@ -52,6 +52,7 @@ const FILES: &[(&str, &str)] = embedded![
     "review.css",
     "review.js",
     "reviewed-game.js",
+    "rules.js",
     "sample-game.js",
     "saved.js",
     "setup.js",

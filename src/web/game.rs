@@ -29,7 +29,7 @@ impl From<GameInputError> for ApiError {
 
 impl App {
     pub(super) fn view(&self, game: &Checkers, declared: Option<DeclaredEnd>) -> GameView {
-        let database = self.settings.resources.endgame.as_deref().map(|database| database as _);
+        let database = self.resources(game.rules()).endgame.as_deref().map(|database| database as _);
         GameView::new(game, end_of(game, declared), database)
     }
 }
@@ -46,7 +46,7 @@ pub(super) fn listed(number: u64, game: &PdnGame) -> Value {
         "termination": game.tag("Termination"),
         "result": game.result(),
         "warnings": game.warnings().iter().map(|warning| warning.reason().to_string()).collect::<Value>(),
-        "game": { "fen": start.to_string(), "moves": write_line(&start, game.game().moves()) },
+        "game": { "rules": game.rules(), "fen": start.to_string(), "moves": write_line(&start, game.game().moves()) },
         "ballot": Ballot::of(game.game()).map(report::ballot),
         "tree": game.parts().last().map(report::tree),
         "pdn": game.to_string(),

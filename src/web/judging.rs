@@ -51,7 +51,7 @@ impl App {
     }
 
     fn search_and_cache(&self, query: Query, stop: &Stop) {
-        let mut searcher = self.analyst_player().analyst(NOTE_LIMIT);
+        let mut searcher = self.analyst_player(query.position.rules()).analyst(NOTE_LIMIT);
         searcher.traps = None;
         searcher.set_stop(stop.clone());
         let line = query.search(searcher, NOTE_LIMIT);

@@ -6,6 +6,7 @@
 mod assets;
 mod catalog;
 mod connections;
+mod equipment;
 mod error;
 mod game;
 mod guard;
@@ -29,11 +30,13 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::{Value, json};
 
-use crate::analysis::Searches;
-use crate::players::{DEFAULT_PLAYER, PlayerConfig, Resources, shipped, shipped_names};
+use crate::analysis::{RulesView, Searches};
+use crate::checkers::Rules;
+use crate::players::{PlayerConfig, Resources, shipped_names};
 use crate::search::Level;
 pub(crate) use catalog::Served;
 use catalog::{Catalog, PerPath};
+use equipment::PerRules;
 use error::ApiError;
 use guard::Guard;
 use search_queue::SearchQueue;
@@ -46,14 +49,14 @@ pub(crate) struct Settings {
     /// Names by which the server may be reached, beside `localhost` and addresses.
     pub hosts: Vec<String>,
     pub searches: usize,
-    /// The database and trap memory of every opponent.
+    /// The database and trap memory for the rules that the page starts with.
     pub resources: Resources,
     pub warn: fn(String),
 }
 
 struct App {
     settings: Settings,
-    shipped: Vec<PlayerConfig>,
+    equipment: PerRules,
     catalog: Catalog,
     runs: PerPath<runs::CachedRun>,
     tournaments: PerPath<tournaments::CachedTournament>,
@@ -101,6 +104,7 @@ fn routes() -> Router<Arc<App>> {
         .route("/api/run", get(runs::show))
         .route("/api/population", get(population::show))
         .route("/api/files", get(networks::files))
+        .route("/api/network", get(networks::describe))
         .route("/api/values", get(networks::values))
         .route("/api/sample", get(networks::sample_game))
         .route("/api/export", get(networks::export))
@@ -115,9 +119,8 @@ fn routes() -> Router<Arc<App>> {
 
 impl App {
     fn new(settings: Settings) -> App {
-        let player = |name| Some(PlayerConfig::of_network(name, shipped(name)?, settings.resources.clone()));
         App {
-            shipped: shipped_names().filter_map(player).collect(),
+            equipment: PerRules::new(settings.resources.clone(), settings.warn),
             catalog: Catalog::new(settings.served.clone()),
             runs: PerPath::default(),
             tournaments: PerPath::default(),
@@ -128,8 +131,12 @@ impl App {
     }
 
     /// The player behind hints, evaluations and annotations.
-    fn analyst_player(&self) -> &PlayerConfig {
-        self.shipped.iter().find(|player| player.name == DEFAULT_PLAYER).expect("the default is shipped")
+    fn analyst_player(&self, rules: Rules) -> &PlayerConfig {
+        &self.equipment.of(rules).shipped[0]
+    }
+
+    fn resources(&self, rules: Rules) -> &Resources {
+        &self.equipment.of(rules).resources
     }
 
     /// Runs `work`, which may read files, off the thread that handles the connections.
@@ -139,7 +146,7 @@ impl App {
     ) -> Result<T, ApiError> {
         let job = move || {
             let answer = work(&self);
-            self.settings.resources.new_faults().for_each(self.settings.warn);
+            self.equipment.report_faults();
             answer
         };
         tokio::task::spawn_blocking(job)
@@ -149,9 +156,17 @@ impl App {
 }
 
 async fn about(State(app): Shared) -> Json<Value> {
+    let rules = app.settings.resources.rules;
+    let rule_set = |&rules: &Rules| {
+        let mut view = json!(RulesView::new(rules));
+        view["players"] = shipped_names(rules).collect();
+        view
+    };
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "players": shipped_names().collect::<Value>(),
+        "rules": rules,
+        "rule_sets": Rules::ALL.iter().map(rule_set).collect::<Value>(),
+        "players": shipped_names(rules).collect::<Value>(),
         "opponent": app.settings.served.file_name().map(|name| json!({ "file": name })),
         "levels": Level::TOP.number(),
         "endgame_pieces": app.settings.resources.endgame.as_ref().map(|database| database.pieces()),

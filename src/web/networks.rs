@@ -1,6 +1,6 @@
 //! The networks that a request may name, and what the page shows of one.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use axum::Json;
 use axum::extract::State;
@@ -14,8 +14,9 @@ use super::error::{ApiError, QueryParams};
 use super::search_queue::SearchKind;
 use super::standalone::{Standalone, short_name};
 use super::{Answer, App, Shared};
-use crate::analysis::PositionSample;
-use crate::arena::balanced_openings;
+use crate::analysis::{PositionSample, RulesView};
+use crate::arena::BalancedOpenings;
+use crate::checkers::{Checkers, Rules};
 use crate::game::Referee;
 use crate::network::Network;
 use crate::players::{DEFAULT_PLAYER, PlayerConfig, shipped_names};
@@ -26,7 +27,8 @@ use crate::text::excerpt;
 const SAMPLE_LIMIT: Limit = Limit::Depth(4);
 
 /// Square values are averaged over these.
-static POSITIONS: LazyLock<PositionSample> = LazyLock::new(|| PositionSample::new(balanced_openings(120, 0)));
+static POSITIONS: [OnceLock<PositionSample>; Rules::COUNT] = [const { OnceLock::new() }; Rules::COUNT];
+const SAMPLED_GAMES: usize = 120;
 
 /// A shipped `player`, a `.crown` `file`, a `run`'s champion, or the leader or a `member` of one of its generations.
 #[derive(Default, Deserialize)]
@@ -37,6 +39,7 @@ pub(super) struct NetworkId {
     run: Option<String>,
     generation: Option<u64>,
     member: Option<u64>,
+    rules: Option<Rules>,
 }
 
 #[derive(Deserialize)]
@@ -47,31 +50,47 @@ pub(super) struct ExportQuery {
     run: Option<String>,
     generation: Option<u64>,
     member: Option<u64>,
+    rules: Option<Rules>,
     format: Option<String>,
 }
 
 impl NetworkId {
-    pub fn player(&self, app: &App) -> Result<PlayerConfig, ApiError> {
+    pub fn opponent_in(self, game: &Checkers, app: &App) -> Result<PlayerConfig, ApiError> {
+        let player = NetworkId { rules: self.rules.or(Some(game.rules())), ..self }.player(app)?;
+        player.rules().must_be(game.rules(), &player.name).map_err(ApiError::bad_request)?;
+        Ok(player)
+    }
+
+    /// `rules` choose among the shipped players. Any other network has its own.
+    fn player(&self, app: &App) -> Result<PlayerConfig, ApiError> {
+        let of_network = |name: &str, network: Network| {
+            let resources = app.resources(network.rules()).clone();
+            PlayerConfig::of_network(name, network, resources)
+        };
         if self.member.is_some() && self.generation.is_none() {
             return Err(ApiError::bad_request("a `member` needs its `run` and its `generation`"));
         }
         match (self.player.as_deref(), &self.file, &self.run, self.generation) {
             (player, None, None, None) => {
-                let name = player.unwrap_or(DEFAULT_PLAYER);
-                app.shipped.iter().find(|known| known.name.eq_ignore_ascii_case(name)).cloned().ok_or_else(
-                    || {
-                        let known = shipped_names().collect::<Vec<_>>().join(", ");
+                let (name, rules) = (player.unwrap_or(DEFAULT_PLAYER), self.rules.unwrap_or_default());
+                app.equipment
+                    .of(rules)
+                    .shipped
+                    .iter()
+                    .find(|known| known.name.eq_ignore_ascii_case(name))
+                    .cloned()
+                    .ok_or_else(|| {
+                        let known = shipped_names(rules).collect::<Vec<_>>().join(", ");
                         ApiError::not_found(format!(
-                            "'{}' is not a shipped player; they are {known}",
+                            "'{}' is not a shipped player for {rules} rules; they are {known}",
                             excerpt(name)
                         ))
-                    },
-                )
+                    })
             }
             (None, Some(file), None, None) => {
                 let network = Network::load(app.catalog.network(file)?)
                     .map_err(|error| ApiError::internal(format!("cannot read {}: {error}", excerpt(file))))?;
-                Ok(PlayerConfig::of_network(file, network, app.settings.resources.clone()))
+                Ok(of_network(file, network))
             }
             (None, None, Some(run), generation) => {
                 let member = self.member.map(|number| number.to_string());
@@ -80,7 +99,7 @@ impl NetworkId {
                     .network(&mut drop)
                     .map_err(|error| app.catalog.refusal(error))?;
                 let name = format!("{run}@{}{end}", network.origin().generation);
-                Ok(PlayerConfig::of_network(&name, network, app.settings.resources.clone()))
+                Ok(of_network(&name, network))
             }
             _ => Err(ApiError::bad_request(
                 "name a shipped `player`, a `file`, or a `run` with or without a `generation`",
@@ -99,12 +118,22 @@ pub(super) async fn files(State(app): Shared) -> Answer {
     app.blocking(|app| Ok(Json(json!({ "files": latest_first(&app.catalog.listing().networks) })))).await
 }
 
+pub(super) async fn describe(State(app): Shared, QueryParams(id): QueryParams<NetworkId>) -> Answer {
+    app.blocking(move |app| {
+        let player = id.player(app)?;
+        Ok(Json(json!({ "name": player.name, "rules": player.rules() })))
+    })
+    .await
+}
+
 pub(super) async fn values(State(app): Shared, QueryParams(id): QueryParams<NetworkId>) -> Answer {
     app.search(SearchKind::Whole, move |app, _| {
         let (name, network) = id.network(app)?;
         let rounded = |value: Option<f32>| value.map(|value| (f64::from(value) * 1e3).round() / 1e3);
-        let of = |king| POSITIONS.square_values(&network, king).into_iter().map(rounded).collect::<Vec<_>>();
-        Ok(Json(json!({ "name": name, "man": of(false), "king": of(true) })))
+        let openings = BalancedOpenings::with_rules(0, network.rules()).take(SAMPLED_GAMES);
+        let positions = POSITIONS[network.rules() as usize].get_or_init(|| PositionSample::new(openings.collect()));
+        let of = |king| positions.square_values(&network, king).into_iter().map(rounded).collect::<Vec<_>>();
+        Ok(Json(json!({ "name": name, "rules": RulesView::new(network.rules()), "man": of(false), "king": of(true) })))
     })
     .await
 }
@@ -115,7 +144,9 @@ pub(super) async fn sample_game(State(app): Shared, QueryParams(id): QueryParams
         let (name, network) = id.network(app)?;
         let mut player = Searcher::new(NetworkEvaluator::new(&network), SAMPLE_LIMIT);
         player.set_stop(stop);
-        let opening = balanced_openings(1, network.origin().generation).swap_remove(0);
+        let opening = BalancedOpenings::with_rules(network.generation(), network.rules())
+            .next()
+            .expect("they never end");
         let played =
             Referee::new().play(opening, &mut player, &mut Searcher::new(Material, SAMPLE_LIMIT)).game;
         Ok(Json(json!({ "black": name, "white": "material", "view": app.view(&played, None) })))
@@ -127,10 +158,10 @@ pub(super) async fn export(
     State(app): Shared,
     QueryParams(query): QueryParams<ExportQuery>,
 ) -> Result<Response, ApiError> {
-    let ExportQuery { player, file, run, generation, member, format } = query;
+    let ExportQuery { player, file, run, generation, member, rules, format } = query;
     let format = format.map_or("crown".to_owned(), |format| format.to_ascii_lowercase());
     app.search(SearchKind::Whole, move |app, _| {
-        let id = NetworkId { player, file, run, generation, member };
+        let id = NetworkId { player, file, run, generation, member, rules };
         let (name, network) = id.network(app)?;
         let standalone = Standalone {
             name: short_name(id.run.as_ref().unwrap_or(&name)),

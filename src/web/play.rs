@@ -35,7 +35,8 @@ pub(super) async fn reply(State(app): Shared, JsonBody(request): JsonBody<PlayRe
     let level = request.level.map_or(Ok(Level::TOP), |level| level.to_string().parse());
     let level = level.map_err(ApiError::bad_request)?;
     app.search(SearchKind::Anytime, move |app, stop| {
-        let (game, mut opponent) = (request.game.unfinished()?, request.opponent.player(app)?);
+        let game = request.game.unfinished()?;
+        let mut opponent = request.opponent.opponent_in(&game, app)?;
         opponent.resources.options.level = Some(level);
         let search = SearchRequest::new(Limit::Open, None, stop);
         let (chosen, _) =
@@ -51,7 +52,7 @@ pub(super) async fn answer_draw_offer(
 ) -> Answer {
     app.search(SearchKind::Anytime, move |app, stop| {
         let game = request.game.unfinished()?;
-        let mut searcher = request.opponent.player(app)?.analyst(DRAW_OFFER_LIMIT);
+        let mut searcher = request.opponent.opponent_in(&game, app)?.analyst(DRAW_OFFER_LIMIT);
         searcher.set_stop(stop);
         Ok(Json(json!({ "accepted": accepts_draw(&mut searcher, &game) })))
     })
@@ -64,7 +65,8 @@ pub(super) async fn learn(State(app): Shared, JsonBody(request): JsonBody<PlayRe
         let Some(Outcome::Win(winner)) = game.outcome() else {
             return Err(ApiError::bad_request("only a game that was lost on the board teaches a trap"));
         };
-        let (opponent, memory) = (request.opponent.player(app)?, app.settings.resources.memory.as_deref());
+        let (opponent, memory) =
+            (request.opponent.opponent_in(&game, app)?, app.resources(game.rules()).memory.as_deref());
         let lesson = memory.and_then(|_| opponent.find_trap(&game, Color::from(!winner), stop));
         let error = memory.zip(lesson.as_ref()).and_then(|(memory, lesson)| memory.store(&lesson.trap).err());
         error.iter().for_each(|error| (app.settings.warn)(format!("a trap is not stored: {error}")));

@@ -10,7 +10,7 @@ use super::game::GameInput;
 use super::search_queue::SearchKind;
 use super::{Answer, App, Shared};
 use crate::analysis::{Goal, MOVES_TO_HOLD, is_draw_held, last_slip, puzzles, random_ending};
-use crate::checkers::Color;
+use crate::checkers::{Color, Rules};
 use crate::endgame::Database;
 use crate::notation::Ballot;
 use crate::report;
@@ -35,6 +35,8 @@ impl From<SideName> for Color {
 pub(super) struct EndingRequest {
     goal: Goal,
     #[serde(default)]
+    rules: Rules,
+    #[serde(default)]
     side: SideName,
     #[serde(default)]
     seed: u64,
@@ -53,18 +55,26 @@ pub(super) struct PuzzlesRequest {
     side: Option<SideName>,
 }
 
-fn database(app: &App) -> Result<&Database, ApiError> {
-    let database = app.settings.resources.endgame.as_deref();
+fn database(app: &App, rules: Rules) -> Result<&Database, ApiError> {
+    let database = app.resources(rules).endgame.as_deref();
     database.ok_or_else(|| ApiError::bad_request("the server is running without the endgame database"))
 }
 
 pub(super) async fn ballots() -> Json<Value> {
-    Json(json!({ "ballots": Ballot::all().iter().map(report::ballot).collect::<Value>() }))
+    Json(
+        json!({ "rules": Ballot::all()[0].opening.rules(), "ballots": Ballot::all().iter().map(report::ballot).collect::<Value>() }),
+    )
 }
 
 pub(super) async fn ending(State(app): Shared, JsonBody(request): JsonBody<EndingRequest>) -> Answer {
     app.search(SearchKind::Whole, move |app, _| {
-        let position = random_ending(database(app)?, request.side.into(), request.goal, Seed(request.seed));
+        let position = random_ending(
+            database(app, request.rules)?,
+            request.rules,
+            request.side.into(),
+            request.goal,
+            Seed(request.seed),
+        );
         let position =
             position.ok_or_else(|| ApiError::bad_request("the database is too small for such an ending"))?;
         Ok(Json(json!({ "fen": position.to_string() })))
@@ -74,7 +84,8 @@ pub(super) async fn ending(State(app): Shared, JsonBody(request): JsonBody<Endin
 
 pub(super) async fn slip(State(app): Shared, JsonBody(request): JsonBody<SlipRequest>) -> Answer {
     app.blocking(move |app| {
-        let (game, database) = (request.game.replay()?, database(app)?);
+        let game = request.game.replay()?;
+        let database = database(app, game.rules())?;
         let slip = last_slip(database, &game).map(
             |slip| json!({ "change": report::change(slip.change), "keeping": slip.keeping, "text": slip.to_string() }),
         );

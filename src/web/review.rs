@@ -5,14 +5,14 @@ use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::error::{ApiError, JsonBody, RawBody};
+use super::error::{ApiError, JsonBody, QueryParams, RawBody};
 use super::game::{GameInput, MOST_PLIES, listed};
 use super::search_queue::SearchKind;
 use super::{Answer, Shared};
 use crate::analysis::{self, NOTE_LIMIT, Note, Pending, Searches, with_notes};
-use crate::checkers::{Checkers, Position};
+use crate::checkers::{Checkers, Rules};
 use crate::game::Game;
-use crate::notation::{PdnError, PdnGame, PdnReader};
+use crate::notation::{PdnError, PdnGame, PdnReader, parse_fen};
 use crate::report;
 use crate::search::Limit;
 use crate::text::Decoded;
@@ -60,6 +60,12 @@ pub(super) struct SaveRequest {
     lines: Vec<GameInput>,
 }
 
+#[derive(Deserialize)]
+pub(super) struct ReadQuery {
+    #[serde(default)]
+    rules: Rules,
+}
+
 fn within(key: &str, value: u64, most: u64) -> Result<u64, ApiError> {
     let fitting = Some(value).filter(|value| (1..=most).contains(value));
     fitting.ok_or_else(|| ApiError::bad_request(format!("`{key}` is from 1 to {most}, not {value}")))
@@ -69,8 +75,8 @@ pub(super) async fn analyze(State(app): Shared, JsonBody(request): JsonBody<Anal
     let nodes = within("nodes", request.nodes.unwrap_or(DEFAULT_NODES), MOST_NODES)?;
     let count = within("lines", request.lines.unwrap_or(1), MOST_LINES)?;
     app.search(SearchKind::Anytime, move |app, stop| {
-        let (game, mut searcher) =
-            (request.game.replay()?, app.analyst_player().analyst(Limit::Nodes(nodes)));
+        let game = request.game.replay()?;
+        let mut searcher = app.analyst_player(game.rules()).analyst(Limit::Nodes(nodes));
         searcher.set_stop(stop);
         let result = searcher.best_lines(&game, &game.legal_moves(), count as usize);
         let lines = result.iter().flat_map(|result| &result.lines);
@@ -113,7 +119,7 @@ fn notes_json(game: &Checkers, after: usize, searches: &Searches) -> Pending<Val
 /// A game as PDN, with its own notes, the user's side lines, and the champion's marks.
 pub(super) async fn save(State(app): Shared, JsonBody(request): JsonBody<SaveRequest>) -> Answer {
     app.search(SearchKind::Whole, move |app, stop| {
-        let game = PdnReader::new(request.pdn.as_bytes()).next();
+        let game = PdnReader::by_tags(request.pdn.as_bytes()).next();
         let mut game = game
             .ok_or_else(|| ApiError::bad_request("`pdn` holds no game"))?
             .map_err(ApiError::bad_request)?;
@@ -134,23 +140,27 @@ pub(super) async fn save(State(app): Shared, JsonBody(request): JsonBody<SaveReq
             for part in game.parts() {
                 notes.extend(analysis::annotate(&part.game, 0, searches)?);
             }
-            let annotator = format!("Crownhead {}, {NOTE_LIMIT}", app.analyst_player().name);
+            let annotator = format!("Crownhead {}, {NOTE_LIMIT}", app.analyst_player(game.rules()).name);
             Ok(json!({ "pdn": with_notes(game.clone(), &notes, &annotator).to_string() }))
         })
     })
     .await
 }
 
-/// The body is a PDN file or a FEN, in any encoding.
-pub(super) async fn read(State(app): Shared, RawBody(bytes): RawBody) -> Answer {
+/// The body is a PDN file or a FEN, in any encoding. It has the query's rules, unless others suit it better.
+pub(super) async fn read(
+    State(app): Shared,
+    QueryParams(ReadQuery { rules }): QueryParams<ReadQuery>,
+    RawBody(bytes): RawBody,
+) -> Answer {
     app.search(SearchKind::Whole, move |_, _| {
         let text = std::io::read_to_string(Decoded::new(&bytes[..])).map_err(ApiError::bad_request)?;
-        let position = text.parse::<Position>();
+        let position = parse_fen(rules, &text);
         if let Ok(position) = position {
             let game = listed(1, &PdnGame::new(Checkers::new(position), None));
             return Ok(Json(json!({ "games": [game], "skipped": 0, "faults": [] })));
         }
-        let (games, faults) = games_in(&bytes)?;
+        let (games, faults) = games_in(&bytes, rules)?;
         let skipped = faults.len();
         let meant_as_fen = text.trim().lines().count() == 1 && text.trim().chars().nth(1) == Some(':');
         match (position, faults.first()) {
@@ -168,9 +178,19 @@ pub(super) async fn read(State(app): Shared, RawBody(bytes): RawBody) -> Answer 
 }
 
 /// The legal games, and what is wrong with each of the others.
-fn games_in(bytes: &[u8]) -> Result<(Vec<Value>, Vec<String>), ApiError> {
+fn games_in(bytes: &[u8], presumed: Rules) -> Result<(Vec<Value>, Vec<String>), ApiError> {
     let (mut games, mut faults) = (Vec::new(), Vec::new());
-    for (number, game) in (1..).zip(PdnReader::new(bytes)) {
+    let reader = |rules| PdnReader::with_rules(bytes, rules);
+    let is_presumed =
+        reader(Some(presumed)).is_ok_and(|games| games.take(MOST_GAMES).all(|game| game.is_ok()));
+    let reader = match reader(is_presumed.then_some(presumed)) {
+        Err(PdnError::SeveralRules(fitting)) if fitting.contains(&presumed) => reader(Some(presumed)),
+        Err(error @ PdnError::SeveralRules(_)) => {
+            return Err(ApiError::bad_request(format!("{error}. Choose the rules, and open it again")));
+        }
+        found => found,
+    };
+    for (number, game) in (1..).zip(reader.map_err(ApiError::bad_request)?) {
         match game {
             _ if number > MOST_GAMES as u64 => {
                 return Err(ApiError::bad_request(format!(

@@ -65,6 +65,7 @@ fn describe(name: &str, run: &Snapshot) -> Value {
     json!({
         "name": name,
         "recipe": checkpoint.config.recipe(),
+        "rules": checkpoint.config.rules(),
         "seed": checkpoint.config.seed().to_string(),
         "network": checkpoint.architecture().to_string(),
         "state": match run.activity() {

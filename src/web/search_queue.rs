@@ -101,7 +101,7 @@ mod tests {
             served: crate::web::Served::Folder(".".into()),
             hosts: Vec::new(),
             searches: 1,
-            resources: Default::default(),
+            resources: crate::players::Resources::none(Default::default()),
             warn: drop,
         };
         let app = Arc::new(App::new(settings));

@@ -1,7 +1,8 @@
 /* Drives an engine library as CheckerBoard does, and prints each game as PDN for `crownhead replay` to check.
  *
  * Usage: host LIBRARY [COMMAND]... The engine's `about` goes to standard error. With commands it plays no games, but
- * prints the reply to each. The command `move` prints the claim and the status line for two kings against one. */
+ * prints the reply to each. The command `move` prints the claim and the status line for two kings against one, and
+ * `game` plays a game of the engine's own rules, with `islegal` and the engine's records of moves as the only guides. */
 #define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +37,18 @@ enum { RESET_MOVES = 1, MILLISECOND_CLOCK = 1 << 2, MOST_PLIES = 250 };
 
 typedef int Board[8][8];
 
-static int (WINAPI *getmove)(Board, int, double, char *, int *, int, int, void *);
+typedef struct {
+    int x, y;
+} Place;
+
+typedef struct {
+    int jumps, new_piece, old_piece;
+    Place from, to, path[12], taken[12];
+    int taken_pieces[12];
+} Move;
+
+static int (WINAPI *getmove)(Board, int, double, char *, int *, int, int, Move *);
+static int (WINAPI *islegal)(Board, int, int, int, Move *);
 static int (WINAPI *enginecommand)(const char *, char *);
 static char reply[1024];
 
@@ -151,7 +163,63 @@ static void use_the_history_after_a_reset(void) {
     CHECK(enginecommand("set enable_wld 1", reply) == 1);
 }
 
+/* CheckerBoard's number for a square, which depends on the game. */
+static int number_of(Place place, int game_type) {
+    int italian = 4 * place.y + place.x / 2 + 1;
+    return game_type == 22 ? italian : game_type == 24 || game_type == 29 ? 33 - italian : 4 * place.y + 4 - place.x / 2;
+}
+
+static void make(Board board, const Move *move) {
+    CHECK(board[move->from.x][move->from.y] == move->old_piece);
+    board[move->from.x][move->from.y] = 0;
+    for (int hop = 0; hop < move->jumps; hop++) {
+        Place taken = move->taken[hop], landing = move->path[hop + 1];
+        CHECK(board[taken.x][taken.y] == move->taken_pieces[hop] && abs(landing.x - taken.x) == abs(landing.y - taken.y));
+        board[taken.x][taken.y] = 0;
+    }
+    board[move->to.x][move->to.y] = move->new_piece;
+}
+
+/* A person who clicks at random against the engine. It prints each move's landing squares as columns and rows. */
+static void play_by_records(void) {
+    Board board, engines;
+    int play_now = 0, color = WHITE;
+    CHECK(enginecommand("get gametype", reply) == 1);
+    int game_type = atoi(reply);
+    printf("%d", game_type);
+    set_start(board);
+    for (int ply = 0; ply < MOST_PLIES; ply++, color ^= WHITE | BLACK) {
+        Move move = {0}, legal;
+        int count = 0;
+        for (int ends = 0; ends < 32 * 32; ends++) {
+            int from = ends / 32 + 1, to = ends % 32 + 1;
+            if (islegal(board, color, from, to, &legal)) {
+                CHECK(number_of(legal.from, game_type) == from && number_of(legal.to, game_type) == to);
+                move = rand() % ++count == 0 ? legal : move;
+            }
+        }
+        if (count == 0) {
+            break;
+        }
+        memcpy(engines, board, sizeof engines);
+        if (color == BLACK) {
+            getmove(engines, color, 0.002, reply, &play_now, ply == 1 ? RESET_MOVES : 0, 0, &move);
+        }
+        make(board, &move);
+        CHECK(color == WHITE || memcmp(engines, board, sizeof engines) == 0);
+        printf(" %d%d", move.from.x, move.from.y);
+        for (int hop = 1; hop <= (move.jumps ? move.jumps : 1); hop++) {
+            printf("-%d%d", move.path[hop].x, move.path[hop].y);
+        }
+    }
+    printf("\n");
+}
+
 static void obey(const char *command) {
+    if (strcmp(command, "game") == 0) {
+        play_by_records();
+        return;
+    }
     Board board = {{0}};
     int play_now = 0;
     *cell(board, 1) = *cell(board, 2) = BLACK | KING;
@@ -167,7 +235,8 @@ int main(int count, char **arguments) {
     CHECK(library != NULL);
     *(void **)&getmove = dlsym(library, "getmove");
     *(void **)&enginecommand = dlsym(library, "enginecommand");
-    CHECK(getmove != NULL && enginecommand != NULL);
+    *(void **)&islegal = dlsym(library, "islegal");
+    CHECK(getmove != NULL && islegal != NULL && enginecommand != NULL);
     if (count > 2) {
         for (int index = 2; index < count; index++) {
             obey(arguments[index]);

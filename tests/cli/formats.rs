@@ -21,7 +21,7 @@ fn copy(from: &Path, to: &Path) {
 
 fn fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    ["format-1", "format-2", "format-3", "format-4"]
+    ["format-1", "format-2", "format-3", "format-4", "format-5"]
         .iter()
         .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
     sandbox
@@ -84,6 +84,20 @@ fn runs_of_format_4_open_and_go_on_as_they_would_have() {
         assert_eq!(sandbox.outputs(&format!("resume {name} --generations 3")).1.find("warning"), None);
         assert!(sandbox.export(&format!("{name}@3")) == sandbox.export(&format!("{name}.crown")), "{name}");
     }
+}
+
+/// The run is of format 5, its `.crown` file of format 4, and the tables and traps of format 2. All are Russian.
+#[test]
+fn files_that_name_their_rules_open_and_go_on_as_they_would_have() {
+    let sandbox = fixtures();
+    assert_eq!(sandbox.scores("russian.crown"), "-0.055539332\n0.055586044\n");
+    assert_eq!(sandbox.outputs("resume russian --generations 3").1.find("warning"), None);
+    assert!(sandbox.export("russian@3") == sandbox.export("russian.crown"));
+    assert_eq!(sandbox.json("endgame verify --rules russian")["positions"], 3_488);
+    assert_eq!(sandbox.outputs("traps list --file traps-russian.txt").1, "");
+    assert_eq!(sandbox.json("traps list --file traps-russian.txt")["traps"].as_array().unwrap().len(), 2);
+    let resumed = sandbox.outputs("match russian.crown material --depth 2 --games 4 --pdn russian.pdn");
+    holds(&resumed.1, "Going on from the 2 games");
 }
 
 #[test]

@@ -83,14 +83,23 @@ fn public_files_give_the_expected_figures() {
 
 #[test]
 #[ignore = "needs the public PDN files"]
-fn public_games_of_other_kinds_are_named_and_never_misread() {
+fn public_italian_and_czech_games_replay() {
     let sandbox = Sandbox::new();
-    for (file, kind) in [
-        ("Campionato Assoluto 2005", "Italian"),
-        ("Cat.D1", "International"),
-        ("kurnik", "International"),
-        ("mrcd2006", "Russian or another"),
-    ] {
+    for (file, rules, games) in [("Campionato Assoluto 2005", "italian", 53), ("mrcd2006", "czech", 44)] {
+        let replay = format!("replay '{PUBLIC}/other-games/{file}.pdn' --strict");
+        let totals = sandbox.json(&replay);
+        assert_eq!((&totals["rules"], &totals["legal_games"]), (&rules.into(), &games.into()));
+        sandbox.write("again.pdn", sandbox.json(&format!("{replay} --game 2"))["pdn"].as_str().unwrap());
+        assert_eq!(sandbox.json("replay again.pdn --strict")["rules"], rules);
+        sandbox.refuses(&format!("{replay} --rules english"), "not English checkers but");
+    }
+}
+
+#[test]
+#[ignore = "needs the public PDN files"]
+fn public_games_on_larger_boards_are_named_and_never_misread() {
+    let sandbox = Sandbox::new();
+    for (file, kind) in [("Cat.D1", "International"), ("kurnik", "International")] {
         let output =
             sandbox.command(&format!("replay '{PUBLIC}/other-games/{file}.pdn' --json")).output().unwrap();
         let totals: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();

@@ -19,8 +19,8 @@ def run_host(tmp_path, monkeypatch):
     source_file = ROOT / "tests/checkerboard/host.c"
     subprocess.run(["cc", source_file, "-o", tmp_path / "host", "-ldl", "-pthread"], check=True)
 
-    def run(*commands):
-        words = ["./host", "engines/engine.so", *commands]
+    def run(*commands, library="engine.so"):
+        words = ["./host", f"engines/{library}", *commands]
         host = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=300, check=False)
         assert host.returncode == 0, host.stderr
         return host
@@ -52,6 +52,45 @@ def test_whole_games(beside, source, run_host, crownhead, tmp_path):
     assert min(len(game["moves"]) for game in games[:2]) > 20
     # Only with the database is the shortest win sure, however little a busy machine lets it search.
     assert beside or len(games[2]["moves"]) == 13
+
+
+@pytest.mark.parametrize(
+    ("rules", "game_type"),
+    [("italian", 22), ("spanish", 24), ("russian", 25), ("brazilian", 26), ("czech", 29)],
+)
+def test_other_games_are_played_through_islegal(rules, game_type, run_host, crownhead, tmp_path):
+    library = f"Crownhead-{rules.title()}.so"
+    (tmp_path / "engines/engine.so").rename(tmp_path / "engines" / library)
+    told, *moves = run_host("game", library=library).stdout.split()
+    assert int(told) == game_type
+
+    # CheckerBoard counts from Black's corner, and shows the first two games' boards in a mirror.
+    def lettered(place):
+        column, row = map(int, place)
+        return "abcdefgh"[column if game_type < 25 else 7 - column] + str(8 - row)
+
+    line = " ".join("-".join(map(lettered, move.split("-"))) for move in moves)
+    (tmp_path / "game.pdn").write_text(f'[GameType "{game_type}"]\n{line} 0-1\n')
+    totals = json.loads(crownhead("replay", "game.pdn", "--strict", "--json"))
+    assert (totals["plies_in_legal_games"], totals["warnings"]) == (len(moves), [])
+    assert len(moves) > 15
+
+
+def test_a_network_beside_the_library_sets_the_rules(run_host, tmp_path):
+    assert run_host("get movelist B:W1:B").stdout == "0 ?\n"
+    shutil.copy(CHAMPIONS / "russian-champion.crown", tmp_path / "engines/mine.crown")
+    commands = [
+        "get gametype",
+        "get movelist B:W1:B",
+        "get movelist W:W9:B6,11",
+        "set gamehist W:WK29:BK1 29-8",
+    ]
+    assert run_host(*commands).stdout.splitlines() == [
+        "1 25",
+        "1 movelist 0",
+        "1 movelist 2,2,5,9,9,16,2,6,6,16,11,6;2,5,9,9,20,2,6,6,20,11,6;",
+        "1 The game history is set",
+    ]
 
 
 def test_the_database_is_found_moved_limited_and_turned_off(run_host, crownhead, tmp_path):

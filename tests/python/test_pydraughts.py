@@ -45,6 +45,33 @@ def test_whole_games(index, fen, program, crownhead, tmp_path):
     assert pieces(replayed["final_fen"]) == pieces(board.fen)
 
 
+@pytest.mark.parametrize("variant", ["russian", "brazilian"])
+@pytest.mark.parametrize("random_side", [0, 1, None])
+def test_whole_games_of_other_rules(variant, random_side, program, crownhead, tmp_path):
+    engine, rng, board = HubEngine([program, "engine"]), random.Random(1), Board(variant)
+    try:
+        engine.configure({"variant": variant})
+        engine.init()
+        while not board.is_over():
+            legal = board.legal_moves()
+            if len(board.move_stack) % 2 == random_side:
+                board.push(rng.choice(legal))
+                continue
+            move = engine.play(board, LIMITS[len(board.move_stack) // 2 % 2], ponder=False).move
+            assert move.board_move in [other.board_move for other in legal]
+            board.push(move)
+    finally:
+        engine.kill_process()
+    if random_side is not None:
+        assert (board.legal_moves(), len(board.move_stack) % 2) == ([], random_side)
+
+    PDNWriter(str(tmp_path / "theirs.pdn"), board)
+    replayed = json.loads(crownhead("replay", "theirs.pdn", "--game", 1, "--json"))
+    assert (replayed["rules"], pieces(replayed["final_fen"])) == (variant, pieces(board.fen))
+    (tmp_path / "ours.pdn").write_text(replayed["pdn"])
+    assert PDNReader(filename=str(tmp_path / "ours.pdn")).games[0].variant == variant
+
+
 @pytest.mark.parametrize("openings", [[], ["--openings", "fens.txt"]])
 def test_it_reads_our_pdn(openings, crownhead, tmp_path):
     (tmp_path / "fens.txt").write_text("\n".join(SET_UP))

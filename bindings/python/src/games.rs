@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use crownhead::checkers::{self, Checkers, Color, Move, Square};
+use crownhead::checkers::{self, Checkers, Color, Move, Rules};
 use crownhead::game::{Game as _, Outcome, Side};
-use crownhead::notation::{PdnError, PdnGame, PdnReader, parse_move, write_move};
+use crownhead::notation::{PdnError, PdnGame, PdnReader, parse_fen, parse_move, write_move};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -19,8 +19,19 @@ const ALWAYS_WRITTEN: [&str; 4] = ["Result", "GameType", "SetUp", "FEN"];
 pub type MoveParts = (String, u8, u8, Vec<u8>);
 
 pub fn parts(position: &checkers::Position, played: Move) -> MoveParts {
-    let captured = played.captured().map(Square::number).collect();
-    (write_move(position, played), played.from().number(), played.to().number(), captured)
+    let number = |square| position.rules().number(square);
+    let mut captured: Vec<u8> = played.captured().map(number).collect();
+    captured.sort_unstable();
+    (write_move(position, played), number(played.from()), number(played.to()), captured)
+}
+
+pub fn rules_named(name: Option<&str>) -> PyResult<Option<Rules>> {
+    name.map(str::parse).transpose().map_err(invalid)
+}
+
+#[pyfunction]
+pub fn rule_sets() -> Vec<&'static str> {
+    Rules::ALL.iter().map(|rules| rules.name()).collect()
 }
 
 pub fn legal(position: &checkers::Position, text: &str) -> PyResult<Move> {
@@ -39,8 +50,26 @@ pub struct Position(pub checkers::Position);
 #[pymethods]
 impl Position {
     #[new]
-    fn new(fen: &str) -> PyResult<Position> {
-        fen.parse().map(Position).map_err(invalid)
+    fn new(fen: Option<&str>, rules: Option<&str>) -> PyResult<Position> {
+        let rules = rules_named(rules)?.unwrap_or_default();
+        fen.map_or(Ok(rules.start()), |fen| parse_fen(rules, fen)).map(Position).map_err(invalid)
+    }
+
+    fn rules(&self) -> &'static str {
+        self.0.rules().name()
+    }
+
+    fn black_opens(&self) -> bool {
+        self.0.rules().first_mover() == Color::Black
+    }
+
+    /// Each square's label, column and row, in the order of their numbers, as the side that opens sees them.
+    fn layout(&self) -> Vec<(String, (u8, u8))> {
+        let rules = self.0.rules();
+        rules
+            .squares()
+            .map(|square| (rules.label(square), rules.place(square, rules.first_mover())))
+            .collect()
     }
 
     fn fen(&self) -> String {
@@ -53,8 +82,10 @@ impl Position {
 
     /// Each piece's square, whether it is Black's, and whether it is a king.
     fn pieces(&self) -> Vec<(u8, bool, bool)> {
-        let pieces = self.0.board().pieces();
-        pieces.map(|(square, piece)| (square.number(), piece.color == Color::Black, piece.king)).collect()
+        let (pieces, rules) = (self.0.board().pieces(), self.0.rules());
+        pieces
+            .map(|(square, piece)| (rules.number(square), piece.color == Color::Black, piece.king))
+            .collect()
     }
 
     fn legal_moves(&self) -> Vec<MoveParts> {
@@ -144,13 +175,22 @@ pub enum PdnSource {
 type Recorded = (Game, Vec<(String, String)>, Option<usize>);
 
 #[pyfunction]
-pub fn read_pdn(py: Python, source: PdnSource, skip_bad: bool) -> PyResult<Vec<Recorded>> {
+pub fn read_pdn(
+    py: Python,
+    source: PdnSource,
+    skip_bad: bool,
+    rules: Option<&str>,
+) -> PyResult<Vec<Recorded>> {
     let reader: Box<dyn Read> = match &source {
         PdnSource::Text(text) => Box::new(&text[..]),
         PdnSource::File(path) => Box::new(File::open(path).map_err(|error| errors::of_file(path, &error))?),
     };
     let mut games = Vec::new();
-    for read in PdnReader::new(reader) {
+    let reader = PdnReader::with_rules(reader, rules_named(rules)?).map_err(|error| match error {
+        PdnError::Io(error) => error.into(),
+        error => invalid(format!("{error}; say which with `rules`")),
+    })?;
+    for read in reader {
         py.check_signals()?;
         match read {
             Ok(read) => {

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::errors::{IllegalMoveError, RunError};
     #[pymodule_export]
-    use crate::games::{Game, Position, read_pdn};
+    use crate::games::{Game, Position, read_pdn, rule_sets};
     #[pymodule_export]
     use crate::network::Network;
     #[pymodule_export]

@@ -56,8 +56,17 @@ impl Network {
         format!("{:?}", self.0)
     }
 
-    fn output(&self, position: &Position) -> f32 {
-        self.0.output(&position.0)
+    fn output(&self, position: &Position) -> PyResult<f32> {
+        self.0.rules().must_be(position.0.rules(), "the network").map_err(invalid)?;
+        Ok(self.0.output(&position.0))
+    }
+
+    fn rules(&self) -> &'static str {
+        self.0.rules().name()
+    }
+
+    fn with_rules(&self, rules: &str) -> PyResult<Network> {
+        Ok(Network(self.0.with_rules(rules.parse().map_err(invalid)?)))
     }
 
     fn weights<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crownhead::arena::{BalancedOpenings, Tally};
-use crownhead::checkers::{Checkers, Move};
+use crownhead::checkers::{Checkers, Move, Rules};
 use crownhead::game::{self, Clock, Forfeit, Referee, Side};
 use crownhead::players::{Contestant, FitnessTournament, Opponents};
 use crownhead::search::Limit;
@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::errors::{self, invalid};
-use crate::games::{Game, MoveParts, legal, parts};
+use crate::games::{Game, MoveParts, legal, parts, rules_named};
 use crate::network::Network;
 use crate::worker::{self, Caller};
 
@@ -42,14 +42,22 @@ pub struct Player(Contestant);
 
 #[pymethods]
 impl Player {
-    #[new]
-    fn new(py: Python, text: &str) -> PyResult<Player> {
-        errors::warning(py, |warn| Contestant::parse(text, warn), invalid).map(Player)
+    /// Players for one game, as `Contestant::parse_all` gives them.
+    #[staticmethod]
+    fn parse_all(py: Python, texts: Vec<String>, rules: Option<&str>) -> PyResult<Vec<Player>> {
+        let rules = rules_named(rules)?;
+        let players = errors::warning(py, |warn| Contestant::parse_all(&texts, rules, warn), invalid)?;
+        Ok(players.into_iter().map(Player).collect())
     }
 
     #[staticmethod]
-    fn of(network: Network) -> Player {
-        Player(network.0.into())
+    fn of(network: Network, rules: &str) -> PyResult<Player> {
+        network.0.rules().must_be(rules.parse().map_err(invalid)?, "the network").map_err(invalid)?;
+        Ok(Player(network.0.into()))
+    }
+
+    fn rules(&self) -> &'static str {
+        self.0.rules().name()
     }
 
     fn name(&self) -> &str {
@@ -130,16 +138,18 @@ pub fn play_match(
     py: Python,
     entrants: (Entrant, Entrant),
     pairs: usize,
-    book: Vec<PyRef<Game>>,
+    openings: (Vec<PyRef<Game>>, String),
     limits: Limits,
     seed: u64,
     threads: usize,
 ) -> PyResult<MatchResult> {
     let (limit, entrants) = (limits.limit()?, [entrants.0, entrants.1]);
-    let book: Vec<Checkers> = book.iter().map(|opening| opening.game.clone()).collect();
+    let book: Vec<Checkers> = openings.0.iter().map(|opening| opening.game.clone()).collect();
+    let rules: Rules = openings.1.parse().map_err(invalid)?;
+    book.iter().try_for_each(|opening| opening.rules().must_be(rules, "an opening")).map_err(invalid)?;
     let records: Vec<_> = worker::run(py, threads, |caller| {
         // The book repeats without end, unless it is empty.
-        let endless = book.into_iter().cycle().chain(BalancedOpenings::new(seed));
+        let endless = book.into_iter().cycle().chain(BalancedOpenings::with_rules(seed, rules));
         let openings: Vec<_> = endless.take(pairs).take_while(|_| !caller.stop.is_raised()).collect();
         let play = |index: usize| {
             let [mut black, mut white] = [0, 1].map(|side| {
@@ -196,6 +206,8 @@ pub fn evaluate(
     let play = |members: Vec<_>, caller: &Caller| tournament.play(&members, &caller.stop).map_err(invalid);
     let fitness = match members {
         Members::Networks(networks) => worker::run(py, threads, |caller| {
+            let same = |network: &Network| network.0.rules().must_be(networks[0].0.rules(), "a member");
+            networks.iter().try_for_each(same).map_err(invalid)?;
             play(networks.into_iter().map(|network| network.0).collect(), caller)
         })?,
         Members::Rows(weights, like) => {

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::{Result, ensure};
 
-use crate::checkers::{Move, Position};
+use crate::checkers::{Move, Position, Rules};
 use crate::cli::output;
-use crate::notation::{matching_moves, parse_move, write_move};
+use crate::notation::{example_moves, matching_moves, parse_move, write_move};
 use crate::text::excerpt;
 
 const LONGEST_LINE: u64 = 1024;
@@ -19,12 +19,30 @@ pub(in crate::cli) enum Typed {
 
 pub(super) fn listed_moves(position: &Position) -> String {
     let mut moves = position.legal_moves();
-    moves.sort_by_key(|legal| (legal.from().number(), legal.to().number()));
+    moves.sort_by_key(|legal| {
+        [legal.from(), legal.to()].map(|square| format!("{:>2}", position.rules().label(square)))
+    });
     moves.iter().map(|&legal| write_move(position, legal)).collect::<Vec<_>>().join("  ")
 }
 
-/// Asks until it gets a legal move or one of `commands`. It answers `fen` and `help` itself.
-pub(in crate::cli) fn ask_move(position: &Position, commands: &[&'static str], help: &str) -> Result<Typed> {
+pub(in crate::cli) fn help(rules: Rules, commands: &str) -> String {
+    format!("Type a move such as {}, or: {commands}.", example_moves(rules))
+}
+
+/// What has to be said about the mover's captures, beside that one must be made.
+pub(super) fn precedence_remark(position: &Position) -> String {
+    let rules: Vec<&str> = position.deciding_precedence().into_iter().map(|rule| rule.words()).collect();
+    if rules.is_empty() { String::new() } else { format!(" ({})", rules.join(", and ")) }
+}
+
+/// Asks until it gets a legal move or one of `commands`. It answers `fen` and `help` itself, the latter with
+/// the commands that are `listed`.
+pub(in crate::cli) fn ask_move(
+    position: &Position,
+    commands: &[&'static str],
+    listed: &str,
+) -> Result<Typed> {
+    let help = help(position.rules(), listed);
     loop {
         let Some(line) = prompt(&format!("{}> ", position.turn()))? else { return Ok(Typed::Quit) };
         if let Some(command) = commands.iter().find(|command| **command == line) {
@@ -42,9 +60,11 @@ pub(in crate::cli) fn ask_move(position: &Position, commands: &[&'static str], h
                         return Ok(Typed::Move(chosen));
                     }
                 }
-                (Ok(_), _) if position.must_capture() => {
-                    say!("Capturing is compulsory, to the end: {}", listed_moves(position))?
-                }
+                (Ok(_), _) if position.must_capture() => say!(
+                    "Capturing is compulsory, to the end{}: {}",
+                    precedence_remark(position),
+                    listed_moves(position)
+                )?,
                 (Ok(_), _) => {
                     say!("{} is not legal. Your moves: {}", excerpt(&line), listed_moves(position))?
                 }
@@ -58,7 +78,7 @@ pub(in crate::cli) fn ask_move(position: &Position, commands: &[&'static str], h
 fn ask_route(position: &Position, routes: &[Move]) -> Result<Option<Move>> {
     say!("That jump can go more than one way:")?;
     for (number, &route) in (1..).zip(routes) {
-        let taken: Vec<String> = route.captured().map(|square| square.to_string()).collect();
+        let taken: Vec<String> = route.captured().map(|square| position.rules().label(square)).collect();
         say!("  {number}) {}, taking {}", write_move(position, route), taken.join(", "))?;
     }
     let answer = prompt("Which route? ")?.unwrap_or_default();

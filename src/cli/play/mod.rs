@@ -9,18 +9,18 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
-use super::endgame;
 use super::interrupt::PartialResult;
-use super::options::{HubArgs, Knowledge, PLAYER_HELP, SearchLimit, any_player};
+use super::options::{HubArgs, Knowledge, PLAYER_HELP, RulesArg, SearchLimit, named_player};
+use super::{endgame, output};
 use crate::checkers::Color;
 use crate::notation::PdnGame;
 use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_threads};
 use crate::search::{Level, Limit};
 use crate::seed::Seed;
-use crate::tournament::GamesFile;
-pub(super) use input::{Typed, ask_move};
+use crate::tournament::{GamesFile, saved_rules};
+pub(super) use input::{Typed, ask_move, help};
 use practice::{Start, StartArgs};
-use session::{HELP, Session};
+use session::{COMMANDS, Session};
 
 /// For a Hub engine, which has no levels.
 const HUB_LIMIT: Limit = Limit::Depth(6);
@@ -31,7 +31,9 @@ pub(super) struct Play {
     /// Your opponent
     #[arg(default_value = DEFAULT_PLAYER)]
     player: String,
-    /// Your colour; Black moves first [default: black, or the side to move in the --fen of an --ending]
+    #[command(flatten)]
+    rules: RulesArg,
+    /// Your colour [default: the one that moves first, or the side to move in the --fen of an --ending]
     #[arg(long = "as", value_enum, ignore_case = true)]
     color: Option<HumanColor>,
     #[command(flatten)]
@@ -72,10 +74,19 @@ impl From<HumanColor> for Color {
 impl Play {
     pub fn run(self) -> Result<()> {
         let options = PlayerOptions { level: self.level, threads: self.threads, ..self.knowledge.options() };
-        let mut opponent =
-            any_player(&self.player, options, &self.hub.settings_beside(self.pdn.as_deref())?)?;
+        let named =
+            named_player(&self.player, options, Some(&self.hub.settings_beside(self.pdn.as_deref())?))?;
+        let rules = self.rules.given().or(named.rules()).or_else(|| saved_rules(self.pdn.as_deref()?));
+        let mut opponent = named.open(rules, &mut output::warn)?;
+        let rules = opponent.rules();
+        let fen = self.start.position(rules)?;
         let unwritable = format!("cannot write {}", self.pdn.clone().unwrap_or_default().display());
-        let file = self.pdn.as_deref().map(GamesFile::open).transpose().context(unwritable.clone())?;
+        let file = self
+            .pdn
+            .as_deref()
+            .map(|path| GamesFile::open(path, rules))
+            .transpose()
+            .context(unwritable.clone())?;
         let autosave = PartialResult::new(Autosave { file, unwritable, game: None }, |mut autosave| {
             autosave.save()?;
             match autosave.game.filter(|game| game.outcome().is_none()) {
@@ -92,10 +103,12 @@ impl Play {
         let seed = self.seed.map_or_else(Seed::fresh, Seed);
         let mut player = opponent.player(self.limit.given().unwrap_or(HUB_LIMIT), seed);
         let Start { game, human, coach, task } =
-            self.start.start(self.color.map(Color::from), &opponent, seed)?;
+            self.start.start(fen, self.color.map(Color::from), &opponent, seed)?;
         let level = opponent.resources.options.level.filter(|_| coach.is_none());
         let level = level.map(|level| format!(" at level {level} (--level takes 1 to {})", Level::TOP));
-        say!("You are {human}, against {}{}.\n{HELP}", opponent.name, level.unwrap_or_default())?;
+        let title = rules.unless_default().map(|rules| format!(" in {}", rules.title())).unwrap_or_default();
+        say!("You are {human}{title}, against {}{}.", opponent.name, level.unwrap_or_default())?;
+        say!("{}", help(rules, COMMANDS))?;
         task.map_or(Ok(()), |task| say!("{task}"))?;
 
         let mut session =

@@ -7,7 +7,9 @@ use clap::Args;
 use rand::seq::IndexedRandom;
 
 use crate::analysis::{Goal, MOVES_TO_HOLD, Outlook, known_outlook, random_ending};
-use crate::checkers::{Checkers, Color, Position};
+use crate::checkers::{Checkers, Color, Position, Rules};
+use crate::cli::inspect::position;
+use crate::cli::options::rules_flag;
 use crate::endgame::Database;
 use crate::notation::{Ballot, BallotError};
 use crate::players::PlayerConfig;
@@ -17,7 +19,7 @@ use crate::seed::{Purpose, Seed};
 pub(super) struct StartArgs {
     /// The starting position [default: the usual one]
     #[arg(long)]
-    fen: Option<Position>,
+    fen: Option<String>,
     /// Start after a three-move ballot: its number, its name, its moves, or `random`
     #[arg(long, value_name = "N|NAME|random", conflicts_with = "fen", value_parser = parse_ballot)]
     ballot: Option<BallotChoice>,
@@ -58,25 +60,37 @@ pub(super) struct Start {
 }
 
 impl StartArgs {
-    pub fn start(&self, color: Option<Color>, opponent: &PlayerConfig, seed: Seed) -> Result<Start> {
+    /// The position of `--fen`.
+    pub fn position(&self, rules: Rules) -> Result<Option<Position>> {
+        self.fen.as_deref().map(|fen| position(rules, Some(fen))).transpose()
+    }
+
+    pub fn start(
+        &self,
+        fen: Option<Position>,
+        color: Option<Color>,
+        opponent: &PlayerConfig,
+        seed: Seed,
+    ) -> Result<Start> {
+        let rules = opponent.rules();
         if let Some(goal) = self.ending {
-            return self.ending(goal, color, opponent, seed);
+            return StartArgs::ending(fen, goal, color, opponent, seed);
         }
         let ballot = self.ballot.as_ref().and_then(|choice| match choice {
             BallotChoice::Random => Ballot::all().choose(&mut seed.stream(Purpose::Openings, 0)),
             BallotChoice::Chosen(ballot) => Some(*ballot),
         });
+        ballot.map(|ballot| ballot.opening.rules().must_be(rules, "a ballot")).transpose()?;
         Ok(Start {
-            game: ballot
-                .map_or(Checkers::new(self.fen.unwrap_or(Position::START)), |ballot| ballot.opening.clone()),
-            human: color.unwrap_or(Color::Black),
+            game: ballot.map_or(Checkers::new(fen.unwrap_or(rules.start())), |ballot| ballot.opening.clone()),
+            human: color.unwrap_or(rules.first_mover()),
             coach: None,
             task: ballot.map(|ballot| format!("{ballot}: {}.", ballot.moves().join(" "))),
         })
     }
 
     fn ending(
-        &self,
+        fen: Option<Position>,
         goal: Option<Goal>,
         color: Option<Color>,
         opponent: &PlayerConfig,
@@ -84,18 +98,21 @@ impl StartArgs {
     ) -> Result<Start> {
         opponent.check_searches()?;
         let database = opponent.resources.endgame.clone().context("--ending needs the endgame database")?;
-        let (human, pieces) =
-            (color.or(self.fen.map(|fen| fen.turn())).unwrap_or(Color::Black), database.pieces());
-        let position = match (self.fen, goal) {
+        let (human, pieces) = (
+            color.or(fen.map(|fen| fen.turn())).unwrap_or(opponent.rules().first_mover()),
+            database.pieces(),
+        );
+        let position = match (fen, goal) {
             (Some(_), Some(_)) => bail!("the position decides the goal, so give --ending alone with --fen"),
             (Some(fen), None) => fen,
-            (None, _) => random_ending(&*database, human, goal.unwrap_or(Goal::Win), seed)
+            (None, _) => random_ending(&*database, opponent.rules(), human, goal.unwrap_or(Goal::Win), seed)
                 .with_context(|| format!("the database of {pieces} pieces has no such ending"))?,
         };
         let Some(outlook) = known_outlook(&*database, &position) else {
             match position.piece_count() {
                 count if count > pieces => bail!(
-                    "{position} has {count} pieces, and the database only {pieces}; `crownhead endgame build` makes a larger one"
+                    "{position} has {count} pieces, and the database only {pieces}; `crownhead endgame build{}` makes a larger one",
+                    rules_flag(position.rules())
                 ),
                 _ => bail!("the database does not hold {position}"),
             }

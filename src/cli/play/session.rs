@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::input::{Typed, ask_move, listed_moves};
+use super::input::{Typed, ask_move, listed_moves, precedence_remark};
 use crate::analysis::{MOVES_TO_HOLD, is_draw_held, last_slip};
 use crate::checkers::{Checkers, Color, Move};
 use crate::cli::options::warn_of_faults;
@@ -18,8 +18,7 @@ use crate::search::{Limit, Stop};
 use crate::tournament::to_pdn;
 
 const HINT_LIMIT: Limit = Limit::Nodes(500_000);
-pub(super) const HELP: &str =
-    "Type a move such as 11-15 or 9x18, or: hint, undo, resign, board, fen, help, quit.";
+pub(super) const COMMANDS: &str = "hint, undo, resign, board, fen, help, quit";
 
 /// What the person asks for on their turn.
 enum Request {
@@ -134,7 +133,7 @@ impl Session {
 
     fn announce(&self, outcome: Outcome) -> Result<()> {
         let loser = self.game.position().turn();
-        match (outcome, self.game.draw_rule()) {
+        match (outcome, self.game.draw_reason()) {
             (Outcome::Draw, Some(rule)) => say!("A draw: {rule}."),
             _ if loser == self.human => say!("You have no move. {} wins.", !loser),
             _ => say!("{loser} has no move. You win."),
@@ -144,12 +143,13 @@ impl Session {
     fn ask(&self) -> Result<Request> {
         let position = self.game.position();
         say!(
-            "{}: {}",
+            "{}{}: {}",
             if position.must_capture() { "You must capture" } else { "Your moves" },
+            precedence_remark(position),
             listed_moves(position)
         )?;
         loop {
-            match ask_move(position, &["resign", "undo", "u", "hint", "h", "board", "moves"], HELP)? {
+            match ask_move(position, &["resign", "undo", "u", "hint", "h", "board", "moves"], COMMANDS)? {
                 Typed::Move(chosen) => return Ok(Request::Move(chosen)),
                 Typed::Quit => return Ok(Request::Quit),
                 Typed::Command("resign") => return Ok(Request::Resign),

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
 use super::event::DEFAULT_LIMIT;
-use super::options::{HubArgs, PLAYER_HELP, SearchLimit, Threads, any_player, local_player};
+use super::options::{HubArgs, PLAYER_HELP, RulesArg, SearchLimit, Threads, named_player, starting_network};
 use super::output::{self, shown};
 use super::plot;
 use super::progress::Progress;
@@ -35,6 +35,8 @@ pub(super) struct SweepCommand {
     /// The base: a preset or a TOML file [default: memetic]
     #[arg(long, value_name = "PRESET|FILE")]
     config: Option<String>,
+    #[command(flatten)]
+    rules: RulesArg,
     /// Change a key of the base
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
@@ -120,13 +122,15 @@ impl SweepCommand {
     }
 
     fn grid(&self) -> Result<Grid> {
-        let player = self.from.as_deref().map(local_player).transpose()?;
+        let rules =
+            self.rules.given().map(|rules| format!("rules={rules}").parse::<Setting>()).transpose()?;
+        let source = self.config.as_deref().map(Setting::source);
         Ok(Grid {
-            base: self.config.as_deref().map(Setting::source).into_iter().chain(self.set.clone()).collect(),
+            base: source.into_iter().chain(rules).chain(self.set.clone()).collect(),
             axes: self.vary.clone(),
             one_at_a_time: self.one_at_a_time,
             variants: self.variant.clone(),
-            from: player.map(|player| player.network().cloned()).transpose()?,
+            from: self.from.as_deref().map(|spec| starting_network(spec, self.rules.given())).transpose()?,
         })
     }
 
@@ -155,10 +159,12 @@ impl SweepCommand {
 
 impl FinalsArgs {
     fn prepare(&self, sweep: &Sweep) -> Result<Finals> {
-        let hub = self.hub.settings()?;
+        let (hub, rules) = (self.hub.settings()?, sweep.cells[0].config.rules());
+        sweep.cells.iter().try_for_each(|cell| cell.config.rules().must_be(rules, &cell.label))?;
         let opponent = |name: &String| {
             if !name.eq_ignore_ascii_case("base") {
-                return any_player(name, PlayerOptions::default(), &hub).map(Opponent::Player);
+                let named = named_player(name, PlayerOptions::default(), Some(&hub))?;
+                return Ok(Opponent::Player(named.open(Some(rules), &mut output::warn)?));
             }
             ensure!(sweep.cells.len() > 1, "--against base needs a second config, from --vary or --variant");
             Ok(Opponent::Base)

@@ -78,7 +78,11 @@ impl Classic {
         distinct.dedup();
         let game = |index: usize| {
             let ScheduledGame { players, opening } = distinct[index];
-            let opening = random_opening(self.opening_plies, &mut seed.stream(Purpose::Openings, opening));
+            let opening = random_opening(
+                generation.rules(),
+                self.opening_plies,
+                &mut seed.stream(Purpose::Openings, opening),
+            );
             let players = players.map(|player| NetworkEvaluator::new(networks[player]));
             let (outcome, search) = play(opening, players, self.depth, self.max_plies, generation.stop());
             (outcome.half_points(Side::First), search)

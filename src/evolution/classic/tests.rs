@@ -31,7 +31,8 @@ fn stopping_at_a_repetition_changes_no_result() {
     let mut draws = 0;
     for index in 0..40 {
         let players = || [index, index + 1].map(|index| NetworkEvaluator::new(&Network::new(plain(index))));
-        let opening = random_opening(index % 2 * 70, &mut Seed(1).stream(Purpose::Openings, index));
+        let opening =
+            random_opening(Default::default(), index % 2 * 70, &mut Seed(1).stream(Purpose::Openings, index));
         let (mut searches, mut position) = (players().map(Exact::new), *opening.position());
         let mut expected = Outcome::Draw;
         for ply in opening.moves().len()..=200 {

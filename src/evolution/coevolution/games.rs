@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Coevolution;
 use super::search::PairSearch;
 use crate::arena::random_opening;
-use crate::checkers::{Checkers, Color, MoveList, Position, Square};
+use crate::checkers::{Checkers, Color, MoveList, Position, Rules, Square};
 use crate::evolution::linear::{Contrast, Leaf};
 use crate::game::Game;
 use crate::network::kernel::Kernel;
@@ -65,7 +65,7 @@ impl PairResult {
         let mut search = PairSearch::new(MutantPass::new(parent, mutation, Kernel::active()));
         let mut pair = PairResult::default();
         for _ in 0..settings.openings {
-            let opening = opening(settings.thinned_openings, &mut stream);
+            let opening = opening(parent.architecture().rules, settings.thinned_openings, &mut stream);
             for first in [Color::Black, Color::White] {
                 let finished = play_game(settings, &mut search, opening, first, stop);
                 let sign = if finished.game.position().turn() == first { 1.0 } else { -1.0 };
@@ -111,8 +111,8 @@ impl PairResult {
 }
 
 /// Random moves from the start. A share of openings lose pieces too, so that endings get their share of games.
-fn opening(thinned_share: f32, stream: &mut Stream) -> Position {
-    let mut position = *random_opening(stream.random_range(OPENING_PLIES), stream).position();
+fn opening(rules: Rules, thinned_share: f32, stream: &mut Stream) -> Position {
+    let mut position = *random_opening(rules, stream.random_range(OPENING_PLIES), stream).position();
     let removals = if stream.random::<f32>() < thinned_share { stream.random_range(THINNING) } else { 0 };
     for side in (0..removals).flat_map(|_| 0..2) {
         let pieces = position.sets()[side];
@@ -163,6 +163,6 @@ fn adjudicate(settings: &Coevolution, game: &Checkers) -> Option<f32> {
     }
     // The lead counts for more as the board empties, which rewards trading when ahead.
     let share = lead as f32 / position.piece_count() as f32;
-    let result = (settings.stall_credit * lead.signum() as f32 + share).clamp(-1.0, 1.0);
+    let result = (settings.stall_credit * position.favourite() as f32 + share).clamp(-1.0, 1.0);
     (game.quiet_plies() >= settings.stall_plies).then_some(result)
 }

@@ -18,9 +18,9 @@ use serde::{Deserialize, Serialize};
 use super::linear::{Blend, SharedSteps};
 use super::statistics::{distance, standard_deviation};
 use super::{
-    BuiltIn, Generation, GenerationStats, Member, Population, SettingError, Strategy, StrategyError, within,
+    BuiltIn, Generation, GenerationStats, LONGEST_STALL, Member, Population, SettingError, Strategy,
+    StrategyError, within,
 };
-use crate::checkers::QUIET_PLY_LIMIT;
 use crate::network::{Architecture, Genome, Mutation};
 use crate::search::SearchStats;
 use crate::seed::Purpose;
@@ -129,7 +129,7 @@ impl Strategy for Coevolution {
         within("thinned_openings", self.thinned_openings, 0.0..=1.0)?;
         within("depth", self.depth, 1..=DEEPEST)?;
         within("winning_lead", self.winning_lead, 1..=12)?;
-        within("stall_plies", self.stall_plies, 1..=QUIET_PLY_LIMIT)?;
+        within("stall_plies", self.stall_plies, 1..=LONGEST_STALL)?;
         within("stall_credit", self.stall_credit, 0.0..=1.0)?;
         within("rounds", self.rounds, 1..=10_000)?;
         within("discount", self.discount, 0.0..=1.0)?;

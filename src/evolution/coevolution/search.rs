@@ -114,7 +114,7 @@ impl<'a> PairSearch<'a> {
         }
         let (mut rest, killers) = (position.steps(), self.killers[ply]);
         while let Some((single, step)) = rest.pop_preferring(killers) {
-            if self.try_move(&mut node, &position.after(step), depth - 1, ply) && single != killers[0] {
+            if self.try_move(&mut node, &position.after_step(step), depth - 1, ply) && single != killers[0] {
                 self.killers[ply] = [single, killers[0]];
             }
             if node.is_cut(0) && node.is_cut(1) {

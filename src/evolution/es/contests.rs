@@ -111,7 +111,7 @@ impl Estimate {
         }
         let mut search = Exact::new(NetworkEvaluator::new(parent)).with_stop(stop.clone());
         let mut mutants = Contestants::new(parent.genome(), noise, settings.mutation_size);
-        let mut game = random_opening(stream.random_range(OPENING_PLIES), &mut stream);
+        let mut game = random_opening(parent.rules(), stream.random_range(OPENING_PLIES), &mut stream);
         let mut lines = Vec::new();
 
         while game.outcome().is_none() && game.quiet_plies() < STALL_PLIES && !stop.is_raised() {

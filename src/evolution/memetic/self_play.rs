@@ -7,8 +7,8 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::random_opening;
-use crate::checkers::{Checkers, QUIET_PLY_LIMIT};
-use crate::evolution::{DEEPEST_TRAINING, SettingError, within};
+use crate::checkers::Checkers;
+use crate::evolution::{DEEPEST_TRAINING, LONGEST_STALL, SettingError, within};
 use crate::game::{Game, Outcome};
 use crate::network::{Architecture, Example, Features, Network, expected_result};
 use crate::search::{Analysis, Limit, NetworkEvaluator, SearchStats, Searcher, Stop};
@@ -71,7 +71,7 @@ impl SelfPlay {
         within("opening_plies", self.opening_plies[0], 0..=100)?;
         within("opening_plies", self.opening_plies[1], self.opening_plies[0]..=100)?;
         within("exploration", self.exploration, 0.0..=1.0)?;
-        within("stall_plies", self.stall_plies, 1..=QUIET_PLY_LIMIT)?;
+        within("stall_plies", self.stall_plies, 1..=LONGEST_STALL)?;
         within("stall_credit", self.stall_credit, 0.0..=1.0)?;
         within("result_weight", self.result_weight, 0.0..=1.0)?;
         within("discount", self.discount, 0.5..=1.0)
@@ -101,7 +101,7 @@ impl SelfPlay {
         let (mut draws, mut records) = (0, Vec::new());
         for _ in 0..games {
             let plies = stream.random_range(self.opening_plies[0]..=self.opening_plies[1]);
-            let mut game = random_opening(plies, stream);
+            let mut game = random_opening(architecture.rules, plies, stream);
             records.clear();
             let ending = loop {
                 match self.adjudicate(&game) {
@@ -126,7 +126,7 @@ impl SelfPlay {
         }
         let position = game.position();
         (outcome.is_some() || game.quiet_plies() >= self.stall_plies)
-            .then(|| self.stall_credit * position.piece_lead().signum() as f32)
+            .then(|| self.stall_credit * position.favourite() as f32)
     }
 
     /// Plays one ε-greedy move.

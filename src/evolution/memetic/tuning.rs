@@ -40,8 +40,10 @@ pub(super) fn tune(
     };
     let play_pair = |index| {
         let stream = &mut generation.seed.stream(Purpose::Tune, index);
-        let (signs, opening) =
-            (factors.map(|_| if stream.random() { 1.0 } else { -1.0 }), selection_opening(stream));
+        let (signs, opening) = (
+            factors.map(|_| if stream.random() { 1.0 } else { -1.0 }),
+            selection_opening(generation.rules(), stream),
+        );
         let (mut lead, mut stats) = (0.0, SearchStats::default());
         for direction in [1.0, -1.0] {
             let [mut first, mut second] = [direction, -direction].map(|direction| {

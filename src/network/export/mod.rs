@@ -141,6 +141,11 @@ impl Network {
         {
             tensors.extend(is_set.then(|| (key.to_owned(), Dtype::I64, vec![1], integer_bytes([1]))));
         }
+        tensors.extend(
+            self.rules().unless_default().map(|rules| {
+                ("game_type".to_owned(), Dtype::I64, vec![1], integer_bytes([rules.game_type()]))
+            }),
+        );
         let mut stack = |name: String, shape: &[usize], part: &dyn Fn(&Form) -> Vec<u8>| {
             tensors.push((
                 name,

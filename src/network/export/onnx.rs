@@ -56,9 +56,12 @@ impl Network {
         graph.node.last_mut().expect("one was just added").output = OUTPUT.to_owned();
 
         let (producer_name, opset_import) = ("crownhead".to_owned(), OperatorSet { version: OPSET });
-        let metadata_props = architecture
-            .root_view
-            .then(|| Property { key: "root_view".to_owned(), value: "true".to_owned() });
+        let properties = [
+            architecture.root_view.then_some(("root_view", "true")),
+            self.rules().unless_default().map(|rules| ("rules", rules.name())),
+        ];
+        let property = |(key, value): (&str, &str)| Property { key: key.to_owned(), value: value.to_owned() };
+        let metadata_props = properties.into_iter().flatten().map(property).collect();
         Model { ir_version: IR_VERSION, producer_name, graph, opset_import, metadata_props }.encode_to_vec()
     }
 }

@@ -18,8 +18,8 @@ pub(super) struct Model {
     pub graph: Graph,
     #[prost(message, required, tag = "8")]
     pub opset_import: OperatorSet,
-    #[prost(message, optional, tag = "14")]
-    pub metadata_props: Option<Property>,
+    #[prost(message, repeated, tag = "14")]
+    pub metadata_props: Vec<Property>,
 }
 
 #[derive(Message)]

@@ -13,10 +13,11 @@ use super::lexer::{Lexeme, Lexer, Token};
 use super::main_line::MainLine;
 use super::spelling::leading_separator;
 use super::{find_tag, foreign};
+use crate::checkers::Rules;
 use crate::text::excerpt;
 
 /// A game has each of these once, so a second one begins the next game.
-const UNIQUE_TAGS: [&str; 6] = ["Event", "FEN", "Black", "White", "P1", "P2"];
+const UNIQUE_TAGS: [&str; 9] = ["Event", "FEN", "Black", "White", "P1", "P2", "Dati", "Bianco", "Nero"];
 
 /// How far the rules look along one line.
 const MOST_TOKENS_AHEAD: usize = 256;
@@ -49,7 +50,7 @@ pub(super) fn before_next_token(lexer: &mut Lexer<impl Read>, draft: &Draft, in_
         Token::Move(written) if *number == Some(1) => {
             // The second ply may be numbered 1 too, and numbers may start again after a set-up position.
             let goes_on = draft.plies_in_part().is_some_and(|plies| plies < 2) && draft.accepts(&[written]);
-            let begins = opens_a_game(&[written]) || draft.plies_in_part().is_none();
+            let begins = opens_a_game(draft.rules(), &[written]) || draft.plies_in_part().is_none();
             match begins && !goes_on {
                 true if draft.tags.is_empty() => Boundary::Certain,
                 true => Boundary::NumbersRestart,
@@ -57,12 +58,12 @@ pub(super) fn before_next_token(lexer: &mut Lexer<impl Read>, draft: &Draft, in_
             }
         }
         Token::Move(written) if is_bare && number.is_none() && *line > draft.last_move_line => {
-            let may_open = opens_a_game(&[written]);
+            let may_open = opens_a_game(draft.rules(), &[written]);
             if !may_open && !in_list {
                 return Boundary::None;
             }
-            let moves = Line::ahead(lexer).moves;
-            match (draft.accepts(&moves), opens_a_game(&moves)) {
+            let moves = Line::ahead(lexer, draft.rules()).moves;
+            match (draft.accepts(&moves), opens_a_game(draft.rules(), &moves)) {
                 (true, _) if !may_open => Boundary::None,
                 _ if in_list => Boundary::NextLine,
                 (false, true) => Boundary::NextLine,
@@ -80,7 +81,7 @@ pub(super) fn star_ends_game(lexer: &mut Lexer<impl Read>, draft: &Draft, attach
     let same_line = next.line == line;
     let goes_on = match &next.token {
         Token::Move(written) => {
-            let (is_legal, opens) = (draft.accepts(&[written]), opens_a_game(&[written]));
+            let (is_legal, opens) = (draft.accepts(&[written]), opens_a_game(draft.rules(), &[written]));
             match next.number {
                 Some(1) => is_legal && !opens && draft.moves_written == 1 && same_line,
                 Some(_) => attached || is_legal && !opens,
@@ -106,10 +107,10 @@ pub(super) fn is_move_number(lexer: &mut Lexer<impl Read>, word: &str) -> bool {
 }
 
 /// Skips titles and other prose, up to the first token of a game.
-pub(super) fn skip_to_game(lexer: &mut Lexer<impl Read>, warnings: &mut Warnings) {
+pub(super) fn skip_to_game(lexer: &mut Lexer<impl Read>, rules: Rules, warnings: &mut Warnings) {
     loop {
-        let line = Line::ahead(lexer);
-        if line.length == 0 || line.begins_game() {
+        let line = Line::ahead(lexer, rules);
+        if line.length == 0 || line.begins_game(rules) {
             return;
         }
         let mut skipped = Vec::new();
@@ -143,13 +144,13 @@ struct Line {
 }
 
 impl Line {
-    fn ahead(lexer: &mut Lexer<impl Read>) -> Line {
+    fn ahead(lexer: &mut Lexer<impl Read>, rules: Rules) -> Line {
         let (mut line, mut depth) = (Line::default(), 0usize);
         line.number = lexer.peek(0).map_or(0, |first| first.line);
         while let Some(next) = lexer.peek(line.length).filter(|_| line.length < MOST_TOKENS_AHEAD) {
             let is_tag = matches!(next.token, Token::Tag(..));
             if next.line != line.number || is_tag || matches!(next.token, Token::Setup(_) | Token::Fault(_)) {
-                let opens = matches!(&next.token, Token::Move(written) if opens_a_game(&[written]));
+                let opens = matches!(&next.token, Token::Move(written) if opens_a_game(rules, &[written]));
                 line.is_before_game = is_tag || next.number == Some(1) || line.moves.len() == 1 && opens;
                 break;
             }
@@ -177,18 +178,21 @@ impl Line {
 
     /// A line with moves on it is a title if it shows two of three signs: it starts with prose, its first move is
     /// illegal, and it stands unnumbered just before a game.
-    fn begins_game(&self) -> bool {
+    fn begins_game(&self, rules: Rules) -> bool {
         let Some(first) = self.moves.first().filter(|_| !self.starts_with_chess) else {
             return self.starts_with_chess;
         };
-        let signs =
-            [self.starts_with_prose, !opens_a_game(&[first]), self.is_before_game && !self.has_move_numbers];
+        let signs = [
+            self.starts_with_prose,
+            !opens_a_game(rules, &[first]),
+            self.is_before_game && !self.has_move_numbers,
+        ];
         signs.into_iter().filter(|&sign| sign).count() < 2
     }
 }
 
-fn opens_a_game(moves: &[impl AsRef<str>]) -> bool {
-    MainLine::new().accepts(moves, Labels::STANDARD)
+fn opens_a_game(rules: Rules, moves: &[impl AsRef<str>]) -> bool {
+    MainLine::new(rules.start()).accepts(moves, Labels::standard(rules))
 }
 
 fn is_small_number(word: &str) -> bool {

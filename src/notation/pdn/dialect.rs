@@ -1,11 +1,11 @@
-//! What a game's tags say about its notation: how squares are labelled, and what the first mover is called.
+//! What a game's tags say about its rules and notation: how squares are labelled, and what the first mover is called.
 
 use super::error::Fault;
 use super::spelling::is_lettered;
 use super::{find_tag, foreign};
-use crate::checkers::{Board, Color, Piece, Position, Square};
-use crate::notation::fen::parse_fen;
-use crate::notation::moves::{numbered_square, separator};
+use crate::checkers::{Board, Color, Piece, Position, Rules, Square};
+use crate::notation::fen::parse_labelled_fen;
+use crate::notation::moves::separator;
 
 /// The corner of the board in which labels start, as the first mover sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,17 +29,29 @@ impl Corner {
     }
 }
 
+/// What a reader takes a game to be.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Expected {
+    /// Those of a game whose tags name none.
+    pub rules: Rules,
+    /// Whether a game is read whose tags name others.
+    pub takes_others: bool,
+}
+
 /// A way to label the squares.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Labels {
-    /// Whether the numbers start on the second mover's side.
+    rules: Rules,
+    /// Whether the numbers start on the other side than usual.
     reversed: bool,
-    a1: Corner,
+    /// `None` is as on a chess board, with a1 on White's left.
+    a1: Option<Corner>,
 }
 
 impl Labels {
-    /// The usual numbers, and letters as on a chess board, with a1 on White's side.
-    pub const STANDARD: Labels = Labels { reversed: false, a1: Corner::FarRight };
+    pub fn standard(rules: Rules) -> Labels {
+        Labels { rules, reversed: false, a1: None }
+    }
 
     /// The squares of a move's text.
     pub fn squares(self, written: &str) -> Option<Vec<Square>> {
@@ -50,28 +62,44 @@ impl Labels {
         if let (true, &[file, rank]) = (is_lettered(label), label.as_bytes()) {
             let mirrored = |index: u8, mirror: bool| if mirror { 7 - index } else { index };
             let (column, row) = (file.to_ascii_lowercase() - b'a', rank - b'1');
-            return Square::at(mirrored(column, self.a1.is_right()), mirrored(row, self.a1.is_far()));
+            return match self.a1 {
+                Some(a1) => Square::at(mirrored(column, a1.is_right()), mirrored(row, a1.is_far())),
+                None => self.rules.square_at(column, 7 - row, Color::White),
+            };
         }
-        let square = numbered_square(label)?;
+        let square = self.rules.square(label)?;
         if self.reversed { Square::from_number(33 - square.number()) } else { Some(square) }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Dialect {
-    /// Whether a tag says that the game is English checkers.
+    pub rules: Rules,
+    /// Whether a tag names those rules.
     pub is_declared: bool,
-    /// Whether the first mover is called White.
+    /// Whether the first mover is called White, in a game where Black should be.
     white_starts: bool,
     reversed: bool,
     a1: Option<Corner>,
 }
 
 impl Dialect {
-    pub fn of(tags: &[(String, String)]) -> Dialect {
+    pub fn of(tags: &[(String, String)], expected: Expected) -> Dialect {
         let game_type = find_tag(tags, "GameType").unwrap_or_default().to_ascii_uppercase();
         let fields: Vec<&str> = game_type.split(',').map(str::trim).collect();
-        if fields[0] == "21" || foreign::is_english(fields[0]) {
+        let is_read = |rules: &Rules| expected.takes_others || *rules == expected.rules;
+        let by_game_type =
+            foreign::rules_named(fields[0]).filter(|_| foreign::has_64_squares(&fields)).filter(is_read);
+        let by_variant = || find_tag(tags, "Variant").and_then(foreign::rules_named);
+        let by_language = || find_tag(tags, "Bianco").or(find_tag(tags, "Nero")).map(|_| Rules::Italian);
+        let by_others = by_variant().or_else(|| by_language().filter(|_| fields[0].is_empty()));
+        let declared = by_game_type.or(by_others.filter(is_read));
+        let rules = declared.unwrap_or(expected.rules);
+        let plain = Dialect { rules, is_declared: declared.is_some(), ..Dialect::default() };
+        if !plain.may_be_turned() {
+            return plain;
+        }
+        if by_game_type.is_some() {
             let white_starts = fields.get(1) == Some(&"W");
             let (reversed, a1) = match fields.get(4).map(|notation| notation.as_bytes()) {
                 Some(&[b'N', digit @ b'0'..=b'3']) => (Corner::ALL[usize::from(digit - b'0')].is_far(), None),
@@ -80,45 +108,44 @@ impl Dialect {
                 }
                 _ => (white_starts, None),
             };
-            return Dialect { is_declared: true, white_starts, reversed, a1 };
+            return Dialect { white_starts, reversed, a1, ..plain };
         }
-        let is_declared = find_tag(tags, "Variant").is_some_and(foreign::is_english);
         // playstrategy.org, known by its `P1`, keeps the board as in Russian draughts.
-        let turned = is_declared && find_tag(tags, "P1").is_some();
-        Dialect {
-            is_declared,
-            white_starts: turned,
-            reversed: turned,
-            a1: turned.then_some(Corner::NearLeft),
-        }
+        let turned = find_tag(tags, "P1").is_some();
+        Dialect { white_starts: turned, reversed: turned, a1: turned.then_some(Corner::NearLeft), ..plain }
+    }
+
+    /// Programs that were made for the games in which White opens write the others with the board turned round.
+    fn may_be_turned(self) -> bool {
+        self.is_declared && self.rules.first_mover() == Color::Black
     }
 
     /// The labels that the tags suggest.
     pub fn labels(self) -> Labels {
-        Labels { reversed: self.reversed, a1: self.a1.unwrap_or(Labels::STANDARD.a1) }
+        Labels { rules: self.rules, reversed: self.reversed, a1: self.a1 }
     }
 
-    /// The suggested labels, then the others that a game declared as English may turn out to use.
+    /// The suggested labels, then the others that a declared game may turn out to use.
     pub fn possible_labels(self) -> impl Iterator<Item = Labels> {
-        let others = Corner::ALL.map(|a1| Labels { reversed: false, a1 });
-        [self.labels()].into_iter().chain(others.into_iter().filter(move |_| self.is_declared))
+        let others = Corner::ALL.map(|a1| Labels { a1: Some(a1), ..Labels::standard(self.rules) });
+        [self.labels()].into_iter().chain(others.into_iter().filter(move |_| self.may_be_turned()))
     }
 
     pub fn position(self, fen: &str) -> Result<Position, Fault> {
-        if self.a1.is_none() && foreign::has_lettered_squares(fen) {
+        if self.a1.is_none() && !self.rules.is_lettered() && foreign::has_lettered_squares(fen) {
             return Err(Fault::LetteredFen);
         }
-        let position = parse_fen(fen, |label| self.labels().square(label))?;
+        let position = parse_labelled_fen(self.rules, fen, |label| self.labels().square(label))?;
         if !self.white_starts {
             return Ok(position);
         }
         let swapped = |(square, piece): (Square, Piece)| (square, Piece { color: !piece.color, ..piece });
         let board = Board::new(position.board().pieces().map(swapped)).expect("it has the same pieces");
-        Ok(Position::new(board, !position.turn()))
+        Ok(Position::new(board, !position.turn()).with_rules(self.rules))
     }
 
-    /// Makes `Black` the tag of the first mover and `White` that of the second, whatever the file calls them.
-    pub fn name_players(self, tags: &mut Vec<(String, String)>) {
+    /// Gives the players and the result their usual tags, whatever the file calls them.
+    pub fn name_tags(self, tags: &mut Vec<(String, String)>) {
         if self.white_starts {
             for (name, _) in tags.iter_mut() {
                 let renamed = [Color::Black, Color::White]
@@ -127,9 +154,14 @@ impl Dialect {
                 *name = renamed.unwrap_or(std::mem::take(name));
             }
         }
-        for (alias, name) in [("P1", "Black"), ("Red", "Black"), ("P2", "White")] {
-            if let (Some(player), None) = (find_tag(tags, alias), find_tag(tags, name)) {
-                tags.push((name.to_owned(), player.to_owned()));
+        let [first, second] =
+            [self.rules.first_mover(), !self.rules.first_mover()].map(|side| side.to_string());
+        let in_italian = [("Dati", "Event"), ("Bianco", "White"), ("Nero", "Black"), ("Risultato", "Result")];
+        for (alias, name) in
+            [("P1", &*first), ("Red", "Black"), ("P2", &*second)].into_iter().chain(in_italian)
+        {
+            if let (Some(value), None) = (find_tag(tags, alias), find_tag(tags, name)) {
+                tags.push((name.to_owned(), value.to_owned()));
             }
         }
     }

@@ -1,13 +1,15 @@
 //! One game, as far as it has been read.
 
 use super::aside::Aside;
-use super::dialect::{Dialect, Labels};
+use super::dialect::{Dialect, Expected, Labels};
 use super::error::{BadGame, Fault, WarningKind, Warnings};
 use super::foreign::{self, Foreign};
 use super::lexer::{Lexeme, Token};
 use super::main_line::{MainLine, Place};
 use super::notes::Notes;
 use super::{DEEPEST_VARIATION, MOST_PLIES, MOST_TAGS, PdnGame, find_result, find_tag};
+use crate::checkers::{Color, Rules};
+use crate::game::Outcome;
 use crate::text::excerpt;
 
 /// Values of a `FEN` tag that sites write for the usual start.
@@ -17,13 +19,14 @@ pub(super) struct Draft {
     pub tags: Vec<(String, String)>,
     /// The line of each tag.
     tag_lines: Vec<u64>,
+    expected: Expected,
     /// Known once the tags have ended.
     dialect: Option<Dialect>,
     labels: Labels,
     /// The first fault takes the main line's place.
     main_line: Result<MainLine, BadGame>,
     notes: Notes,
-    /// What the game has proved to be if not English checkers, and on which line.
+    /// What the game has proved to be if not the expected one, and on which line.
     foreign: Option<(Foreign, u64)>,
     from_start: bool,
     /// A word that seems to be the first move, but cannot be read.
@@ -39,13 +42,14 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn new(line: u64, warnings: Warnings) -> Draft {
+    pub fn new(line: u64, expected: Expected, warnings: Warnings) -> Draft {
         Draft {
             tags: Vec::new(),
             tag_lines: Vec::new(),
+            expected,
             dialect: None,
-            labels: Labels::STANDARD,
-            main_line: Ok(MainLine::new()),
+            labels: Labels::standard(expected.rules),
+            main_line: Ok(MainLine::new(expected.rules.start())),
             notes: Notes::default(),
             foreign: None,
             from_start: true,
@@ -58,6 +62,10 @@ impl Draft {
             has_move_numbers: false,
             warnings,
         }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.dialect.map_or(self.expected.rules, |dialect| dialect.rules)
     }
 
     pub fn is_past_tags(&self) -> bool {
@@ -106,7 +114,7 @@ impl Draft {
         }
     }
 
-    /// `ending` is the result after the moves. `last_foreign` is what the game before was, if not English checkers,
+    /// `ending` is the result after the moves. `last_foreign` is what the game before was, if not the expected one,
     /// and is updated: a file seldom mixes games, and a position alone does not show its rules.
     pub fn finish(
         mut self,
@@ -120,13 +128,21 @@ impl Draft {
         }
         if let (0, Some((word, line))) = (self.moves_written, self.unreadable.take()) {
             self.suspect(foreign::by_first_word(&word), line);
-            self.fail(Fault::NoReadableMove(word).at(line));
+            self.fail(Fault::NoReadableMove(dialect.rules, word).at(line));
         }
-        let is_english = dialect.is_declared || self.moves_written > 0 && self.main_line.is_ok();
-        let parts = match (self.foreign, last_foreign.take().filter(|_| !is_english)) {
-            (Some((kind, line)), _) => Err(Fault::Foreign(last_foreign.insert(kind).clone()).at(line)),
+        // A whole game is not lost for its last move. In a problem, that move may be the point.
+        if let Some(doubt) =
+            self.main_line.iter_mut().filter(|_| self.from_start).find_map(MainLine::settle_last_jump)
+        {
+            self.warnings.add(WarningKind::LastJumpGuessed(doubt.reason), doubt.line);
+        }
+        let is_expected = dialect.is_declared || self.moves_written > 0 && self.main_line.is_ok();
+        let parts = match (self.foreign, last_foreign.take().filter(|_| !is_expected)) {
+            (Some((kind, line)), _) => {
+                Err(Fault::Foreign(dialect.rules, last_foreign.insert(kind).clone()).at(line))
+            }
             (None, Some(kind)) => {
-                Err(Fault::AfterForeign(last_foreign.insert(kind).clone()).at(self.first_line))
+                Err(Fault::AfterForeign(dialect.rules, last_foreign.insert(kind).clone()).at(self.first_line))
             }
             (None, None) => self.main_line.and_then(MainLine::finish),
         };
@@ -138,7 +154,7 @@ impl Draft {
         })?;
 
         let parts = self.notes.finish(parts, self.labels, &mut self.warnings);
-        dialect.name_players(&mut self.tags);
+        dialect.name_tags(&mut self.tags);
         let mut game =
             PdnGame { tags: self.tags, parts, outcome: None, other_result: None, warnings: Vec::new() };
         set_result(&mut game, ending, |kind| self.warnings.add(kind, self.last_line));
@@ -161,11 +177,12 @@ impl Draft {
     }
 
     /// Interprets the tags, once. They may come in any order, so this waits for the last.
-    fn end_tags(&mut self, first_move: Option<&str>) -> Dialect {
+    pub fn end_tags(&mut self, first_move: Option<&str>) -> Dialect {
         if let Some(dialect) = self.dialect {
             return dialect;
         }
-        let dialect = *self.dialect.insert(Dialect::of(&self.tags));
+        let dialect = *self.dialect.insert(Dialect::of(&self.tags, self.expected));
+        self.apply(|main_line| main_line.set_up(dialect.rules.start()));
         self.labels = dialect.labels();
         let tags = || self.tags.iter().zip(self.tag_lines.iter().copied());
         let foreign = tags().find_map(|((name, value), line)| Some((foreign::by_tag(name, value)?, line)));
@@ -193,7 +210,7 @@ impl Draft {
             match dialect.position(&fen) {
                 Ok(position) => self.apply(|main_line| main_line.set_up(position)),
                 Err(fault) => {
-                    self.suspect(foreign::by_fen(&fen), line);
+                    self.suspect(foreign::by_fen(dialect.rules, &fen), line);
                     self.fail(fault.at(line));
                 }
             }
@@ -212,7 +229,7 @@ impl Draft {
             match dialect.possible_labels().find(fits) {
                 // After a FEN, a legal lettered move could as well be Russian.
                 Some(labels) if dialect.is_declared || self.from_start => self.labels = labels,
-                _ => self.suspect(foreign::by_first_move(written, self.from_start), line),
+                _ => self.suspect(foreign::by_first_move(dialect.rules, written, self.from_start), line),
             }
         } else if !self.from_start {
             self.suspect(foreign::beyond_32(written), line);
@@ -249,7 +266,7 @@ impl Draft {
         }
     }
 
-    /// Records the first sign of another game. A tag that declares English checkers outweighs them all.
+    /// Records the first sign of another game. A tag that declares the rules outweighs them all.
     fn suspect(&mut self, kind: Option<Foreign>, line: u64) {
         if self.foreign.is_none() && !self.dialect.is_some_and(|dialect| dialect.is_declared) {
             self.foreign = kind.map(|kind| (kind, line));
@@ -271,11 +288,15 @@ impl Draft {
 fn set_result(game: &mut PdnGame, ending: Option<&'static str>, mut warn: impl FnMut(WarningKind)) {
     let tag =
         game.tag("Result").map(str::trim).filter(|tag| !["", "*", "?"].contains(tag)).map(str::to_owned);
-    let [by_ending, by_tag] = [ending, tag.as_deref()].map(|text| find_result(text?)?.1);
-    game.outcome = by_ending.or(by_tag);
-    // Some programs give a win two points.
+    // Some programs give a win two points. Where Black opens, they disagree on whose points come first.
     let meaning =
         |text: &str| find_result(&text.replace("2-0", "1-0").replace("0-2", "0-1")).map(|found| found.1);
+    let white_opens = game.rules().first_mover() == Color::White;
+    let [by_ending, by_tag] = [ending, tag.as_deref()].map(|text| match white_opens {
+        true => meaning(text?)?.map(for_the_other_side),
+        false => find_result(text?)?.1,
+    });
+    game.outcome = by_ending.or(by_tag);
     if let (Some(ending), Some(tag)) = (ending, &tag)
         && meaning(tag).is_some_and(|by_tag| Some(by_tag) != meaning(ending))
     {
@@ -286,4 +307,8 @@ fn set_result(game: &mut PdnGame, ending: Option<&'static str>, mut warn: impl F
     } else if game.result_contradicts_board() {
         warn(WarningKind::ResultAgainstBoard { result: game.result(), loser: game.game().position().turn() });
     }
+}
+
+fn for_the_other_side(outcome: Outcome) -> Outcome {
+    if let Outcome::Win(side) = outcome { Outcome::Win(!side) } else { outcome }
 }

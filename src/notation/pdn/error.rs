@@ -4,8 +4,8 @@ use std::io;
 
 use super::foreign::Foreign;
 use super::{DEEPEST_VARIATION, LONGEST_TOKEN, MOST_NOTE_BYTES, MOST_PLIES, MOST_TAGS};
-use crate::checkers::Color;
-use crate::notation::{FenError, MoveError};
+use crate::checkers::{Color, Rules};
+use crate::notation::{FenError, MoveError, example_moves};
 
 /// For one game. One more says that the rest are left out.
 const MOST_WARNINGS: usize = 10;
@@ -20,6 +20,9 @@ pub enum PdnError {
     /// This game is bad. The reader goes on with the next.
     #[error(transparent)]
     Game(#[from] BadGame),
+    /// No tag names the games' rules, and they fit each of these equally well.
+    #[error("no tag names the rules of its games, and they could be {}", .0.iter().map(|rules| rules.name()).collect::<Vec<_>>().join(" or "))]
+    SeveralRules(Vec<Rules>),
 }
 
 /// A game that cannot be replayed.
@@ -35,7 +38,7 @@ pub struct BadGame {
     pub played: Option<(usize, String)>,
     /// What is wrong, in words.
     pub reason: String,
-    /// Whether it is another game than English checkers, such as chess or another kind of draughts.
+    /// Whether it is another game than those being read, such as chess or another kind of draughts.
     pub foreign: bool,
     pub(crate) plies_written: usize,
 }
@@ -45,18 +48,18 @@ pub struct BadGame {
 pub(super) enum Fault {
     #[error("ply {ply}, {turn}: {error}")]
     Move { ply: usize, turn: Color, written: String, error: MoveError },
-    #[error("none of its moves can be read, from '{0}' on; write them as 11-15 or 9x18")]
-    NoReadableMove(String),
+    #[error("none of its moves can be read, from '{}' on; write them as {}", .1, example_moves(*.0))]
+    NoReadableMove(Rules, String),
     #[error("bad FEN: {0}")]
     Fen(#[from] FenError),
     #[error(
         "its FEN has lettered squares, so it needs a tag that places a1, such as [GameType \"21,B,8,8,A0,0\"]"
     )]
     LetteredFen,
-    #[error("this is not English checkers but {0}")]
-    Foreign(Foreign),
-    #[error("to judge by an earlier game, this is not English checkers but {0}")]
-    AfterForeign(Foreign),
+    #[error("this is not {} but {}", .0.title(), .1)]
+    Foreign(Rules, Foreign),
+    #[error("to judge by an earlier game, this is not {} but {}", .0.title(), .1)]
+    AfterForeign(Rules, Foreign),
     #[error("the tag '{0}' needs a value in double quotes")]
     UnquotedTag(String),
     #[error("a comment's {{ is never closed")]
@@ -77,7 +80,7 @@ impl Fault {
     /// The reader fills in the game's number and length.
     pub fn at(self, line: u64) -> BadGame {
         let (reason, foreign) =
-            (self.to_string(), matches!(self, Fault::Foreign(_) | Fault::AfterForeign(_)));
+            (self.to_string(), matches!(self, Fault::Foreign(..) | Fault::AfterForeign(..)));
         let played = if let Fault::Move { ply, written, .. } = self { Some((ply, written)) } else { None };
         BadGame { number: 0, line, played, reason, foreign, plies_written: 0 }
     }
@@ -128,6 +131,8 @@ pub(super) enum WarningKind {
         "this line is read as more of the game above, but could be a game of its own; end each game with *"
     )]
     MayBeAnotherGame,
+    #[error("{0}. No later move decides, so the first is taken")]
+    LastJumpGuessed(String),
     #[error("the variation '{0}' cannot be played, so it is kept as a comment")]
     IllegalVariation(String),
     #[error(

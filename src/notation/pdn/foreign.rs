@@ -1,27 +1,22 @@
-//! Names the games that are not English checkers. Most files have no `GameType`, so it also goes by
-//! moves and positions that English checkers cannot have.
+//! Names the games that are not the expected one. Most files have no `GameType`, so it also goes by moves and
+//! positions that the expected game cannot have.
 
 use std::fmt;
 
 use super::spelling::is_lettered;
+use crate::checkers::{Color, Rules};
 use crate::text::excerpt;
 
 const CHESS: &str = "chess";
 const INTERNATIONAL: &str = "International draughts on a 10x10 board";
 
-/// The `GameType` number, the word for it in a `Variant` tag, and the name.
-const GAMES: [(Option<&str>, &str, &str); 22] = [
+/// The games that no rule set plays: the `GameType` number, the word for it in a `Variant` tag, and the name.
+const GAMES: [(Option<&str>, &str, &str); 16] = [
     (Some("0"), "chess", CHESS),
     (Some("1"), "xiangqi", "Chinese chess"),
     (Some("20"), "international", "International draughts"),
-    (Some("22"), "italian", "Italian draughts"),
-    (Some("23"), "pool", "American pool checkers"),
-    (Some("24"), "spanish", "Spanish draughts"),
-    (Some("25"), "russian", "Russian draughts"),
-    (Some("26"), "brazilian", "Brazilian draughts"),
     (Some("27"), "canadian", "Canadian draughts"),
     (Some("28"), "portuguese", "Portuguese draughts"),
-    (Some("29"), "czech", "Czech draughts"),
     (Some("30"), "turkish", "Turkish draughts"),
     (Some("31"), "thai", "Thai draughts"),
     (Some("40"), "frisian", "Frisian draughts"),
@@ -64,37 +59,52 @@ fn distinctive_words(name: &str) -> Vec<String> {
     words.filter(|word| !["", "checkers", "draughts", "american"].contains(&word.as_str())).collect()
 }
 
-/// Whether `name` is one such as `English`, `American/English` or `Checkers`.
-pub(super) fn is_english(name: &str) -> bool {
-    let words = distinctive_words(name);
-    let lower = name.to_lowercase();
-    words == ["english"] || words.is_empty() && (lower.contains("american") || lower.contains("checkers"))
+/// The rules that a `GameType` number means, or a name such as `Russian`, `American/English` or `Checkers`.
+pub(super) fn rules_named(name: &str) -> Option<Rules> {
+    let (words, lower) = (distinctive_words(name), name.to_lowercase());
+    if words.is_empty() && (lower.contains("american") || lower.contains("checkers")) {
+        return Some(Rules::English);
+    }
+    Rules::ALL
+        .iter()
+        .copied()
+        .find(|rules| words == [rules.name()] || words == [rules.game_type().to_string()])
 }
 
 pub(super) fn by_tag(name: &str, value: &str) -> Option<Foreign> {
+    let title = |text: &str| {
+        let game = GAMES.iter().find(|game| game.0 == Some(text) || distinctive_words(text) == [game.1]);
+        game.map(|game| game.2).or(rules_named(text).map(Rules::title))
+    };
     match name.to_ascii_lowercase().as_str() {
         "gametype" => {
-            let number =
-                value.split(',').next().map(str::trim).filter(|number| !["", "?"].contains(number))?;
-            let game =
-                GAMES.iter().find(|game| game.0 == Some(number) || distinctive_words(number) == [game.1]);
-            Foreign::new(game.map_or("another game", |game| game.2), format!("GameType {}", excerpt(number)))
+            let fields: Vec<&str> = value.split(',').map(str::trim).collect();
+            let number = Some(fields[0]).filter(|number| !["", "?"].contains(number))?;
+            match rules_named(number).is_some() && !has_64_squares(&fields) {
+                true => Foreign::new("a game on another board", format!("GameType {}", excerpt(value))),
+                false => Foreign::new(
+                    title(number).unwrap_or("another game"),
+                    format!("GameType {}", excerpt(number)),
+                ),
+            }
         }
-        "variant" => {
-            let game = GAMES.iter().find(|game| distinctive_words(value) == [game.1])?;
-            Foreign::new(game.2, format!("Variant {}", excerpt(value)))
-        }
-        "bianco" | "nero" => Foreign::new("Italian draughts", format!("it has a tag {name}")),
+        "variant" => Foreign::new(title(value)?, format!("Variant {}", excerpt(value))),
+        "bianco" | "nero" => Foreign::new(Rules::Italian.title(), format!("it has a tag {name}")),
         _ => None,
     }
 }
 
-/// For a FEN that is no position of English checkers.
-pub(super) fn by_fen(fen: &str) -> Option<Foreign> {
+/// Whether the fields of a `GameType` give no other width or height than 8.
+pub(super) fn has_64_squares(fields: &[&str]) -> bool {
+    fields.iter().skip(2).take(2).all(|length| length.parse().unwrap_or(8) == 8)
+}
+
+/// For a FEN that is no position of `rules`.
+pub(super) fn by_fen(rules: Rules, fen: &str) -> Option<Foreign> {
     if fen.matches('/').count() == 7 {
         Foreign::new(CHESS, "its FEN has eight ranks".to_owned())
     } else if has_lettered_squares(fen) {
-        lettered(fen)
+        lettered(rules, fen)
     } else {
         fen.split(':').take(3).find_map(beyond_32)
     }
@@ -110,7 +120,7 @@ pub(super) fn has_lettered_squares(fen: &str) -> bool {
 }
 
 /// For a game's first move. `from_start` is false if a FEN sets up the game.
-pub(super) fn by_first_move(written: &str, from_start: bool) -> Option<Foreign> {
+pub(super) fn by_first_move(rules: Rules, written: &str, from_start: bool) -> Option<Foreign> {
     if let (true, &[from_file, from_rank @ (b'1' | b'2'), _, to_file, to_rank]) =
         (from_start, written.as_bytes())
         && is_lettered(written)
@@ -119,8 +129,10 @@ pub(super) fn by_first_move(written: &str, from_start: bool) -> Option<Foreign> 
         return Foreign::new(CHESS, format!("it opens {written}"));
     }
     match numbers(written).collect::<Vec<_>>()[..] {
-        _ if is_lettered(written) => lettered(written),
-        [from, to] if from_start && WHITE_OPENINGS.contains(&[from, to]) => {
+        _ if is_lettered(written) => lettered(rules, written),
+        [from, to]
+            if from_start && rules.first_mover() == Color::Black && WHITE_OPENINGS.contains(&[from, to]) =>
+        {
             Foreign::new("Italian or another kind of draughts in which White opens", written.to_owned())
         }
         [31, 26 | 27] | [32, 27 | 28] if from_start => {
@@ -143,12 +155,11 @@ pub(super) fn beyond_32(text: &str) -> Option<Foreign> {
 }
 
 /// Many Russian, Brazilian and Czech games are legal English games too, so legal moves prove nothing here.
-fn lettered(text: &str) -> Option<Foreign> {
-    let advice = "an English game in these letters needs the tag [GameType \"21,B,8,8,A0,0\"]";
-    Foreign::new(
-        "Russian or another kind of draughts with lettered squares",
-        format!("{}; {advice}", excerpt(text)),
-    )
+fn lettered(rules: Rules, text: &str) -> Option<Foreign> {
+    let advice = "; an English game in these letters needs the tag [GameType \"21,B,8,8,A0,0\"]";
+    let evidence = excerpt(text) + if rules == Rules::English { advice } else { "" };
+    Foreign::new("Russian or another kind of draughts with lettered squares", evidence)
+        .filter(|_| !rules.is_lettered())
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = u32> {

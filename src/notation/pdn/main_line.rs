@@ -6,7 +6,6 @@ use crate::checkers::{Checkers, Move, Position, Square};
 use crate::game::Game;
 use crate::notation::MoveError;
 use crate::notation::moves::{move_by_route, moves_by_ends};
-use crate::text::excerpt;
 
 /// No real game comes near this many readings at once.
 const MOST_READINGS: usize = 64;
@@ -55,13 +54,12 @@ pub(super) struct MainLine {
 }
 
 impl MainLine {
-    pub fn new() -> MainLine {
-        MainLine {
-            earlier: Vec::new(),
-            earlier_plies: 0,
-            moves_written: 0,
-            readings: vec![Reading::new(Position::START)],
-        }
+    pub fn new(start: Position) -> MainLine {
+        MainLine::of(vec![Reading::new(start)])
+    }
+
+    fn of(readings: Vec<Reading>) -> MainLine {
+        MainLine { earlier: Vec::new(), earlier_plies: 0, moves_written: 0, readings }
     }
 
     /// The plies since the last set-up position.
@@ -79,8 +77,7 @@ impl MainLine {
             unfinished: reading.unfinished.clone(),
             ..Reading::new(*reading.game.position())
         };
-        let mut trial =
-            MainLine { readings: self.readings.iter().map(without_past).collect(), ..MainLine::new() };
+        let mut trial = MainLine::of(self.readings.iter().map(without_past).collect());
         moves.iter().all(|written| trial.play(written.as_ref(), labels, 0).is_ok())
     }
 
@@ -103,7 +100,9 @@ impl MainLine {
                 Fault::Move { ply, turn: position.turn(), written: written.to_owned(), error }.at(line)
             };
             let refuse = |matches: &[Move]| fault(MoveError::new(&position, written, matches));
-            let Some(squares) = &squares else { return Err(fault(MoveError::Unreadable(excerpt(written)))) };
+            let Some(squares) = &squares else {
+                return Err(fault(MoveError::unreadable(position.rules(), written)));
+            };
 
             let (route, first_hop) = match reading.unfinished.take() {
                 None => (squares.clone(), None),
@@ -145,6 +144,13 @@ impl MainLine {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Lets the last move stand as the first jump that fits it, if several do. Returns the doubt about it.
+    pub fn settle_last_jump(&mut self) -> Option<BadGame> {
+        let best = self.readings.iter_mut().find(|reading| reading.unfinished.is_none())?;
+        let plies = best.game.moves().len();
+        best.guesses.pop_if(|(index, _)| *index + 1 == plies).map(|(_, doubt)| doubt)
     }
 
     pub fn finish(mut self) -> Result<Vec<Replayed>, BadGame> {

@@ -2,7 +2,7 @@
 //!
 //! Text passes from `source` through `lexer` to `reader`, which asks `boundary` where each game ends. A `draft`
 //! collects one game: `dialect` interprets its tags, `main_line` replays its moves, and `notes` makes the tree of
-//! comments and variations that `branch` defines.
+//! comments and variations that `branch` defines. Before all that, `identify` may try out the rule sets.
 
 mod aside;
 mod boundary;
@@ -11,10 +11,13 @@ mod dialect;
 mod draft;
 mod error;
 mod foreign;
+mod identify;
 mod lexer;
 mod main_line;
 mod notes;
 mod reader;
+#[cfg(test)]
+mod rules_tests;
 mod source;
 mod spelling;
 mod tag;
@@ -28,7 +31,7 @@ pub(crate) use branch::{Annotation, Branch, Remark};
 pub use error::{BadGame, PdnError, PdnWarning};
 pub use reader::PdnReader;
 
-use crate::checkers::{Checkers, Move, Position};
+use crate::checkers::{Checkers, Move, Position, Rules};
 use crate::game::{Game, Outcome, Side};
 
 /// In bytes, for a tag, a move or any other word.
@@ -41,7 +44,7 @@ const MOST_PLIES: usize = 20_000;
 const MOST_NOTE_BYTES: usize = 1 << 20;
 const BYTES_PER_NOTE: usize = 8;
 
-/// One legal game of English checkers, with its tags, comments, marks and variations. It prints as PDN.
+/// One legal game, with its tags, comments, marks and variations. It prints as PDN.
 #[derive(Clone, Debug)]
 pub struct PdnGame {
     tags: Vec<(String, String)>,
@@ -97,6 +100,11 @@ impl PdnGame {
         &self.parts[self.parts.len() - 1].game
     }
 
+    /// The rules that it is played by.
+    pub fn rules(&self) -> Rules {
+        self.game().rules()
+    }
+
     /// The recorded result, which may be a resignation or an agreed draw.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
@@ -141,11 +149,11 @@ impl PdnGame {
         self.parts[0].game.positions()[0]
     }
 
-    /// `1-0` is a win for Black, who moves first.
+    /// `1-0` is a win for the side that opens a game.
     pub(crate) fn result(&self) -> &'static str {
         match self.outcome {
-            Some(Outcome::Win(Side::First)) => "1-0",
-            Some(Outcome::Win(Side::Second)) => "0-1",
+            Some(Outcome::Win(side)) if side == self.rules().first_mover().into() => "1-0",
+            Some(Outcome::Win(_)) => "0-1",
             Some(Outcome::Draw) => "1/2-1/2",
             None => "*",
         }
@@ -156,7 +164,7 @@ fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
     tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
 }
 
-/// The spellings of a result. `2-0` and `0-2` name no winner, as programs disagree on them.
+/// The spellings of a result, in a game that Black opens. `2-0` and `0-2` name no winner, as programs disagree on them.
 const RESULTS: [(&str, Option<Outcome>); 10] = [
     ("1-0", Some(Outcome::Win(Side::First))),
     ("0-1", Some(Outcome::Win(Side::Second))),

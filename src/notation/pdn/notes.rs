@@ -191,8 +191,7 @@ impl Builder<'_> {
     }
 
     fn replay(&self, start: Position, items: &[Item]) -> Option<Replayed> {
-        let mut line = MainLine::new();
-        line.set_up(start).ok()?;
+        let mut line = MainLine::new(start);
         for item in items {
             if let Item::Move(written, _) = item {
                 line.play(written, self.labels, 0).ok()?;

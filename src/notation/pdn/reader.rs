@@ -1,13 +1,16 @@
 //! Gathers tokens into games, one at a time.
 
-use std::io::Read;
+use std::io::{Chain, Cursor, Read};
 
 use super::boundary::{self, Boundary};
+use super::dialect::Expected;
 use super::draft::Draft;
 use super::error::{WarningKind, Warnings};
 use super::foreign::Foreign;
+use super::identify::identify;
 use super::lexer::{Lexer, Token};
 use super::{PdnError, PdnGame};
+use crate::checkers::Rules;
 use crate::text::Decoded;
 
 /// The games of a PDN file, in constant memory. The text's encoding is detected.
@@ -22,18 +25,67 @@ use crate::text::Decoded;
 /// # Ok::<(), crownhead::notation::PdnError>(())
 /// ```
 pub struct PdnReader<R> {
-    lexer: Lexer<Decoded<R>>,
+    lexer: Lexer<Decoded<Chain<Cursor<Vec<u8>>, R>>>,
+    expected: Expected,
+    first_rules: Rules,
     games: u64,
-    /// What the last game was, if not English checkers.
+    /// Whether a tag of the last game named rules that are read.
+    pub(super) was_declared: bool,
+    /// What the last game was, if not one that is read.
     last_foreign: Option<Foreign>,
     /// Whether the last game ended at a [`Boundary::NextLine`].
     in_list: bool,
 }
 
 impl<R: Read> PdnReader<R> {
-    /// A reader of `source`, which needs no buffer of its own.
+    /// A reader of English games from `source`, which needs no buffer of its own.
     pub fn new(source: R) -> PdnReader<R> {
-        PdnReader { lexer: Lexer::new(Decoded::new(source)), games: 0, last_foreign: None, in_list: false }
+        PdnReader::expecting(Vec::new(), source, Expected::default())
+    }
+
+    /// A reader of the games that have these `rules`, or with `None`, of any.
+    ///
+    /// In that case a game's `GameType` tag names its rules. The games that lack one are taken to share theirs, which
+    /// are those under which most are legal. It fails if no one rule set stands out.
+    ///
+    /// ```
+    /// use crownhead::{checkers::Rules, notation::PdnReader};
+    ///
+    /// let reader = PdnReader::with_rules("1. 21-18 12-15 2. 23-20 *".as_bytes(), None)?;
+    /// assert_eq!(reader.rules(), Rules::Italian);
+    /// # Ok::<(), crownhead::notation::PdnError>(())
+    /// ```
+    pub fn with_rules(mut source: R, rules: Option<Rules>) -> Result<PdnReader<R>, PdnError> {
+        if let Some(rules) = rules {
+            return Ok(PdnReader::expecting(Vec::new(), source, Expected { rules, takes_others: false }));
+        }
+        let mut sample = Vec::new();
+        let found = identify(&mut source, &mut sample)?;
+        let expected = Expected { rules: found.untagged, takes_others: true };
+        Ok(PdnReader { first_rules: found.first, ..PdnReader::expecting(sample, source, expected) })
+    }
+
+    /// For games that Crownhead has written, which name their rules.
+    pub(crate) fn by_tags(source: R) -> PdnReader<R> {
+        PdnReader::expecting(Vec::new(), source, Expected { takes_others: true, ..Expected::default() })
+    }
+
+    /// `start` has been read from `source` already.
+    pub(super) fn expecting(start: Vec<u8>, source: R, expected: Expected) -> PdnReader<R> {
+        PdnReader {
+            lexer: Lexer::new(Decoded::new(Cursor::new(start).chain(source))),
+            expected,
+            first_rules: expected.rules,
+            games: 0,
+            was_declared: false,
+            last_foreign: None,
+            in_list: false,
+        }
+    }
+
+    /// The rules that it was given, or else those of the first legal game.
+    pub fn rules(&self) -> Rules {
+        self.first_rules
     }
 
     /// Adds one game's tokens to `draft`. Returns the result that ends them, unless that is `*` or there is none.
@@ -68,7 +120,7 @@ impl<R: Read> PdnReader<R> {
             };
             draft.last_line = line;
             self.add_closing_asides(draft);
-            boundary::skip_to_game(&mut self.lexer, &mut draft.warnings);
+            boundary::skip_to_game(&mut self.lexer, draft.rules(), &mut draft.warnings);
             self.add_closing_asides(draft);
             return Ok(result);
         }
@@ -98,14 +150,14 @@ impl<R: Read> Iterator for PdnReader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut warnings = Warnings::default();
         if self.games == 0 {
-            boundary::skip_to_game(&mut self.lexer, &mut warnings);
+            boundary::skip_to_game(&mut self.lexer, self.expected.rules, &mut warnings);
         }
         let Some(first) = self.lexer.peek(0) else { return Some(Err(self.lexer.take_error()?.into())) };
-        let mut draft = Draft::new(first.line, warnings);
+        let mut draft = Draft::new(first.line, self.expected, warnings);
         self.games += 1;
-        Some(
-            self.gather(&mut draft)
-                .and_then(|ending| Ok(draft.finish(self.games, ending, &mut self.last_foreign)?)),
-        )
+        Some(self.gather(&mut draft).and_then(|ending| {
+            self.was_declared = draft.end_tags(None).is_declared;
+            Ok(draft.finish(self.games, ending, &mut self.last_foreign)?)
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Annotation, Branch, LONGEST_TOKEN, MOST_TAGS, PdnGame, Remark};
-use crate::checkers::{Color, Position};
+use crate::checkers::Color;
 use crate::notation::write_move;
 
 const LINE_WIDTH: usize = 80;
@@ -31,8 +31,8 @@ impl fmt::Display for PdnGame {
             }
         }
         write_tag(f, "Result", self.other_result.as_deref().unwrap_or(self.result()))?;
-        write_tag(f, "GameType", "21")?;
-        if self.start() != Position::START {
+        write_tag(f, "GameType", self.rules().game_type_tag())?;
+        if self.start() != self.rules().start() {
             write_tag(f, "SetUp", "1")?;
             write_tag(f, "FEN", &self.start().to_string())?;
         }
@@ -44,7 +44,7 @@ impl PdnGame {
     /// The numbered moves with their notes, and the result, in lines.
     pub(crate) fn movetext(&self) -> String {
         // After a FEN tag, pydraughts loses moves unless the numbers go with White's. Others ignore them.
-        let numbered = if self.start() == Position::START { Color::Black } else { Color::White };
+        let numbered = if self.start() == self.rules().start() { self.start().turn() } else { Color::White };
         let (mut words, mut number) = (Words { list: Vec::new(), numbered: Some(numbered) }, 0);
         for (index, part) in self.parts.iter().enumerate() {
             if index > 0 {

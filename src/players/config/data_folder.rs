@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::PlayerError;
+use crate::checkers::Rules;
 use crate::data_folder::{self, data_folder};
 use crate::trap_file::TrapFile;
 
@@ -10,6 +11,7 @@ pub(crate) fn endgame_folder() -> Result<PathBuf, PlayerError> {
     data_folder::endgame_folder().ok_or(PlayerError::NoDataFolder)
 }
 
-pub(crate) fn trap_file() -> Result<TrapFile, PlayerError> {
-    Ok(TrapFile(data_folder().ok_or(PlayerError::NoDataFolder)?.join("traps.txt")))
+pub(crate) fn trap_file(rules: Rules) -> Result<TrapFile, PlayerError> {
+    let name = rules.unless_default().map_or("traps.txt".to_owned(), |rules| format!("traps-{rules}.txt"));
+    Ok(TrapFile { path: data_folder().ok_or(PlayerError::NoDataFolder)?.join(name), rules })
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::time::TimeError;
+use crate::checkers::{MixedRules, UnknownRules};
 use crate::endgame::{EndgameError, MOST_PIECES};
 use crate::protocol::hub::{HandshakeError, MessageError};
 use crate::run::RunError;
@@ -30,6 +31,8 @@ pub(crate) enum PlayerError {
     File { path: PathBuf, cause: FileError },
     #[error("this user has no data folder; set CROWNHEAD_HOME to one")]
     NoDataFolder,
+    #[error(transparent)]
+    Mixed(#[from] MixedRules),
     #[error(transparent)]
     Run(#[from] RunError),
     #[error(transparent)]
@@ -61,6 +64,8 @@ pub(crate) enum SpecError {
     Time(#[from] TimeError),
     #[error("{0}")]
     Level(<Level as FromStr>::Err),
+    #[error(transparent)]
+    Rules(#[from] UnknownRules),
     #[error(transparent)]
     Dialect(#[from] MessageError),
 }

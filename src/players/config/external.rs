@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::error::{SpecError, StartError};
-use crate::checkers::{Checkers, Move};
+use crate::checkers::{Checkers, Move, Rules};
 use crate::game::Forfeit;
 use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
 use crate::search::{Analysis, Engine, SearchRequest};
@@ -22,6 +22,7 @@ pub(crate) struct HubSettings {
 /// An engine's command, with a pool of its idle processes. Each game has a process to itself.
 pub(crate) struct HubProgram {
     command: Vec<String>,
+    rules: Rules,
     pub preferences: Preferences,
     settings: HubSettings,
     idle: Mutex<Vec<HubEngine>>,
@@ -31,6 +32,7 @@ impl HubProgram {
     /// The command is split into words as a shell would, but no shell runs it.
     pub fn new(
         command: &str,
+        rules: Rules,
         preferences: Preferences,
         settings: &HubSettings,
     ) -> Result<HubProgram, SpecError> {
@@ -38,7 +40,7 @@ impl HubProgram {
         let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.to_owned() };
         let words = shlex::split(&escaped).filter(|words| !words.is_empty());
         let command = words.ok_or_else(|| SpecError::Command(excerpt(command)))?;
-        Ok(HubProgram { command, preferences, settings: settings.clone(), idle: Mutex::default() })
+        Ok(HubProgram { command, rules, preferences, settings: settings.clone(), idle: Mutex::default() })
     }
 
     pub fn spawn(&self) -> Result<Link, StartError> {
@@ -58,7 +60,7 @@ impl HubProgram {
 
     fn start(&self) -> Result<HubEngine, StartError> {
         let (mut link, timeout) = (self.spawn()?, self.settings.timeout);
-        let introduction = Introduction::receive(&mut link, timeout)?;
+        let introduction = Introduction::receive(&mut link, self.rules, timeout)?;
         Ok(HubEngine::start(link, &introduction, self.preferences, timeout)?)
     }
 

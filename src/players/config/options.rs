@@ -1,9 +1,10 @@
-//! What a searching player can ask for beside its limit: a database, a trap memory, threads and a level.
+//! What a player can ask for beside its limit: a database, a trap memory, threads, a level and rules.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::SpecError;
+use crate::checkers::Rules;
 use crate::endgame::MOST_PIECES;
 use crate::search::Level;
 use crate::text::excerpt;
@@ -18,6 +19,8 @@ pub(crate) struct PlayerOptions {
     pub learn: Option<bool>,
     pub threads: Option<usize>,
     pub level: Option<Level>,
+    /// The game that it plays, even with another game's network.
+    pub rules: Option<Rules>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +84,7 @@ impl PlayerOptions {
             "learn" => self.learn = Some(parse_switch(value).ok_or(SpecError::Learn)?),
             "threads" => self.threads = Some(parse_threads(value)?),
             "level" => self.level = Some(value.parse().map_err(SpecError::Level)?),
+            "rules" => self.rules = Some(value.parse()?),
             _ => return Ok(false),
         }
         Ok(true)
@@ -101,6 +105,7 @@ impl PlayerOptions {
             learn: self.learn.or(defaults.learn),
             threads: self.threads.or(defaults.threads),
             level: self.level.or(defaults.level),
+            rules: self.rules.or(defaults.rules),
         }
     }
 }

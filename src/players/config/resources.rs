@@ -6,34 +6,40 @@ use super::data_folder::{endgame_folder, trap_file};
 use super::memory::TrapMemory;
 use super::{EndgameOption, PlayerError, PlayerOptions, TrapsOption};
 use crate::Warn;
+use crate::checkers::Rules;
 use crate::endgame::{self, Database, Report};
 use crate::trap_file::TrapFile;
 
 /// This database takes about a second to build, so a game against a person builds it without being asked.
 pub(crate) const QUICK_PIECES: u32 = 4;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Resources {
+    pub rules: Rules,
     pub options: PlayerOptions,
     pub endgame: Option<Arc<Database>>,
     pub memory: Option<Arc<TrapMemory>>,
 }
 
 impl Resources {
-    pub fn open(options: PlayerOptions, warn: Warn) -> Result<Resources, PlayerError> {
+    pub fn none(rules: Rules) -> Resources {
+        Resources { rules, options: PlayerOptions::default(), endgame: None, memory: None }
+    }
+
+    pub fn open(rules: Rules, options: PlayerOptions, warn: Warn) -> Result<Resources, PlayerError> {
         let endgame = match options.endgame {
             Some(EndgameOption::Pieces(pieces)) => {
-                Some(Arc::new(Database::open(&endgame_folder()?, pieces)?))
+                Some(Arc::new(Database::open(&endgame_folder()?, rules, pieces)?))
             }
             _ => None,
         };
         let file = match &options.traps {
-            Some(TrapsOption::Default) => Some(trap_file()?),
-            Some(TrapsOption::File(path)) => Some(TrapFile(path.clone())),
+            Some(TrapsOption::Default) => Some(trap_file(rules)?),
+            Some(TrapsOption::File(path)) => Some(TrapFile { path: path.clone(), rules }),
             _ => None,
         };
         let memory = file.map(|file| TrapMemory::open(file, warn)).transpose()?.map(Arc::new);
-        Ok(Resources { options, endgame, memory })
+        Ok(Resources { rules, options, endgame, memory })
     }
 
     /// Adds the largest database and the default trap memory, unless the options say otherwise.
@@ -41,12 +47,12 @@ impl Resources {
     /// A game can do without them, so a failure is only a warning.
     pub fn add_defaults(&mut self, watch: &mut dyn FnMut(Report), warn: Warn) {
         if self.options.endgame.is_none() {
-            let database = largest_database(watch, warn);
+            let database = largest_database(self.rules, watch, warn);
             self.endgame =
                 database.map_err(|error| warn(format!("playing without a database: {error}"))).ok();
         }
         if self.options.traps.is_none() {
-            let memory = trap_file().and_then(|file| Ok(Arc::new(TrapMemory::open(file, warn)?)));
+            let memory = trap_file(self.rules).and_then(|file| Ok(Arc::new(TrapMemory::open(file, warn)?)));
             self.memory = memory.map_err(|error| warn(format!("playing without trap memory: {error}"))).ok();
         }
     }
@@ -74,12 +80,16 @@ impl Resources {
     }
 }
 
-fn largest_database(watch: &mut dyn FnMut(Report), warn: Warn) -> Result<Arc<Database>, PlayerError> {
+fn largest_database(
+    rules: Rules,
+    watch: &mut dyn FnMut(Report),
+    warn: Warn,
+) -> Result<Arc<Database>, PlayerError> {
     let folder = endgame_folder()?;
-    endgame::build(&folder, QUICK_PIECES, watch)?;
-    let mut pieces = Database::begun(&folder).unwrap_or(QUICK_PIECES);
+    endgame::build(&folder, rules, QUICK_PIECES, watch)?;
+    let mut pieces = Database::begun(&folder, rules).unwrap_or(QUICK_PIECES);
     loop {
-        match Database::open(&folder, pieces) {
+        match Database::open(&folder, rules, pieces) {
             Err(error) if pieces > QUICK_PIECES => {
                 warn(format!("playing without the {pieces}-piece endings: {error}"))
             }

@@ -1,6 +1,6 @@
-//! CheckerBoard's board, which is 64 integers.
+//! CheckerBoard's board, which is 64 integers, and its record of a move.
 
-use crate::checkers::{Board, BoardError, Color, Piece, Position, Square};
+use crate::checkers::{Board, BoardError, Color, Move, Piece, Position, Rules, Square};
 
 /// Indexed by column, then row.
 pub(crate) type Cells = [[i32; 8]; 8];
@@ -28,7 +28,7 @@ fn color_of(code: i32) -> Result<Color, CellError> {
     }
 }
 
-pub(super) fn read_position(cells: &Cells, color: i32) -> Result<Position, CellError> {
+pub(super) fn read_position(rules: Rules, cells: &Cells, color: i32) -> Result<Position, CellError> {
     let mut pieces = Vec::new();
     for square in Square::all() {
         let (column, row) = square.coordinates();
@@ -41,15 +41,81 @@ pub(super) fn read_position(cells: &Cells, color: i32) -> Result<Position, CellE
             _ => return Err(CellError::Piece(cell, square)),
         }
     }
-    Ok(Position::new(Board::new(pieces)?, color_of(color)?))
+    Ok(Position::new(Board::new(pieces)?, color_of(color)?).with_rules(rules))
 }
 
 pub(super) fn write_cells(board: Board) -> Cells {
     let mut cells = Cells::default();
-    for (square, Piece { color, king }) in board.pieces() {
+    for (square, piece) in board.pieces() {
         let (column, row) = square.coordinates();
-        let color = if color == Color::Black { BLACK } else { WHITE };
-        cells[usize::from(column)][usize::from(row)] = color | if king { KING } else { MAN };
+        cells[usize::from(column)][usize::from(row)] = code(Some(piece));
     }
     cells
+}
+
+fn code(piece: Option<Piece>) -> i32 {
+    piece.map_or(0, |Piece { color, king }| {
+        (if color == Color::Black { BLACK } else { WHITE }) | if king { KING } else { MAN }
+    })
+}
+
+/// `struct CBmove`. CheckerBoard knows only the English rules, so for other games it makes and animates moves by this.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(crate) struct HostMove {
+    jumps: i32,
+    new_piece: i32,
+    old_piece: i32,
+    from: [i32; 2],
+    to: [i32; 2],
+    /// The landing squares, from index 1.
+    path: [[i32; 2]; 12],
+    taken: [[i32; 2]; 12],
+    taken_pieces: [i32; 12],
+}
+
+impl HostMove {
+    pub(super) fn new(position: &Position, played: Move) -> HostMove {
+        let place = |square: Square| <[u8; 2]>::from(square.coordinates()).map(i32::from);
+        let mut record = HostMove {
+            jumps: played.capture_count() as i32,
+            new_piece: code(position.after(played).board().piece_at(played.to())),
+            old_piece: code(position.board().piece_at(played.from())),
+            from: place(played.from()),
+            to: place(played.to()),
+            ..HostMove::default()
+        };
+        let route = position.routes(played).swap_remove(0);
+        record.path.iter_mut().zip(&route).for_each(|(entry, &square)| *entry = place(square));
+        for (hop, square) in taken_in_order(played, &route).enumerate() {
+            (record.taken[hop], record.taken_pieces[hop]) =
+                (place(square), code(position.board().piece_at(square)));
+        }
+        record
+    }
+}
+
+/// One entry of the reply to `get movelist`.
+pub(super) fn list_entry(position: &Position, played: Move, number: impl Fn(Square) -> u8) -> String {
+    let HostMove { jumps, new_piece, old_piece, taken_pieces, .. } = HostMove::new(position, played);
+    let route = position.routes(played).swap_remove(0);
+    let hops = taken_in_order(played, &route).zip(&route[1..]).zip(taken_pieces);
+    let hops =
+        hops.map(|((taken, &landing), piece)| format!(",{},{},{piece}", number(landing), number(taken)));
+    let (from, to) = (number(played.from()), number(played.to()));
+    format!("{jumps},{old_piece},{new_piece},{from},{to}{};", hops.collect::<String>())
+}
+
+fn taken_in_order(played: Move, route: &[Square]) -> impl Iterator<Item = Square> {
+    route.windows(2).filter_map(move |hop| {
+        let [(from_column, from_row), (to_column, to_row)] = [hop[0], hop[1]].map(Square::coordinates);
+        played.captured().find(|square| {
+            let (column, row) = square.coordinates();
+            let [before, after] = [(from_column, from_row), (to_column, to_row)]
+                .map(|end| (column.abs_diff(end.0), row.abs_diff(end.1)));
+            before.0 == before.1
+                && after.0 == after.1
+                && before.0 + after.0 == from_column.abs_diff(to_column)
+        })
+    })
 }

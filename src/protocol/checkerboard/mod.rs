@@ -2,21 +2,23 @@
 
 mod cells;
 mod options;
+mod squares;
 
 use std::sync::Mutex;
 use std::time::Duration;
 
-use crate::checkers::{Checkers, Position, QUIET_PLY_LIMIT};
+use crate::checkers::{Checkers, Position};
 use crate::game::{Clock, Game};
 use crate::network::Network;
-use crate::notation::{parse_move, write_line, write_move};
+use crate::notation::{write_line, write_move};
 use crate::search::{
     Analysis, Engine, Limit, NetworkEvaluator, Score, SearchRequest, SearchResult, Searcher, Stop,
 };
 use crate::sync::locked;
-pub(crate) use cells::Cells;
-use cells::{read_position, write_cells};
+pub(crate) use cells::{Cells, HostMove};
+use cells::{list_entry, read_position, write_cells};
 pub(crate) use options::Options;
+use squares::HostNumbers;
 
 /// The bit of `info` that says that this move does not follow on from the last.
 const RESET_MOVES: i32 = 1;
@@ -26,6 +28,8 @@ const CLOCK_UNITS_MS: [u64; 4] = [0, 1, 10, 100];
 const PLIES_SHOWN: usize = 16;
 /// CheckerBoard reads the value of an option into a buffer of 256 bytes.
 const LONGEST_VALUE: usize = 255;
+/// The size of every other reply's buffer, and of the status line's.
+pub(crate) const REPLY_BYTES: usize = 1024;
 
 /// What a search has proved. CheckerBoard ends an engine match's game on anything but `Unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +76,7 @@ impl CheckerBoardEngine {
         let state = Mutex::new(SearchState {
             searcher: searcher(&network),
             table_bytes: options.table_bytes(),
-            game: Checkers::default(),
+            game: Checkers::new(network.rules().start()),
         });
         CheckerBoardEngine { network, source, options: Mutex::new(options), history: Mutex::default(), state }
     }
@@ -81,22 +85,29 @@ impl CheckerBoardEngine {
     pub fn command(&self, command: &str) -> Option<String> {
         let lower_case = command.to_ascii_lowercase();
         let name = concat!("Crownhead ", env!("CARGO_PKG_VERSION"));
+        let (rules, numbers) = (self.network.rules(), HostNumbers(self.network.rules()));
         Some(match lower_case.split_whitespace().collect::<Vec<_>>()[..] {
             ["name"] => name.to_owned(),
             ["about"] => {
                 let (source, database) = (&self.source, locked(&self.options).database_text());
                 format!(
-                    "{name}\nAn evolved neural network for English checkers.\nIt plays {source}.\n{database}"
+                    "{name}\nAn evolved neural network for {}.\nIt plays {source}.\n{database}",
+                    rules.title()
                 )
             }
             ["get", "protocolversion"] => "2".to_owned(),
-            ["get", "gametype"] => "21".to_owned(),
+            ["get", "gametype"] => rules.game_type().to_string(),
+            // CheckerBoard has its own list of English moves, and uses it unless the engine offers one.
+            ["get", "movelist", fen] if rules.unless_default().is_some() && numbers.takes_move_lists() => {
+                let position = numbers.position(fen)?;
+                let moves = position.legal_moves();
+                let entries =
+                    moves.iter().map(|&legal| list_entry(&position, legal, |square| numbers.number(square)));
+                let list = format!("movelist {},{}", moves.len(), entries.collect::<String>());
+                Some(list.trim_end_matches(',').to_owned()).filter(|list| list.len() < REPLY_BYTES)?
+            }
             ["set", "gamehist", fen, ref moves @ ..] => {
-                let mut game = Checkers::new(fen.parse().ok()?);
-                for text in moves {
-                    game.play(parse_move(game.position(), text).ok()?);
-                }
-                *locked(&self.history) = Some(game);
+                *locked(&self.history) = Some(numbers.game(fen, moves)?);
                 "The game history is set".to_owned()
             }
             ["get", option] => locked(&self.options).get(option)?.chars().take(LONGEST_VALUE).collect(),
@@ -109,9 +120,15 @@ impl CheckerBoardEngine {
         })
     }
 
-    /// Makes a move on `cells`.
-    pub fn play(&self, cells: &mut Cells, request: MoveRequest) -> Claim {
-        let position = match read_position(cells, request.color) {
+    /// The legal move between two squares, which have CheckerBoard's numbers.
+    pub fn legal_move(&self, cells: &Cells, color: i32, ends: [i32; 2]) -> Option<HostMove> {
+        let position = read_position(self.network.rules(), cells, color).ok()?;
+        Some(HostMove::new(&position, HostNumbers(position.rules()).move_between(&position, ends)?))
+    }
+
+    /// Makes a move on `cells`, and describes it in `record`.
+    pub fn play(&self, cells: &mut Cells, record: &mut HostMove, request: MoveRequest) -> Claim {
+        let position = match read_position(self.network.rules(), cells, request.color) {
             Ok(position) => position,
             Err(error) => {
                 (request.status)(&format!("Cannot play this board: {error}"));
@@ -143,14 +160,15 @@ impl CheckerBoardEngine {
         if let Some(fault) = database.and_then(|database| database.new_faults().last()) {
             (request.status)(&format!("{}, but {fault}", write_move(&position, played)));
         }
-        // A proof counts only if the 40-move rule cannot come first.
-        let in_time = |plies: &u32| *plies as usize + game.quiet_plies() < QUIET_PLY_LIMIT;
+        // A proof counts only if a draw by the count of moves cannot come first.
+        let in_time = |plies: &u32| (*plies as usize) < game.plies_before_draw();
         let claim = match found.score.plies_to_end().filter(in_time) {
             Some(_) if found.score > Score::DRAW => Claim::Win,
             Some(_) => Claim::Loss,
             None => Claim::Unknown,
         };
         game.play(played);
+        *record = HostMove::new(&position, played);
         *cells = write_cells(game.position().board());
         claim
     }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use crate::checkers::Rules;
 use crate::endgame::{Database, MOST_PIECES};
 use crate::{storage, text};
 
@@ -20,6 +21,7 @@ const ALL_PIECES: u32 = 24;
 const LARGEST_FILE: u64 = 1 << 16;
 
 pub(crate) struct Options {
+    rules: Rules,
     hash_megabytes: u32,
     database_folder: PathBuf,
     uses_database: bool,
@@ -32,9 +34,10 @@ pub(crate) struct Options {
 
 impl Options {
     /// The defaults, and over them whatever `file` has saved.
-    pub fn new(database_folder: PathBuf, file: Option<PathBuf>) -> Options {
+    pub fn new(rules: Rules, database_folder: PathBuf, file: Option<PathBuf>) -> Options {
         let saved = file.as_ref().and_then(|file| text::read(file, LARGEST_FILE).ok()).unwrap_or_default();
         let mut options = Options {
+            rules,
             hash_megabytes: DEFAULT_HASH_MEGABYTES,
             database_folder,
             uses_database: true,
@@ -121,7 +124,7 @@ impl Options {
 
     /// The largest database that is whole.
     fn open_database(&self) -> Option<Arc<Database>> {
-        let open = |pieces| Database::open(&self.database_folder, pieces).ok();
+        let open = |pieces| Database::open(&self.database_folder, self.rules, pieces).ok();
         self.pieces_allowed().rev().find_map(open).map(Arc::new)
     }
 }

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use super::{Dialect, HandshakeError, HubEngine, Introduction, Link, LinkError, Message, Preferences};
-use crate::checkers::{Checkers, Move, Position};
+use crate::checkers::{Checkers, Move, Position, Rules};
 use crate::game::{Clock, Game};
 use crate::notation::parse_move;
 use crate::search::{Limit, SearchRequest, Stop};
@@ -125,7 +125,7 @@ pub(crate) fn check_engine<E: Into<Box<dyn Error>>>(
 impl Checker<'_> {
     fn start(&self) -> Result<(HubEngine, Introduction), Failure> {
         let mut link = (self.connect)()?;
-        let introduction = Introduction::receive(&mut link, self.timeout)?;
+        let introduction = Introduction::receive(&mut link, Rules::default(), self.timeout)?;
         Ok((HubEngine::start(link, &introduction, self.forced, self.timeout)?, introduction))
     }
 
@@ -163,8 +163,8 @@ fn diagnose(dialect: Dialect, game: &Checkers, text: &str) -> Option<String> {
     let reads_legally = |other: &Dialect| {
         other.read_game(&sent).is_ok_and(|game| other.read_move(game.position(), text).is_some())
     };
-    match Dialect::all().find(reads_legally) {
-        Some(Dialect { frame, numbering }) => Some(format!(
+    match Dialect::all(dialect.rules).find(reads_legally) {
+        Some(Dialect { frame, numbering, .. }) => Some(format!(
             "That would be legal in another dialect; if it is the engine's, say `id frame={frame} numbering={numbering}`"
         )),
         None => {

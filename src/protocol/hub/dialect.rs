@@ -4,14 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Message, MessageError};
-use crate::checkers::{Board, Checkers, Color, Move, Numbering, Piece, Position, Square};
+use crate::checkers::{Board, Checkers, Color, Move, Numbering, Piece, Position, Rules, Square};
 use crate::game::Game;
 use crate::text::excerpt;
 
 /// How to read the 33 letters of `pos`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Frame {
-    /// Squares 32 down to 1, whatever the numbering, with the colours' letters swapped.
+    /// The squares in reading order as the first mover sees them, whatever the numbering, and `w` for that side.
     #[default]
     Pydraughts,
     /// The squares in the order of the numbering, and `b` for Black.
@@ -57,6 +57,7 @@ impl Preferences {
         Dialect {
             frame: self.frame.unwrap_or(dialect.frame),
             numbering: self.numbering.unwrap_or(dialect.numbering),
+            rules: dialect.rules,
         }
     }
 }
@@ -65,16 +66,37 @@ impl Preferences {
 pub(crate) struct Dialect {
     pub frame: Frame,
     pub numbering: Numbering,
+    pub rules: Rules,
 }
 
 impl Dialect {
+    fn label(self, square: Square) -> u8 {
+        match self.numbering {
+            // pydraughts counts lettered squares from a1.
+            Numbering::Standard if self.frame == Frame::Pydraughts && self.rules.is_lettered() => {
+                Numbering::Classroom.label(square) + 1
+            }
+            Numbering::Standard => self.rules.number(square),
+            other => other.label(square),
+        }
+    }
+
+    /// In the order of `pos`.
     fn squares(self) -> impl Iterator<Item = Square> {
-        if self.frame == Frame::Plain { self.numbering } else { Numbering::Reversed }.squares()
+        let mut squares: Vec<Square> = Square::all().collect();
+        squares.sort_by_key(|&square| {
+            match (self.frame, self.rules.place(square, self.rules.first_mover())) {
+                (Frame::Plain, _) => self.label(square),
+                (Frame::Pydraughts, (across, down)) => 8 * down + across,
+            }
+        });
+        squares.into_iter()
     }
 
     /// In lower case.
     fn letter(self, color: Color) -> char {
-        if (color == Color::Black) == (self.frame == Frame::Plain) { 'b' } else { 'w' }
+        let white = if self.frame == Frame::Plain { Color::White } else { self.rules.first_mover() };
+        if color == white { 'w' } else { 'b' }
     }
 
     fn color(self, letter: char) -> Option<Color> {
@@ -104,13 +126,13 @@ impl Dialect {
         let pieces = self.squares().zip(&letters[1..]).filter_map(|(square, &letter)| {
             Some((square, Piece { color: self.color(letter)?, king: letter.is_ascii_uppercase() }))
         });
-        Ok(Position::new(Board::new(pieces)?, turn))
+        Ok(Position::new(Board::new(pieces)?, turn).with_rules(self.rules))
     }
 
     /// From, to, then each captured square.
     pub(super) fn write_move(self, played: Move) -> String {
         let squares = [played.from(), played.to()].into_iter().chain(played.captured());
-        let labels: Vec<String> = squares.map(|square| self.numbering.label(square).to_string()).collect();
+        let labels: Vec<String> = squares.map(|square| self.label(square).to_string()).collect();
         labels.join(if played.is_capture() { "x" } else { "-" })
     }
 
@@ -126,11 +148,13 @@ impl Dialect {
         moves.retain(|legal| {
             (legal.from(), legal.to()) == (*from, *to) && (captured.is_empty() || takes_those(legal))
         });
-        (moves.len() == 1).then(|| moves[0])
+        // Hub cannot say whether a man passed through his crowning row, so the first of two such jumps is taken.
+        moves.first().copied().filter(|_| moves.len() == 1 || !captured.is_empty())
     }
 
     pub(super) fn read_squares(self, text: &str) -> Option<Vec<Square>> {
-        text.split(['-', 'x', 'X']).map(|label| self.numbering.square(label.trim().parse().ok()?)).collect()
+        let square = |label: u8| Square::all().find(|&square| self.label(square) == label);
+        text.split(['-', 'x', 'X']).map(|label| square(label.trim().parse().ok()?)).collect()
     }
 
     /// The start and every move since, so that the engine can see repetitions.
@@ -142,7 +166,7 @@ impl Dialect {
 
     pub(super) fn read_game(self, message: &Message) -> Result<Checkers, MessageError> {
         let start = match message.get("pos") {
-            None if message.get("start").is_some() => Position::START,
+            None if message.get("start").is_some() => self.rules.start(),
             text => self.read_position(text.unwrap_or_default())?,
         };
         let mut game = Checkers::new(start);
@@ -154,10 +178,12 @@ impl Dialect {
         Ok(game)
     }
 
-    pub(super) fn all() -> impl Iterator<Item = Dialect> {
+    pub(super) fn all(rules: Rules) -> impl Iterator<Item = Dialect> {
         let numberings = [Numbering::Standard, Numbering::Reversed, Numbering::Classroom];
         let frames = [Frame::Pydraughts, Frame::Plain];
-        numberings.into_iter().flat_map(move |numbering| frames.map(|frame| Dialect { frame, numbering }))
+        numberings
+            .into_iter()
+            .flat_map(move |numbering| frames.map(|frame| Dialect { frame, numbering, rules }))
     }
 }
 
@@ -180,18 +206,27 @@ mod tests {
     }
 
     #[test]
+    fn pydraughts_counts_lettered_squares_from_a1_in_moves_but_not_in_positions() {
+        let dialect = Dialect { rules: Rules::Russian, ..Dialect::default() };
+        let position = crate::notation::parse_fen(Rules::Russian, "W:Wa1:BKh8").unwrap();
+        assert_eq!(dialect.write_position(&position), "WeeeBeeeeeeeeeeeeeeeeeeeeeeeeweee");
+        assert_eq!(dialect.write_move(position.legal_moves()[0]), "1-5");
+    }
+
+    #[test]
     fn the_plain_frame_follows_the_numbering() {
         let position: Position = "W:W29:BK1".parse().unwrap();
-        let classroom = Dialect { frame: Frame::Plain, numbering: Numbering::Classroom };
+        let classroom =
+            Dialect { frame: Frame::Plain, numbering: Numbering::Classroom, ..Dialect::default() };
         assert_eq!(classroom.write_position(&position), "WweeeeeeeeeeeeeeeeeeeeeeeeeeeBeee");
         assert_eq!(classroom.write_move(position.legal_moves()[0]), "0-4");
     }
 
     #[test]
     fn what_is_written_reads_back_in_every_dialect() {
-        for (position, dialect) in
-            random_positions(5).take(3000).zip(Dialect::all().collect::<Vec<_>>().iter().cycle())
-        {
+        let dialects = Rules::ALL.iter().flat_map(|&rules| Dialect::all(rules)).collect::<Vec<_>>();
+        for (position, dialect) in random_positions(5).take(3000).zip(dialects.iter().cycle()) {
+            let position = position.with_rules(dialect.rules);
             assert_eq!(dialect.read_position(&dialect.write_position(&position)), Ok(position));
             for legal in position.legal_moves() {
                 assert_eq!(dialect.read_move(&position, &dialect.write_move(legal)), Some(legal));

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Dialect, HandshakeError, Link, LinkError, Message, Preferences, level};
-use crate::checkers::{Checkers, Move, Position};
+use crate::checkers::{Checkers, Move, Position, Rules};
 use crate::game::Forfeit;
 use crate::search::{Limits, SearchRequest};
 use crate::text::excerpt;
@@ -22,16 +22,18 @@ const STOP_POLL: Duration = Duration::from_millis(20);
 pub(crate) struct Introduction {
     pub name: Option<String>,
     pub token: Option<String>,
+    rules: Rules,
     declared: Preferences,
     has_variants: bool,
 }
 
 impl Introduction {
-    pub fn receive(link: &mut Link, timeout: Duration) -> Result<Introduction, HandshakeError> {
+    /// An engine that lists no variants is taken to play `rules`.
+    pub fn receive(link: &mut Link, rules: Rules, timeout: Duration) -> Result<Introduction, HandshakeError> {
         let deadline = Instant::now() + timeout;
         let unanswered = |cause| HandshakeError::Unanswered { sent: "hub", awaited: "wait", cause };
         link.send([Message::new("hub")]).map_err(unanswered)?;
-        let mut introduction = Introduction::default();
+        let mut introduction = Introduction { rules, ..Introduction::default() };
         loop {
             let message = link.receive(deadline).map_err(unanswered)?;
             let get = |name| message.get(name).unwrap_or_default();
@@ -46,8 +48,12 @@ impl Introduction {
                     }
                 }
                 "param" if get("name") == "variant" => {
-                    if !get("values").split_whitespace().chain([get("value")]).any(|name| name == "english") {
-                        return Err(HandshakeError::Variant(excerpt(get("values"))));
+                    if !get("values")
+                        .split_whitespace()
+                        .chain([get("value")])
+                        .any(|name| name == rules.name())
+                    {
+                        return Err(HandshakeError::Variant(rules, excerpt(get("values"))));
                     }
                     introduction.has_variants = true;
                 }
@@ -85,9 +91,9 @@ impl HubEngine {
         timeout: Duration,
     ) -> Result<HubEngine, HandshakeError> {
         let declared = introduction.declared;
-        let dialect = forced.over(declared.over(Dialect::default()));
+        let dialect = forced.over(declared.over(Dialect { rules: introduction.rules, ..Dialect::default() }));
         let settings = [
-            ("variant", introduction.has_variants.then(|| "english".to_owned())),
+            ("variant", introduction.has_variants.then(|| dialect.rules.to_string())),
             ("frame", declared.frame.and(forced.frame).map(|frame| frame.to_string())),
             ("numbering", declared.numbering.and(forced.numbering).map(|numbering| numbering.to_string())),
         ];

@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use super::message::Overlong;
-use crate::checkers::{BoardError, Position, UnknownNumbering};
+use crate::checkers::{BoardError, Position, Rules, UnknownNumbering};
 
 /// Why no message came from an engine. The text follows "it".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,8 +23,8 @@ pub(crate) enum HandshakeError {
     Unanswered { sent: &'static str, awaited: &'static str, cause: LinkError },
     #[error("declared a bad setting: {0}")]
     Setting(MessageError),
-    #[error("does not play english, only: {0}")]
-    Variant(String),
+    #[error("does not play {0}, only: {1}")]
+    Variant(Rules, String),
 }
 
 /// A mistake in the arguments of a message.
@@ -32,8 +32,8 @@ pub(crate) enum HandshakeError {
 pub(crate) enum MessageError {
     #[error("there was {Overlong}")]
     Overlong,
-    #[error("the only variant is english")]
-    Variant,
+    #[error("the variant '{0}' cannot be played: {1}")]
+    Variant(String, String),
     #[error("the frame must be pydraughts or plain, not '{0}'")]
     Frame(String),
     #[error(transparent)]

@@ -17,7 +17,7 @@ use crate::search::{Limit, Limits, Material, Searcher};
 use crate::testing::proptest_config;
 
 fn any_dialect() -> impl Strategy<Value = Dialect> {
-    select(Dialect::all().collect::<Vec<_>>())
+    select(Dialect::all(Default::default()).collect::<Vec<_>>())
 }
 
 /// Mostly Hub's own words, since arbitrary text would seldom get past the command.
@@ -82,9 +82,10 @@ proptest! {
             name: "test",
             token: None,
             dialect: Dialect::default(),
+            variants: crate::checkers::Rules::ALL,
             own_limit: None,
             default_limit: Limit::Nodes(100),
-            engine: &|| Box::new(Searcher::new(Material, Limit::Open)),
+            engine: &|_| Ok(Box::new(Searcher::new(Material, Limit::Open))),
             after_search: &|| (),
             log: &Log::default(),
         };

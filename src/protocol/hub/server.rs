@@ -12,6 +12,7 @@ use super::log::ConnectionLog;
 use super::message::{Overlong, lines};
 use super::session::Session;
 use super::{Dialect, Log, Message};
+use crate::checkers::Rules;
 use crate::search::{Engine, Limit, Stop};
 use crate::sync::locked;
 
@@ -24,12 +25,14 @@ pub(crate) struct Server<'a> {
     pub name: &'a str,
     pub token: Option<&'a str>,
     pub dialect: Dialect,
+    /// The rules that `set-param` may choose.
+    pub variants: &'a [Rules],
     /// Replaces any limit that is sent. A clock still applies.
     pub own_limit: Option<Limit>,
     /// Applies until a `level` is sent.
     pub default_limit: Limit,
-    /// Called for each new game.
-    pub engine: &'a dyn Fn() -> Box<dyn Engine>,
+    /// Called for each new game. It may give the reason why those rules cannot be played.
+    pub engine: &'a dyn Fn(Rules) -> Result<Box<dyn Engine>, String>,
     /// Called after each search's answer is sent.
     pub after_search: &'a dyn Fn(),
     pub log: &'a Log,

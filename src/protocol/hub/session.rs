@@ -5,9 +5,10 @@ use super::level::SearchSettings;
 use super::message::Overlong;
 use super::server::Output;
 use super::{Dialect, Message, MessageError, Preferences, Server};
-use crate::checkers::Checkers;
+use crate::checkers::{Checkers, Rules};
 use crate::game::Game;
 use crate::search::{Engine, SearchRequest, Stop};
+use crate::text::excerpt;
 
 /// The state of one connection.
 pub(super) struct Session<'a> {
@@ -31,7 +32,7 @@ impl<'a> Session<'a> {
             output,
             dialect: server.dialect,
             engine: None,
-            game: Ok(Checkers::default()),
+            game: Ok(Checkers::new(server.dialect.rules.start())),
             settings: SearchSettings::default(),
             searched: false,
             pondering: false,
@@ -84,16 +85,31 @@ impl<'a> Session<'a> {
         };
         vec![
             self.server.token.into_iter().fold(id, |id, token| id.with("token", token)),
-            choice("variant", "english".to_owned(), "english"),
+            choice("variant", self.dialect.rules.to_string(), &self.variants()),
             choice("frame", self.dialect.frame.to_string(), "pydraughts plain"),
             choice("numbering", self.dialect.numbering.to_string(), "standard reversed classroom"),
             Message::new("wait"),
         ]
     }
 
+    fn variants(&self) -> String {
+        self.server.variants.iter().map(|rules| rules.name()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn set_variant(&mut self, name: &str) -> Result<(), MessageError> {
+        let refusal = |reason| MessageError::Variant(excerpt(name), reason);
+        let rules = name.parse::<Rules>().ok().filter(|rules| self.server.variants.contains(rules));
+        let rules = rules.ok_or_else(|| refusal(format!("this player knows only {}", self.variants())))?;
+        if rules != self.dialect.rules {
+            self.engine = Some((self.server.engine)(rules).map_err(refusal)?);
+            (self.dialect.rules, self.game) = (rules, Ok(Checkers::new(rules.start())));
+        }
+        Ok(())
+    }
+
     fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), MessageError> {
-        if name == "variant" && !value.eq_ignore_ascii_case("english") {
-            return Err(MessageError::Variant);
+        if name == "variant" {
+            return self.set_variant(value);
         }
         let mut preferences = Preferences::default();
         preferences.set(name, value)?;
@@ -130,7 +146,11 @@ impl<'a> Session<'a> {
             stop: stop.clone(),
             on_iteration: Some(on_iteration),
         };
-        match self.engine.get_or_insert_with(self.server.engine).think(game, &request) {
+        let engine = match self.engine.take().map_or_else(|| (self.server.engine)(game.rules()), Ok) {
+            Ok(engine) => self.engine.insert(engine),
+            Err(reason) => return failure(Message::error(reason)),
+        };
+        match engine.think(game, &request) {
             Ok((chosen, analysis)) => {
                 analysis.into_iter().for_each(|analysis| info.finish(analysis));
                 vec![Message::new("done").with("move", self.dialect.write_move(chosen))]

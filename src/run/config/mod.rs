@@ -23,6 +23,7 @@ use overrides::lower_case;
 pub(crate) use presets::{DEFAULT_PRESET, preset_meant_by, preset_names};
 use settings::{Settings, StrategyParser, TypedStrategy};
 
+use crate::checkers::Rules;
 use crate::evolution::{BuiltIn, SettingError, Strategy};
 use crate::network::Architecture;
 use crate::seed::Seed;
@@ -74,6 +75,11 @@ impl Config {
     /// The seed that all of the run's randomness comes from.
     pub fn seed(&self) -> u64 {
         self.settings.seed
+    }
+
+    /// The game that the run plays.
+    pub fn rules(&self) -> Rules {
+        self.architecture().rules
     }
 
     /// Where the run stops unless it is given another goal.
@@ -143,6 +149,10 @@ impl Config {
             Some(key @ "buckets") => {
                 (key, format!("must keep each of {:?}, and may add more", smaller.buckets))
             }
+            Some(key @ "rules") => (
+                key,
+                format!("must stay {}; a new run can start from this one's network instead", smaller.rules),
+            ),
             Some(key @ "patterns") => (key, format!("must be {} or more", smaller.patterns)),
             Some(key) => (key, "must stay that of the network that the run goes on from".to_owned()),
             None if self.built_in().is_some() || smaller == self.architecture() => return Ok(()),

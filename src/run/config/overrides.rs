@@ -5,6 +5,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::{ConfigError, presets};
+use crate::checkers::Rules;
 use crate::network::Network;
 use crate::text::{self, excerpt};
 
@@ -52,7 +53,12 @@ impl Overrides {
         Ok(self)
     }
 
-    /// Gives `architecture`, `hidden` and `buckets` the values that `network` has, unless they are set already.
+    /// The rules that they set, if they set known ones.
+    pub(crate) fn rules(&self) -> Option<Rules> {
+        self.keys.get("rules")?.as_str()?.parse().ok()
+    }
+
+    /// Gives `rules`, `architecture`, `hidden` and `buckets` the values that `network` has, unless they are set already.
     pub fn with_shape_of(mut self, network: &Network) -> Overrides {
         let mut keys = Table::try_from(network.genome().architecture()).expect("an architecture is a table");
         keys.extend(self.keys);

@@ -1,4 +1,4 @@
-//! The keys that only some architectures have.
+//! The keys of a network's shape that a config may leave out.
 
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -7,8 +7,8 @@ use super::overrides::lower_case;
 use crate::network::Kind;
 
 /// Every strategy takes these. A config holds one only if it was ever set to something other than its default.
-pub(super) const OPTIONAL_KEYS: [&str; 5] =
-    ["lead_buckets", "tuples", "tuple_states", "piece_difference", "root_view"];
+pub(super) const OPTIONAL_KEYS: [&str; 6] =
+    ["rules", "lead_buckets", "tuples", "tuple_states", "piece_difference", "root_view"];
 
 /// When `overrides` ask for another architecture, clears the keys of `table` that have no meaning in it.
 pub(super) fn clear_unused_keys(table: &mut Table, overrides: &Table) {

@@ -1,11 +1,9 @@
 //! How much a generation's members differ: in their weights (genotype), and in their moves (phenotype).
 
-use std::sync::LazyLock;
-
 use ndarray::Array1;
 
 use crate::arena::random_opening;
-use crate::checkers::{Move, Position};
+use crate::checkers::{Move, Position, Rules};
 use crate::evolution::squared_distance;
 use crate::network::{Genome, Network};
 use crate::search::{Exact, NetworkEvaluator};
@@ -16,12 +14,12 @@ const MOST_SAMPLED: usize = 16;
 
 const TEST_POSITIONS: usize = 64;
 
-/// Quiet positions with a choice of moves, from 4 to 51 plies into random games. Every run has the same.
-static POSITIONS: LazyLock<Vec<Position>> = LazyLock::new(|| {
+/// Quiet positions with a choice of moves, from 4 to 51 plies into random games. All runs of a game have the same.
+fn test_positions(rules: Rules) -> Vec<Position> {
     let stream = &mut Seed(0).stream(Purpose::Openings, 1);
-    let positions = (4..52).cycle().map(|plies| *random_opening(plies, stream).position());
+    let positions = (4..52).cycle().map(|plies| *random_opening(rules, plies, stream).position());
     positions.filter(|one| !one.must_capture() && one.legal_moves().len() > 2).take(TEST_POSITIONS).collect()
-});
+}
 
 /// The root-mean-square difference over all pairs, which follows from each member's distance to their mean.
 ///
@@ -43,10 +41,11 @@ pub(super) fn of_weights(genomes: &[&Genome]) -> Option<f32> {
 /// The share of the test positions in which two members choose differently at depth 1, over all pairs.
 pub(super) fn of_moves(genomes: &[&Genome]) -> Option<f32> {
     let count = Some(genomes.len().min(MOST_SAMPLED)).filter(|&count| count > 1)?;
+    let positions = test_positions(genomes[0].architecture().rules);
     let choices = |at: usize| -> Vec<Option<Move>> {
         let network = Network::new(genomes[at * genomes.len() / count].clone());
         let mut search = Exact::new(NetworkEvaluator::new(&network));
-        POSITIONS.iter().map(|position| search.best(position, 1, &[]).map(|(best, _)| best)).collect()
+        positions.iter().map(|position| search.best(position, 1, &[]).map(|(best, _)| best)).collect()
     };
     let all: Vec<_> = (0..count).map(choices).collect();
     let pairs = (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));

@@ -181,7 +181,7 @@ impl<E: Evaluator> Frugal<'_, E> {
             (rest, count) = (rest.without(step.into()), count + 1);
             let gain = self.envelope.crown * (crowning >> (step.index() % 32) & 1) as i32;
             let child = Node { horizon, ply: node.ply + 1, material: -node.material - gain };
-            let score = -self.search(&position.after(step.as_move()), child, -beta, -alpha.max(best));
+            let score = -self.search(&position.after_step(step), child, -beta, -alpha.max(best));
             if score > best {
                 (best, best_step) = (score, step);
                 if best >= beta {
@@ -221,9 +221,9 @@ impl<E: Evaluator> Frugal<'_, E> {
 }
 
 /// Whether one step by the other side might leave the mover no move. It takes one square, which two men or four
-/// pieces can reach.
+/// pieces can reach. A flying king's further steps lie behind his first ones.
 #[inline(always)]
 fn can_be_blocked(position: &Position) -> bool {
-    let steps = position.steps();
+    let steps = position.steps().of(position.occupied());
     if position.kings_of_each()[0] == 0 { !steps.has_more_than(2) } else { !steps.has_more_than(4) }
 }

@@ -271,7 +271,7 @@ impl<E: Evaluator> Exact<E> {
         let killers = self.killers[ply];
         let (mut best, mut best_step) = (-Score::INFINITE, killers[0]);
         while let Some((single, step)) = rest.pop_preferring(killers) {
-            let score = -self.search(&position.after(step), depth - 1, ply + 1, -beta, -alpha.max(best));
+            let score = -self.search(&position.after_step(step), depth - 1, ply + 1, -beta, -alpha.max(best));
             if score > best {
                 (best, best_step) = (score, single);
                 if best >= beta {

@@ -7,7 +7,7 @@ pub(super) const HISTORY_LIMIT: i32 = 1 << 13;
 
 const PATTERN_BITS: u32 = 15;
 
-/// A move by its side, direction and starting square, which tell any two steps apart.
+/// A move by its side, direction and starting square, which tell any two short steps apart.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct MoveKey(u8);
 

@@ -72,6 +72,7 @@ impl<E: Evaluator> Tree<'_, E> {
     ) -> Option<Score> {
         let mut best = static_eval;
         for offer in position.steps().without(position.safe_steps()) {
+            let offer = position.move_of(offer);
             let next = position.after(offer);
             if next.only_move().is_some_and(|capture| next.after(capture).must_capture()) {
                 let child = node.child(position, offer, false, self.trap_line);
@@ -94,6 +95,7 @@ impl<E: Evaluator> Tree<'_, E> {
     ) -> Option<Score> {
         let mut best = -Score::INFINITE;
         for step in safe.chain(position.steps().without(safe)) {
+            let step = position.move_of(step);
             let child = node.child(position, step, false, self.trap_line);
             best = best.max(-self.search(&position.after(step), child, -beta, -alpha.max(best))?);
             if best >= beta {

@@ -19,7 +19,7 @@ use std::thread;
 use super::searcher::Root;
 use super::traps::TrapBook;
 use super::{Budget, Evaluator, SearchResult, Stop, Tablebase};
-use crate::checkers::Color;
+use crate::checkers::{Color, Rules};
 use eval_cache::EvalCache;
 use history::History;
 use transposition::TranspositionTable;
@@ -28,8 +28,8 @@ use tree::Tree;
 /// What lasts from one move to the next.
 pub(super) struct SelectiveSearch<E> {
     table: TranspositionTable,
-    /// The side from whose view the tables were filled, for an evaluator with a root view.
-    viewer: Option<Color>,
+    /// The rules under which the tables were filled, and from whose view, for an evaluator with a root view.
+    filled_for: (Rules, Option<Color>),
     main: ThreadData,
     helpers: Vec<(E, ThreadData)>,
     /// [`lazy_smp`], if there are helpers. It is held as a pointer because only `set_helpers` knows that `E` is `Send`.
@@ -66,7 +66,7 @@ impl<E: Evaluator> SelectiveSearch<E> {
     pub fn new() -> SelectiveSearch<E> {
         SelectiveSearch {
             table: TranspositionTable::default(),
-            viewer: None,
+            filled_for: Default::default(),
             main: ThreadData::new(),
             helpers: Vec::new(),
             parallel: None,
@@ -92,7 +92,8 @@ impl<E: Evaluator> SelectiveSearch<E> {
         traps: Option<&TrapBook>,
     ) -> SearchResult {
         let viewer = evaluator.profile().viewer(root.game.position());
-        if std::mem::replace(&mut self.viewer, viewer) != viewer {
+        let wanted = (root.game.rules(), viewer);
+        if std::mem::replace(&mut self.filled_for, wanted) != wanted {
             self.table = TranspositionTable::default();
             let threads = self.helpers.iter_mut().map(|(_, thread)| thread).chain([&mut self.main]);
             threads.for_each(|thread| thread.eval_cache = EvalCache::default());

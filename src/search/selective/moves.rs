@@ -11,8 +11,8 @@ use super::tree::Tree;
 use crate::checkers::{MoveList, Position, Step};
 use crate::search::{Evaluator, Score};
 
-/// Twelve kings have no more.
-const MOST_STEPS: usize = 48;
+/// The board has no more ways to leave a square.
+const MOST_STEPS: usize = 98;
 
 /// Up to this depth, a cutoff by the first step teaches the history nothing.
 const SHALLOW_DEPTH: i32 = 3;
@@ -98,7 +98,7 @@ impl<E: Evaluator> Tree<'_, E> {
         let (mut unranked, depth) = (position.steps(), node.depth());
         let (mut order, mut best) = (ArrayVec::<Candidate, MOST_STEPS>::new(), (-Score::INFINITE, 0));
         let first = match node.on_trap_line {
-            true => unranked.named(self.trap_line[node.ply()]),
+            true => position.step_of(self.trap_line[node.ply()]),
             false => tt_move.map(Step::from_index).filter(|&step| unranked.contains(step)),
         };
         if let Some(step) = first {
@@ -118,14 +118,11 @@ impl<E: Evaluator> Tree<'_, E> {
             // Once the first step has failed, all the others will probably be needed.
             if rank == 1 {
                 for later in &order[1..] {
-                    self.prefetch(
-                        position.after(Step::from_index(later.name()).as_move()).table_key(),
-                        depth - 1,
-                    );
+                    self.prefetch(position.after_step(Step::from_index(later.name())).table_key(), depth - 1);
                 }
             }
             let chosen = bring_best_to_front(&mut order[rank..]);
-            let played = Step::from_index(chosen.name()).as_move();
+            let played = position.move_of(Step::from_index(chosen.name()));
             let (next, child) = (position.after(played), node.child(position, played, false, self.trap_line));
             let mut reduction = 0;
             if rank > 0 && depth > 1 {

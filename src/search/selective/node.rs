@@ -1,7 +1,7 @@
 //! What a node of the search tree inherits from the line that leads to it.
 
 use super::history::MoveKey;
-use crate::checkers::{Checkers, Move, Position, QUIET_PLY_LIMIT};
+use crate::checkers::{Checkers, Move, Position};
 
 #[derive(Clone, Copy)]
 #[repr(align(8))]
@@ -26,7 +26,7 @@ impl Node {
         Node {
             depth: depth as i16,
             ply: 0,
-            quiet_plies: game.quiet_plies().min(QUIET_PLY_LIMIT) as u8,
+            quiet_plies: game.quiet_plies().min(game.rules().quiet_ply_limit()) as u8,
             pieces: game.position().piece_count() as u8,
             previous: MoveKey::default(),
             on_trap_line: false,

@@ -6,7 +6,7 @@ use super::node::Node;
 use super::pruning::{PROBCUT_DEPTH, PROBCUT_SHORTFALL, STATIC_PRUNING_DEPTH};
 use super::transposition::{Bound, TableEntry};
 use super::{Shared, ThreadData};
-use crate::checkers::{Checkers, Move, Position, QUIET_PLY_LIMIT};
+use crate::checkers::{Checkers, Move, Position};
 use crate::search::exact::LONGEST_LINE;
 use crate::search::{Evaluator, Score, SearchParameters, SearchStats, evaluate_for};
 
@@ -18,9 +18,6 @@ const NODES_PER_PROBE: i32 = 16;
 
 /// Leaves room for the longest run of captures.
 const DEEPEST_PLY: usize = LONGEST_LINE - 26;
-
-/// From here on the 40-move rule may decide a line, and the transposition table does not know the count.
-const LATE_QUIET_PLIES: usize = QUIET_PLY_LIMIT - 20;
 
 /// One thread's search of one position. A score of `None` means that the budget is spent.
 pub(super) struct Tree<'a, E> {
@@ -37,6 +34,9 @@ pub(super) struct Tree<'a, E> {
     /// For each ply, the principal variation from there on, last move first.
     pub pv: Vec<Vec<Move>>,
     pub stats: SearchStats,
+    quiet_ply_limit: usize,
+    /// From here on that limit may decide a line, and the transposition table does not know the count.
+    late_quiet_plies: usize,
     most_nodes: u64,
     until_check: i32,
 }
@@ -59,6 +59,8 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             trap_line: &[],
             pv: vec![Vec::new(); LONGEST_LINE + 1],
             stats: SearchStats::default(),
+            quiet_ply_limit: game.rules().quiet_ply_limit(),
+            late_quiet_plies: game.rules().quiet_ply_limit() * 3 / 4,
             most_nodes,
             until_check: NODES_PER_CHECK,
         }
@@ -146,7 +148,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         if let Some(entry) = tt_entry_at(depth)
             && null_window
             && entry.allows_cutoff(beta)
-            && node.quiet_plies() < LATE_QUIET_PLIES
+            && node.quiet_plies() < self.late_quiet_plies
         {
             return Some(entry.score);
         }
@@ -220,7 +222,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
     #[inline(always)]
     fn is_drawn(&self, key: u64, node: Node) -> bool {
         let (here, quiet_plies) = (self.root_index + node.ply(), node.quiet_plies());
-        quiet_plies >= QUIET_PLY_LIMIT
+        quiet_plies >= self.quiet_ply_limit
             || (2..quiet_plies / 2 + 1).any(|moves| self.path[here - 2 * moves] == key)
     }
 

@@ -32,15 +32,15 @@ proptest! {
 
     #[test]
     fn a_trap_reads_back(trap in any_trap()) {
-        prop_assert_eq!(trap.to_string().parse::<Trap>()?, trap);
+        prop_assert_eq!(Trap::parse(Default::default(), &trap.to_string())?, trap);
     }
 
     #[test]
     fn any_text_is_refused_or_gives_a_trap_that_can_be_used_and_saved(text in prop_oneof![9 => damaged_trap(), 1 => "\\PC*"]) {
-        if let Ok(trap) = text.parse::<Trap>() {
+        if let Ok(trap) = Trap::parse(Default::default(), &text) {
             let Pattern { position, line, .. } = &trap.pattern;
             prop_assert!(TrapBook::new(std::slice::from_ref(&trap)).line(position, line[0]).is_some());
-            prop_assert_eq!(trap.to_string().parse::<Trap>()?, trap);
+            prop_assert_eq!(Trap::parse(Default::default(), &trap.to_string())?, trap);
         }
     }
 }

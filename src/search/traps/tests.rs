@@ -12,6 +12,10 @@ use crate::search::{Evaluator, Limit, Material, NetworkEvaluator, Searcher};
 /// White's 30-25 lets Black give one man and take two.
 const SHOT: &str = "W:W13,14,30:B1,5,6; empty 9,10,17,25; move 30-25; then 6-9 13x6 1x17";
 
+fn english(text: &str) -> Result<Trap, text::TrapError> {
+    Trap::parse(Default::default(), text)
+}
+
 fn played(fen: &str, moves: &str) -> Checkers {
     let mut game = Checkers::new(fen.parse().unwrap());
     moves.split_whitespace().for_each(|text| game.play(parse_move(game.position(), text).unwrap()));
@@ -33,7 +37,7 @@ fn the_essence_keeps_only_the_pieces_that_the_shot_needs() {
         trap.to_string().starts_with("W:W13,18:B1,5,6; empty 9,10,14,17; move 18-14; then 6-9 13x6 1x17"),
         "{trap}"
     );
-    assert_eq!(trap.to_string().parse::<Trap>().unwrap(), trap);
+    assert_eq!(english(&trap.to_string()).unwrap(), trap);
 }
 
 #[test]
@@ -49,7 +53,7 @@ fn a_shift_is_kept_only_where_the_victim_has_no_way_out() {
 #[test]
 fn a_match_is_never_taken_as_proof() {
     // The pattern is there and its line is legal, but here the move that it calls fatal wins two for one.
-    let trap: Trap = "B:W13,14,32:B1,6; empty 9; move 6-9; then 13x6 1x17 32-27".parse().unwrap();
+    let trap = english("B:W13,14,32:B1,6; empty 9; move 6-9; then 13x6 1x17 32-27").unwrap();
     let position = "B:W13,14,29,31,32:B1,3,4,5,6".parse().unwrap();
     let fatal = trap.pattern.line[0];
     assert_eq!(
@@ -63,7 +67,8 @@ fn a_match_is_never_taken_as_proof() {
 fn with_a_bystander_moved(position: Position, pattern: &Pattern) -> impl Iterator<Item = Position> {
     let watched = pattern.position.occupied() | pattern.empty;
     let steps = [position, position.passed()].into_iter().flat_map(move |side| {
-        let steps = side.steps().of(!watched).filter(move |step| step.to().mask() & watched == 0);
+        let steps = side.steps().of(!watched).map(move |step| side.move_of(step));
+        let steps = steps.filter(move |step| step.to().mask() & watched == 0);
         steps.map(move |step| side.after(step))
     });
     let in_turn =
@@ -104,10 +109,10 @@ fn most_traps_of_real_games_fail_again_with_colours_swapped_or_a_bystander_moved
 
 #[test]
 fn traps_are_read_as_people_type_them_and_bad_ones_say_why() {
-    let trap: Trap = SHOT.parse().unwrap();
+    let trap = english(SHOT).unwrap();
     assert_eq!(trap.to_string(), SHOT);
     assert_eq!(
-        "w:w13,14,30:b1,5,6. ;MOVE 30-25;Empty 25 17, 10 9; then 6-9  13X6 1x10x17;".parse::<Trap>().unwrap(),
+        english("w:w13,14,30:b1,5,6. ;MOVE 30-25;Empty 25 17, 10 9; then 6-9  13X6 1x10x17;").unwrap(),
         trap
     );
     for (from, to, reason) in [
@@ -118,7 +123,7 @@ fn traps_are_read_as_people_type_them_and_bad_ones_say_why() {
         ("1x17", "1x17; also é+0", "is not a shift"),
         ("move 30-25;", "", "a trap has one `move`"),
     ] {
-        let error = SHOT.replace(from, to).parse::<Trap>().unwrap_err().to_string();
+        let error = english(&SHOT.replace(from, to)).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
     }
 }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::hindsight::LONGEST_LINE;
 use super::{Pattern, Shift, Trap};
-use crate::checkers::{Position, Square};
-use crate::notation::{FenError, MoveError, parse_move, write_line};
+use crate::checkers::{Rules, Square};
+use crate::notation::{FenError, MoveError, parse_fen, parse_move, write_line};
 use crate::text::excerpt;
 
 /// Why a line of text is not a trap.
@@ -49,9 +49,13 @@ impl FromStr for Shift {
 }
 
 impl Pattern {
-    /// The numbers of the squares that must be empty.
-    pub fn empty_squares(&self) -> Vec<u8> {
-        Square::all().filter(|square| self.empty & square.mask() != 0).map(Square::number).collect()
+    /// The squares that must be empty.
+    pub fn empty_squares(&self) -> impl Iterator<Item = Square> {
+        self.position.rules().listed(self.empty).into_iter()
+    }
+
+    pub fn empty_labels(&self) -> Vec<String> {
+        self.empty_squares().map(|square| self.position.rules().label(square)).collect()
     }
 
     pub fn written_line(&self) -> Vec<String> {
@@ -63,7 +67,7 @@ impl fmt::Display for Trap {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line = self.pattern.written_line();
         let fields = [
-            ("empty", self.pattern.empty_squares().iter().map(u8::to_string).collect::<Vec<_>>().join(",")),
+            ("empty", self.pattern.empty_labels().join(",")),
             ("move", line[0].clone()),
             ("then", line[1..].join(" ")),
             ("also", self.shifts.iter().map(Shift::to_string).collect::<Vec<_>>().join(" ")),
@@ -76,13 +80,11 @@ impl fmt::Display for Trap {
     }
 }
 
-impl FromStr for Trap {
-    type Err = TrapError;
-
-    fn from_str(text: &str) -> Result<Trap, TrapError> {
+impl Trap {
+    pub fn parse(rules: Rules, text: &str) -> Result<Trap, TrapError> {
         let text = text.to_lowercase();
         let (fen, rest) = text.split_once(';').ok_or(TrapError::NoFields)?;
-        let position = fen.parse::<Position>()?;
+        let position = parse_fen(rules, fen)?;
         let mut fields: [Vec<&str>; 4] = Default::default();
         for field in rest.split(';') {
             let mut words =
@@ -98,8 +100,7 @@ impl FromStr for Trap {
 
         let (mut pattern, mut now) = (Pattern { position, empty: 0, line: Vec::new() }, position);
         for word in empty {
-            let square = word.parse().ok().and_then(Square::from_number);
-            let square = square.filter(|&square| position.board().piece_at(square).is_none());
+            let square = rules.square(word).filter(|&square| position.board().piece_at(square).is_none());
             pattern.empty |= square.ok_or_else(|| TrapError::NotEmpty(excerpt(word)))?.mask();
         }
         for word in fatal.into_iter().chain(then) {

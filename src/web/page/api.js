@@ -51,11 +51,13 @@ export function get(route, query = {}, signal = undefined) {
  * @param {Route} route
  * @param {object} body A Blob goes as it is, and anything else as JSON.
  * @param {AbortSignal} [signal]
+ * @param {Record<string, string>} [query]
  * @returns {Promise<Answers[Route]>}
  */
-export function post(route, body, signal = undefined) {
+export function post(route, body, signal = undefined, query = undefined) {
   const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  return request(`api/${route}`, { method: "POST", signal, ...(body instanceof Blob ? { body } : json) });
+  const url = query ? address(route, query) : `api/${route}`;
+  return request(url, { method: "POST", signal, ...(body instanceof Blob ? { body } : json) });
 }
 
 /**

@@ -1,7 +1,8 @@
-// Draws a board, and reports the squares that are clicked, typed or dragged to. It knows no rules.
+// Draws a board, and reports the squares that are clicked, typed or dragged to. Of the rules it knows
+// only how the board lies.
 
 import { element, shape, styled } from "./dom.js";
-import { EMPTY, SQUARES, between, place, squareAt } from "./geometry.js";
+import { BLANK_RULES, EMPTY, SQUARES, between, place, squareAt } from "./geometry.js";
 
 /** @import { Side } from "./types.js" */
 /** @typedef {{route: number[], kind: "good" | "bad" | "route"}} Arrow */
@@ -33,6 +34,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 export class Board {
   /** @type {Side} */
   near = "black";
+  rules = BLANK_RULES;
   /** @type {Listener | null} */
   listener = null;
   /** @type {Map<number, HTMLElement>} */
@@ -91,8 +93,9 @@ export class Board {
       const own = Object.entries(MARKS).filter(([mark]) => marks[/** @type {keyof Marks} */ (mark)]?.includes(square));
       const [cell, piece] = [this.#put(this.#cells[square - 1], square), PIECES[squares[square - 1]]];
       cell.className = ["square", ...own.map(([mark]) => mark)].join(" ");
+      const label = (cell.dataset.label = this.rules.labels[square - 1]);
       if (cell instanceof HTMLButtonElement) {
-        cell.setAttribute("aria-label", [square, piece ?? "empty", ...own.map(([, words]) => words)].join(", "));
+        cell.setAttribute("aria-label", [label, piece ?? "empty", ...own.map(([, words]) => words)].join(", "));
       }
       const taken = marks.taken?.includes(square) ? " taken" : "";
       if (piece) this.#pieces.set(square, this.#put(element("div", { class: `piece ${piece}${taken}` }), square));
@@ -110,8 +113,9 @@ export class Board {
     piece?.classList.add("moving");
     this.#arrows.replaceChildren();
     for (let hop = 1; piece?.isConnected && hop < route.length; hop++) {
-      const [from, to] = [route[hop - 1], route[hop]].map((square) => place(square, this.near));
-      const jumped = pieces.get(between(route[hop - 1], route[hop]) ?? 0);
+      const [from, to] = [route[hop - 1], route[hop]].map((square) => place(this.rules, square, this.near));
+      const passed = between(this.rules, route[hop - 1], route[hop]).map((square) => pieces.get(square));
+      const jumped = passed.find((other) => other && other !== piece);
       const start = { translate: `${100 * (from.x - to.x)}% ${100 * (from.y - to.y)}%`, scale: 1 };
       const frames = [start, { scale: jumped ? 1.2 : 1.04 }, { translate: "0 0", scale: 1 }];
       const duration = calm.matches || document.hidden ? 0 : HOP_MS * (jumped ? 1.4 : 1);
@@ -127,13 +131,13 @@ export class Board {
    * @param {number} square
    */
   #put(item, square) {
-    const { x, y } = place(square, this.near);
+    const { x, y } = place(this.rules, square, this.near);
     return styled(item, { "--x": x, "--y": y });
   }
 
   /** @param {Arrow} arrow */
   #arrow({ route, kind }) {
-    const points = route.map((square) => place(square, this.near)).map(({ x, y }) => [x + 0.5, y + 0.5]);
+    const points = route.map((square) => place(this.rules, square, this.near)).map(({ x, y }) => [x + 0.5, y + 0.5]);
     const [[fromX, fromY], [x, y]] = points.slice(-2);
     const [dx, dy] = [Math.sign(x - fromX) * 0.14, Math.sign(y - fromY) * 0.14];
     const neck = [x - 2 * dx, y - 2 * dy];
@@ -183,8 +187,8 @@ export class Board {
   #walk(square, event) {
     if (!(event.key in KEYS) || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const [{ x, y }, [dx, dy]] = [place(square, this.near), KEYS[event.key]];
-    const next = squareAt(dy ? x ^ 1 : x + dx, y + dy, this.near);
+    const [{ x, y }, [dx, dy]] = [place(this.rules, square, this.near), KEYS[event.key]];
+    const next = squareAt(this.rules, dy ? x ^ 1 : x + dx, y + dy, this.near);
     if (next) this.#cells[next - 1].focus();
   }
 
@@ -215,7 +219,7 @@ export class Board {
       piece?.style.removeProperty("translate");
       const { left, top, width } = this.#host.getBoundingClientRect();
       const [x, y] = [event.clientX - left, event.clientY - top].map((offset) => Math.floor((8 * offset) / width));
-      const target = piece && event.type === "pointerup" && squareAt(x, y, this.near);
+      const target = piece && event.type === "pointerup" && squareAt(this.rules, x, y, this.near);
       if (target && target !== square) this.listener?.pick(target, true);
     };
     addEventListener("pointermove", follow, { signal });

@@ -65,7 +65,7 @@ export function styled(target, properties) {
  */
 export function setText(target, text) {
   if (target.textContent === text) return;
-  const parts = text.split(/(\b\d\d?-\d\d?\b)/);
+  const parts = text.split(/(\b[a-h\d]?\d-[a-h\d]?\d\b)/);
   target.replaceChildren(
     ...parts.map((part, index) => (index % 2 ? element("span", { class: "whole" }, part) : part)).filter(Boolean),
   );

@@ -2,7 +2,7 @@
 
 import { LatestTask, post } from "./api.js";
 import { byId, styled } from "./dom.js";
-import { forBlack, scoreText, share } from "./format.js";
+import { NAMES, forBlack, scoreText, share, winnerOf } from "./format.js";
 
 /** @import { GameRecord, GameView, Side } from "./types.js" */
 
@@ -24,13 +24,14 @@ export function placeBar(shown, near) {
  * @param {GameRecord} game
  * @param {GameView} view
  */
-export function evaluate(game, { result, positions, moves }) {
-  if (result !== "*") return fill({ "1-0": 1, "0-1": 0 }[result] ?? 0.5, result);
+export function evaluate(game, view) {
+  const { result, positions, moves, rules } = view;
+  if (result !== "*") return fill({ black: 1, white: 0, none: 0.5 }[winnerOf(view) ?? "none"], result);
   const { turn } = positions[moves.length];
   searching.start(async (signal) => {
     const [best] = (await post("analysis", { game, nodes: NODES }, signal)).lines;
-    const unit = best.plies_to_end === null ? " men for Black" : "";
-    fill(share(forBlack(best, turn)), scoreText(best, turn) + unit);
+    const unit = best.plies_to_end === null ? ` men for ${NAMES[rules.first]}` : "";
+    fill(share(forBlack(best, turn)), scoreText(best, turn, rules.first) + unit);
   });
 }
 

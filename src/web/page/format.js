@@ -1,6 +1,6 @@
 // Figures and results in words.
 
-/** @import { Position, Scored, Side } from "./types.js" */
+/** @import { GameView, Position, RuleSet, Scored, Side } from "./types.js" */
 
 const counts = new Intl.NumberFormat("en");
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -10,6 +10,12 @@ export const SYMBOLS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** @type {(side: Side) => Side} */
 export const other = (side) => (side === "black" ? "white" : "black");
+
+/** @type {(rules: RuleSet, squares: number[]) => string[]} What players call them, each once. */
+export const labelled = ({ labels }, squares) => [...new Set(squares)].map((square) => labels[square - 1]);
+
+/** @type {(view: GameView) => Side | undefined} */
+export const winnerOf = ({ result, rules }) => ({ "1-0": rules.first, "0-1": other(rules.first) })[result];
 
 /** @type {(number: number) => string} */
 export const count = (number) => counts.format(number);
@@ -60,13 +66,14 @@ export const forBlack = ({ score }, side) => (side === "black" ? score : -score)
 export const share = (men) => 0.5 + Math.tanh(0.45 * men) / 2;
 
 /**
- * A score that is given for `side`. A plus always favours Black.
+ * A score that is given for `side`. A plus always favours `first`, who opens the game.
  * @param {Scored} scored
  * @param {Side} side
+ * @param {Side} first
  */
-export function scoreText(scored, side) {
-  const men = forBlack(scored, side);
-  return scored.plies_to_end === null ? signed(men, 2) : `${men > 0 ? "Black" : "White"} wins`;
+export function scoreText({ score, plies_to_end }, side, first) {
+  if (plies_to_end !== null) return `${NAMES[score > 0 ? side : other(side)]} wins`;
+  return signed(side === first ? score : -score, 2);
 }
 
 /** @param {Position} position */
@@ -80,8 +87,8 @@ export function verdictText({ verdict, turn, legal }) {
 /**
  * The number of the move that holds a ply, which counts from 1.
  * @param {number} ply
- * @param {Side} opener
+ * @param {GameView} view
  */
-export function moveNumber(ply, opener) {
-  return Math.ceil((ply + (opener === "white" ? 1 : 0)) / 2);
+export function moveNumber(ply, { positions, rules }) {
+  return Math.ceil((ply + (positions[0].turn === rules.first ? 0 : 1)) / 2);
 }

@@ -2,6 +2,7 @@
 
 import { byId, element, onItemClick, setText } from "./dom.js";
 import { count, plural } from "./format.js";
+import { rulesNamed } from "./rules.js";
 
 /** @import { ListedGame } from "./types.js" */
 
@@ -16,7 +17,8 @@ export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toL
 
 /** @param {ListedGame} listed */
 export function titleOf({ black, white, event, game }) {
-  if (isKnown(black) || isKnown(white)) return `${black || "?"} against ${white || "?"}`;
+  const players = rulesNamed(game.rules).first === "black" ? [black, white] : [white, black];
+  if (players.some(isKnown)) return players.map((name) => name || "?").join(" against ");
   return isKnown(event) ? `${event}` : game.moves.length ? "A game" : "A position";
 }
 

@@ -5,7 +5,7 @@ import { byId, setText } from "./dom.js";
 import { moveNumber, plural, sentence } from "./format.js";
 
 /** @import { Saved } from "./saved.js" */
-/** @import { Side } from "./types.js" */
+/** @import { GameView, Side } from "./types.js" */
 
 const [card, text] = ["lesson", "lesson-text"].map((id) => byId(id, HTMLElement));
 const board = new Board(byId("lesson-board", HTMLElement), "The pieces that make the trap");
@@ -14,16 +14,16 @@ board.numbered = true;
 /**
  * @param {Saved} game
  * @param {Side} near
- * @param {Side} opener
+ * @param {GameView} view
  */
-export function showLesson({ lesson, lessonError }, near, opener) {
+export function showLesson({ lesson, lessonError }, near, view) {
   card.hidden = !lesson && !lessonError;
   byId("lesson-board", HTMLElement).hidden = text.hidden = !lesson;
   setText(byId("lesson-title", HTMLElement), lessonError ? "It could not save a trap" : "It has learnt a trap");
   setText(byId("lesson-error", HTMLElement), lessonError ? sentence(lessonError) : "");
   if (!lesson) return;
   const { ply, move, better, trap } = lesson;
-  board.near = near;
+  [board.near, board.rules] = [near, view.rules];
   board.draw(trap.squares, { vacant: trap.empty }, [{ route: trap.route, kind: "bad" }]);
   const then = trap.then.length
     ? ` to ${trap.then.slice(0, 8).join(" ")}${trap.then.length > 8 ? " and so on" : ""}`
@@ -31,7 +31,7 @@ export function showLesson({ lesson, lessonError }, near, opener) {
   const elsewhere = trap.also.length ? `, here and in ${plural(trap.also.length, "other place")}` : "";
   setText(
     text,
-    `It went wrong on move ${moveNumber(ply, opener)}, where ${better} would have held. ` +
+    `It went wrong on move ${moveNumber(ply, view)}, where ${better} would have held. ` +
       `With these pieces, ${move} loses${then}. It will look out for that from now on${elsewhere}.`,
   );
 }

@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 import * as play from "./play.js";
 import * as practice from "./practice.js";
 import * as review from "./review.js";
+import { startRules } from "./rules.js";
 import * as tournaments from "./tournaments.js";
 import * as watch from "./watch.js";
 
@@ -18,6 +19,8 @@ const SECTIONS = new Map(Object.entries({ play, watch, review, practice, tournam
 function reveal() {
   const [asked, ...query] = location.hash.slice(1).split("?");
   const current = SECTIONS.has(asked) ? asked : "play";
+  // Runs and tournaments have their own rules.
+  byId("rules", HTMLElement).hidden = ["watch", "tournaments"].includes(current);
   for (const name of SECTIONS.keys()) {
     const link = document.querySelector(`nav [href="#${name}"]`);
     byId(`${name}-view`, HTMLElement).hidden = name !== current;
@@ -39,6 +42,7 @@ function route() {
 reveal();
 addEventListener("hashchange", reveal);
 const about = await get("about");
+startRules(about);
 SECTIONS.forEach((section) => section.start(about));
 removeEventListener("hashchange", reveal);
 addEventListener("hashchange", route);

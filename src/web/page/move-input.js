@@ -1,16 +1,21 @@
 // Turns clicks on a board into one of the legal moves that the server has listed.
 
+import { labelled } from "./format.js";
 import { between, withLetter } from "./geometry.js";
 
 /** @import { Arrow, Board } from "./board.js" */
-/** @import { Position, Move } from "./types.js" */
+/** @import { Position, Move, RuleSet } from "./types.js" */
 /** @typedef {{step: Move, route: number[]}} Candidate */
 
-/** @param {Position} position */
-export function captureRule({ legal }) {
+/**
+ * @param {Position} position
+ * @param {RuleSet} rules
+ */
+export function captureRule({ legal, precedence }, rules) {
   if (!legal[0]?.captured.length) return "";
-  const pieces = [...new Set(legal.map((step) => step.routes[0][0]))].sort((a, b) => a - b);
-  return `Capturing is compulsory: jump with the piece on ${pieces.join(" or ")}.`;
+  const pieces = legal.map((step) => step.routes[0][0]).sort((a, b) => a - b);
+  const why = precedence.length ? `, and ${precedence.join(", and ")}` : "";
+  return `Capturing is compulsory${why}: jump with the piece on ${labelled(rules, pieces).join(" or ")}.`;
 }
 
 export class MoveInput {
@@ -85,7 +90,7 @@ export class MoveInput {
     this.#draw();
     if (!this.#open)
       return this.onMove(candidates[0].step, this.board.animate(candidates[0].route.slice(shown.length - 1)));
-    const landings = [...new Set(candidates.map(({ route }) => route[path.length]))];
+    const landings = this.#landings();
     this.onAdvice(`This jump can go more than one way. Choose the next landing: ${landings.join(" or ")}.`);
   }
 
@@ -99,21 +104,26 @@ export class MoveInput {
     }
     [this.#candidates, this.#path] = [candidates, [square]];
     this.#draw();
-    this.onAdvice(`From ${square} it can go to ${[...new Set(candidates.map(({ route }) => route[1]))].join(" or ")}.`);
+    this.onAdvice(`From ${labelled(this.board.rules, [square])} it can go to ${this.#landings().join(" or ")}.`);
     return true;
+  }
+
+  #landings() {
+    const next = this.#candidates.map(({ route }) => route[this.#path.length]);
+    return labelled(this.board.rules, next);
   }
 
   #deselect() {
     [this.#path, this.#candidates] = [[], []];
     this.#draw();
-    this.onAdvice(this.#position ? captureRule(this.#position) : "");
+    this.onAdvice(this.#position ? captureRule(this.#position, this.board.rules) : "");
   }
 
   /** @param {number} square */
   #refuse(square) {
     const [position, selected] = [this.#position, this.#path.length > 0];
     this.#deselect();
-    if (!position || captureRule(position)) return;
+    if (!position || captureRule(position, this.board.rules)) return;
     const isOwn = position.squares[square - 1].toLowerCase() === position.turn[0];
     if (isOwn && !position.legal.some((step) => step.routes[0][0] === square)) this.onAdvice("That piece is blocked.");
     else this.onAdvice(selected ? "It cannot go there." : `Choose a ${position.turn} piece with a ring round it.`);
@@ -127,6 +137,7 @@ export class MoveInput {
     const jumps = candidates.filter(({ route }) => route.length > 2);
     /** @type {Arrow[]} */
     const routes = jumps.map(({ route }) => ({ route: route.slice(path.length - 1), kind: "route" }));
+    const passed = path.slice(1).flatMap((landing, hop) => between(this.board.rules, path[hop], landing));
     const marks = {
       last: this.#last,
       chosen: path.slice(-1),
@@ -134,7 +145,7 @@ export class MoveInput {
       forced: legal[0]?.captured.length ? movable : [],
       target: candidates.map(({ route }) => route[path.length]),
       goal: jumps.filter(({ route }) => route.length > path.length + 1).map(({ route }) => route[route.length - 1]),
-      taken: path.slice(1).map((landing, hop) => between(path[hop], landing) ?? 0),
+      taken: passed.filter((square) => this.#candidates[0].step.captured.includes(square)),
     };
     const moved = path.length > 1 ? withLetter(withLetter(squares, origin, "."), at, squares[origin - 1]) : squares;
     this.board.draw(moved, marks, [...this.#arrows, ...routes]);

@@ -24,8 +24,8 @@ export const marksText = (marks) => marks.map((mark) => GLYPHS[mark] ?? mark.rep
 export function showMoves(list, view, current, notes = undefined, skipped = 0, nodes = []) {
   const items = view.moves.slice(skipped).map(({ move }, place) => {
     const index = skipped + place;
-    const [ply, isBlacks, mark] = [index + 1, view.positions[index].turn === "black", notes?.[index]?.mark];
-    const number = `${moveNumber(ply, view.positions[0].turn)}${isBlacks ? "." : "…"}`;
+    const [ply, isFirst, mark] = [index + 1, view.positions[index].turn === view.rules.first, notes?.[index]?.mark];
+    const number = `${moveNumber(ply, view)}${isFirst ? "." : "…"}`;
     const isNoted = nodes[ply]?.comments.length || nodes[index]?.children.size > 1;
     const [own, ours] = [marksText(nodes[ply]?.marks ?? []), mark ? SYMBOLS[mark] : ""];
     const attributes = {
@@ -40,7 +40,7 @@ export function showMoves(list, view, current, notes = undefined, skipped = 0, n
       attributes,
       move + (own && ours && own !== ours ? `${own} [${ours}]` : own || ours),
     );
-    return element("li", {}, isBlacks || place === 0 ? element("span", { class: "number" }, number) : "", shown);
+    return element("li", {}, isFirst || place === 0 ? element("span", { class: "number" }, number) : "", shown);
   });
   refill(list, items);
   const item = list.children[Math.max(current - skipped - 1, 0)];

@@ -2,6 +2,7 @@
 
 import { LatestTask, address, get } from "./api.js";
 import { byId, element, refill, setText } from "./dom.js";
+import { chosenRules } from "./rules.js";
 import { GenerationSlider } from "./slider.js";
 
 /** @import { NetworkId } from "./types.js" */
@@ -37,12 +38,8 @@ export class OpponentPicker {
     this.#showSlider(undefined);
   });
 
-  /**
-   * @param {string[]} players
-   * @param {(who: NetworkId) => void} onChange
-   */
-  constructor(players, onChange) {
-    this.players = players;
+  /** @param {(who: NetworkId) => void} onChange */
+  constructor(onChange) {
     this.onChange = onChange;
     this.#select.addEventListener("change", () => {
       const who = JSON.parse(this.#select.value);
@@ -98,7 +95,7 @@ export class OpponentPicker {
     const member = `Member ${who.member} of this generation plays. The slider chooses among leaders.`;
     setText(byId("opponent-member", HTMLElement), who.member === undefined ? "" : member);
     for (const link of byId("opponent-downloads", HTMLElement).querySelectorAll("a")) {
-      link.href = address("export", { ...who, format: link.dataset.format });
+      link.href = address("export", { ...who, rules: chosenRules().name, format: link.dataset.format });
     }
   }
 
@@ -118,7 +115,7 @@ export class OpponentPicker {
         ...names.map((name) => element("option", { value: JSON.stringify({ [key]: name }) }, name)),
       );
     const groups = [
-      group("Shipped", "player", this.players),
+      group("Shipped", "player", chosenRules().players),
       group("Runs", "run", listed(runs, run)),
       group("Files", "file", listed(files, file)),
     ];

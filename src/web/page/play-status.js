@@ -1,17 +1,18 @@
 // The words beside the Play board: whose move it is, what happened, and how the game ended.
 
-import { NAMES, other, sentence } from "./format.js";
+import { NAMES, labelled, other, plural, sentence, winnerOf } from "./format.js";
 import { captureRule } from "./move-input.js";
 import { nameOf } from "./opponent.js";
 
 /** @import { Saved } from "./saved.js" */
-/** @import { GameView } from "./types.js" */
+/** @import { GameView, RuleSet } from "./types.js" */
 
-/** The forty-move rule is mentioned after this many plies without progress. */
-const DRAW_WARNING_PLIES = 50;
+/** A draw by the count of moves is mentioned once it is this near, and the count has begun. */
+const DRAW_WARNING_PLIES = 30;
+const LEAST_QUIET_PLIES = 4;
 
 /** @type {(game: Saved, view: GameView) => boolean} */
-export const hasWon = (game, view) => view.result === (game.side === "black" ? "1-0" : "0-1");
+export const hasWon = (game, view) => winnerOf(view) === game.side;
 
 /**
  * @param {Saved} game
@@ -27,15 +28,15 @@ export function statusOf(game, view) {
     return [view.result === "1/2-1/2" ? "A draw" : `${opponentSide} wins`, how];
   }
   if (position.turn !== game.side) return [`${nameOf(game.opponent)} is thinking`, ""];
-  const taking = last?.captured.length ? `, taking ${last.captured.join(", ")}` : "";
+  const taking = last?.captured.length ? `, taking ${labelled(view.rules, last.captured).join(", ")}` : "";
   const news = last
     ? `${opponentSide} played ${last.move}${taking}.`
     : "Drag a piece, or click it and then its square.";
   const countdown =
-    view.quiet_plies >= DRAW_WARNING_PLIES
-      ? `It is drawn after ${Math.ceil(40 - view.quiet_plies / 2)} more moves without progress.`
+    view.plies_before_draw <= DRAW_WARNING_PLIES && view.quiet_plies >= LEAST_QUIET_PLIES
+      ? `It is drawn after ${plural(Math.ceil(view.plies_before_draw / 2), "more move")} without progress.`
       : "";
-  return ["Your move", `${news} ${captureRule(position) || countdown}`];
+  return ["Your move", `${news} ${captureRule(position, view.rules) || countdown}`];
 }
 
 /** @param {Saved} game */
@@ -46,7 +47,8 @@ function lessonRemark({ lesson, lessonError }) {
 /**
  * The squares that a message names. Its only other number is a count of "more moves".
  * @param {string} message
+ * @param {RuleSet} rules
  */
-export function squaresIn(message) {
-  return (message.match(/\d+(?!\d| more)/g) ?? []).map(Number);
+export function squaresIn(message, { labels }) {
+  return (message.match(/[a-h][1-8]|\d+(?!\d| more)/g) ?? []).map((label) => labels.indexOf(label) + 1);
 }

@@ -1,6 +1,6 @@
 // The Play section: one game against a network.
 
-import { LatestTask, post } from "./api.js";
+import { LatestTask, get, post } from "./api.js";
 import { Board } from "./board.js";
 import { byId, onPress, saveFile, setText, sleep } from "./dom.js";
 import { evaluate, placeBar, stopEvaluating } from "./evaluation-bar.js";
@@ -10,12 +10,13 @@ import { MoveInput } from "./move-input.js";
 import { showMoves } from "./move-list.js";
 import { OpponentPicker, isResolved, labelOf } from "./opponent.js";
 import { hasWon, squaresIn, statusOf } from "./play-status.js";
+import { chosenRules, onRulesChosen, rulesNamed, showRules } from "./rules.js";
 import { freshSeed, load, loadAgainst, newerCopy, save } from "./saved.js";
 
 /** @import { ApiError } from "./api.js" */
 /** @import { Arrow } from "./board.js" */
 /** @import { Saved } from "./saved.js" */
-/** @import { About, Answers, GameRecord, Side } from "./types.js" */
+/** @import { About, Answers, GameRecord, NetworkId, Side } from "./types.js" */
 
 /** An instant reply is hard to follow. */
 const LEAST_REPLY_MS = 250;
@@ -42,6 +43,7 @@ let adviser = "The champion";
 
 const playing = new LatestTask(showError);
 const advising = new LatestTask(({ message }) => setText(detail, `${message}.`));
+const matching = new LatestTask(() => {});
 const studying = new LatestTask(({ message }) => restyle({ lesson: null, lessonError: message }));
 const board = new Board(byId("play-board", HTMLElement), "Board", "square");
 const input = new MoveInput(board, ({ move }, animation) => update({ moves: [...game.moves, move] }, animation), tell);
@@ -57,7 +59,12 @@ export function start(about) {
   learns = about.learns;
   if (!about.players.length) adviser = "It";
   level.max = `${about.levels}`;
-  picker = new OpponentPicker(about.players, (opponent) => update({ opponent }));
+  picker = new OpponentPicker((opponent) => {
+    const before = game.opponent;
+    update({ opponent });
+    if (opponent.run !== before.run || opponent.file !== before.file) matchRules(before);
+  });
+  onRulesChosen(section, () => (mayAbandon() ? changeRules(chosenRules().name, {}) : showRules(game.rules)));
   level.addEventListener("input", () => update({ level: level.valueAsNumber }));
   numbersBox.addEventListener("change", () => restyle({ numbers: numbersBox.checked }));
   barBox.addEventListener("change", () => restyle({ bar: barBox.checked }));
@@ -77,7 +84,7 @@ export function start(about) {
   }
 }
 
-/** @param {URLSearchParams} params A position to start from, opening moves and a side, or an opponent. */
+/** @param {URLSearchParams} params Rules, a position to start from, opening moves and a side, or an opponent. */
 export function enter(params) {
   const [fen, moves, side, run] = ["fen", "moves", "side", "run"].map((key) => params.get(key));
   const [generation, member] = ["generation", "member"].map((key) =>
@@ -86,18 +93,49 @@ export function enter(params) {
   catchUp();
   if (params.size) history.replaceState(null, "", "#play");
   if (params.size && mayAbandon()) {
+    const { name } = rulesNamed(run === null || params.has("rules") ? params.get("rules") : game.rules);
+    if (name !== game.rules) Object.assign(game, { rules: name, opponent: {} });
     if (run !== null) game.opponent = generation === undefined ? { run } : { run, generation, member };
     if (fen) game.nextSide = firstMover(fen);
     if (side === "black" || side === "white") game.nextSide = side;
     newGame(fen ?? undefined, moves?.split(" "));
+  } else if (!game.savedAt && chosenRules().name !== game.rules) {
+    changeRules(chosenRules().name, game.opponent);
   } else {
     advance();
   }
   picker.follow(game.opponent);
+  matchRules({});
+}
+
+/**
+ * Starts a game of other rules, in which the person opens.
+ * @param {string} rules
+ * @param {NetworkId} opponent
+ */
+function changeRules(rules, opponent) {
+  Object.assign(game, { rules, opponent, nextSide: rulesNamed(rules).first });
+  newGame(undefined);
+  picker.follow(opponent);
+}
+
+/**
+ * A run or a file plays only its own rules, so choosing one may take a new game.
+ * @param {NetworkId} fallback Who goes on playing if the person would rather keep this game.
+ */
+function matchRules(fallback) {
+  matching.start(async (signal) => {
+    const { run, file } = game.opponent;
+    const { rules } = (run ?? file) === undefined ? game : await get("network", { run, file }, signal);
+    if (rules === game.rules) return;
+    if (mayAbandon()) return changeRules(rules, game.opponent);
+    update({ opponent: fallback });
+    picker.follow(fallback);
+  });
 }
 
 export function leave() {
-  [playing, advising, studying, picker].forEach((task) => task.stop());
+  [playing, advising, studying, matching, picker].forEach((task) => task.stop());
   stopEvaluating();
 }
 
@@ -111,11 +149,12 @@ function catchUp() {
 /** @returns {GameRecord} */
 function record() {
   const opponents = (game.playedBy.length ? game.playedBy : [game]).map(labelOf).join(", then ");
-  return { fen: game.fen, moves: game.moves, end: game.end, [game.side]: "Human", [other(game.side)]: opponents };
+  const { rules, fen, moves, end, side } = game;
+  return { rules, fen, moves, end, [side]: "Human", [other(side)]: opponents };
 }
 
 /** @type {(fen?: string) => Side} */
-const firstMover = (fen) => (/^\s*w/i.test(fen ?? "") ? "white" : "black");
+const firstMover = (fen) => (!fen ? rulesNamed(game.rules).first : /^\s*w/i.test(fen) ? "white" : "black");
 const request = () => ({ game: record(), opponent: game.opponent, level: game.level, seed: game.seed });
 const near = () => (game.flipped ? other(game.side) : game.side);
 const isOver = () => game.end !== undefined || (view !== null && view.result !== "*");
@@ -215,6 +254,7 @@ async function study(signal) {
 }
 
 function showSettings() {
+  showRules(game.rules);
   level.value = `${game.level}`;
   setText(byId("level-number", HTMLElement), level.value);
   sides[game.nextSide].checked = true;
@@ -229,10 +269,10 @@ function showPosition() {
   if (!view) return;
   const position = view.positions[view.moves.length];
   const open = !isOver() && position.turn === game.side;
-  board.near = near();
+  [board.near, board.rules] = [near(), view.rules];
   input.show(position, { open, last: view.moves.at(-1), arrows });
   showMoves(moveList, view, view.moves.length);
-  showLesson(game, near(), view.positions[0].turn);
+  showLesson(game, near(), view);
   onOwnTurn.forEach((allow) => allow(open));
   canUndo(game.end !== undefined || lastOwnPly() >= 0);
   canResign(!isOver());
@@ -251,7 +291,7 @@ function showStatus() {
 /** @param {string} message The board shows the numbers of the squares that it names. */
 function tell(message) {
   setText(detail, message);
-  board.numberOnly(squaresIn(message));
+  board.numberOnly(squaresIn(message, board.rules));
 }
 
 function hint() {

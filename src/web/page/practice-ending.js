@@ -4,6 +4,7 @@ import { post } from "./api.js";
 import { sleep } from "./dom.js";
 import { NAMES, sentence, verdictText } from "./format.js";
 import { arrowsFor } from "./practice-stage.js";
+import { chosenRules } from "./rules.js";
 import { freshSeed } from "./saved.js";
 
 /** @import { Stage } from "./practice-stage.js" */
@@ -21,11 +22,12 @@ const TASKS = { win: "to play and win", draw: "to play and draw", loss: "to play
  * @param {AbortSignal} signal
  */
 export async function practiseEnding(stage, choice, signal) {
-  const { fen } = "fen" in choice ? choice : await post("ending", { ...choice, seed: freshSeed() }, signal);
+  const rules = chosenRules().name;
+  const { fen } = "fen" in choice ? choice : await post("ending", { ...choice, rules, seed: freshSeed() }, signal);
   /** @type {string[]} */
   let moves = [];
   for (;;) {
-    const game = { fen, moves };
+    const game = { rules, fen, moves };
     const [view, check] = await Promise.all([post("game", { game }, signal), post("slip", { game }, signal)]);
     const { turn, verdict } = view.positions[0];
     if (!verdict) return stage.stop("That cannot be practised", "The endgame database does not hold that position.");

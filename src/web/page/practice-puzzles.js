@@ -5,6 +5,7 @@ import { NAMES, plural } from "./format.js";
 import { folded, titleOf } from "./game-list.js";
 import { judge } from "./judging.js";
 import { arrowsFor } from "./practice-stage.js";
+import { chosenRules } from "./rules.js";
 
 /** @import { Stage } from "./practice-stage.js" */
 /** @import { Puzzle, Side } from "./types.js" */
@@ -22,7 +23,7 @@ const SIDES = ["black", "white"];
  * @returns {Promise<Source[]>}
  */
 export async function readGames(file, name, signal) {
-  return (await post("pdn", file, signal)).games.flatMap((listed) => {
+  return (await post("pdn", file, signal, { rules: chosenRules().name })).games.flatMap((listed) => {
     const sides = SIDES.filter((side) => folded(listed[side] ?? "").includes(folded(name.trim())));
     const request = JSON.stringify({ game: listed.game, side: sides.length === 1 ? sides[0] : undefined });
     return sides.length ? [{ title: `game ${listed.number} (${titleOf(listed)})`, request }] : [];
@@ -56,8 +57,8 @@ export async function practisePuzzles(stage, sources, signal) {
  * @param {string} origin
  * @param {AbortSignal} signal
  */
-async function ask(stage, { fen, side, goal, answer, line, played }, origin, signal) {
-  const [view, task] = [await post("game", { game: { fen } }, signal), `${NAMES[side]} to play and ${goal}`];
+async function ask(stage, { rules, fen, side, goal, answer, line, played }, origin, signal) {
+  const [view, task] = [await post("game", { game: { rules, fen } }, signal), `${NAMES[side]} to play and ${goal}`];
   const good = arrowsFor(view, answer, "good");
   stage.board.near = side;
   stage.tell(task, origin);
@@ -74,7 +75,8 @@ async function ask(stage, { fen, side, goal, answer, line, played }, origin, sig
       await stage.nextAction([NEXT], signal);
       return unaided && move !== undefined;
     }
+    const piece = view.rules.labels[good[0].route[0] - 1];
     const fault = move?.move === played ? "was the mistake in the game" : `does not ${goal}`;
-    stage.tell(task, move ? `${move.move} ${fault}. Try again.` : `Move the piece on ${good[0].route[0]}.`);
+    stage.tell(task, move ? `${move.move} ${fault}. Try again.` : `Move the piece on ${piece}.`);
   }
 }

@@ -62,6 +62,7 @@ export class Stage {
    * @param {{open: boolean, arrows?: Arrow[]}} how
    */
   show(view, how) {
+    this.board.rules = view.rules;
     this.#input.show(view.positions[view.moves.length], { last: view.moves.at(-1), ...how });
   }
 

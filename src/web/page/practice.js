@@ -7,6 +7,7 @@ import { practiseEnding } from "./practice-ending.js";
 import { practisePuzzles, readGames } from "./practice-puzzles.js";
 import { Stage, part } from "./practice-stage.js";
 import { recallFile } from "./review-memory.js";
+import { chosenRules, onRulesChosen } from "./rules.js";
 
 /** @import { About, Ballot, Side } from "./types.js" */
 
@@ -15,6 +16,7 @@ const [fen, name, chooser] = ["fen", "name", "file"].map((id) => byId(`practice-
 
 /** @type {Ballot[]} */
 let ballots = [];
+let rulesOfBallots = "";
 
 const stage = new Stage();
 const listing = new LatestTask(({ message }) => stage.tell("No ballots", `${message}.`));
@@ -29,8 +31,10 @@ export function start({ limits }) {
     const ballot = ballots[ballotList.value ? Number(ballotList.value) : Math.floor(Math.random() * ballots.length)];
     if (ballot) location.hash = `play?${new URLSearchParams({ moves: ballot.moves.join(" "), side: side() })}`;
   });
-  onPress("practice-win", () => begin((signal) => practiseEnding(stage, { goal: "win", side: side() }, signal)));
-  onPress("practice-draw", () => begin((signal) => practiseEnding(stage, { goal: "draw", side: side() }, signal)));
+  for (const goal of ["win", "draw"]) {
+    onPress(`practice-${goal}`, () => begin((signal) => practiseEnding(stage, { goal, side: side() }, signal)));
+  }
+  onRulesChosen(part("view"), offerBallots);
   part("own").addEventListener("submit", (event) => {
     event.preventDefault();
     begin((signal) => practiseEnding(stage, { fen: fen.value }, signal));
@@ -49,7 +53,8 @@ export function start({ limits }) {
 /** @param {URLSearchParams} params A `game`, as the API takes it, whose mistakes are to be solved. */
 export function enter(params) {
   part("reviewed").hidden = !recallFile();
-  if (!ballots.length) listing.start(listBallots);
+  if (ballots.length) offerBallots();
+  else listing.start(listBallots);
   const game = params.get("game");
   if (game === null) return;
   history.replaceState(null, "", "#practice");
@@ -63,11 +68,18 @@ export function leave() {
 
 /** @param {AbortSignal} signal */
 async function listBallots(signal) {
-  ({ ballots } = await get("ballots", {}, signal));
+  ({ ballots, rules: rulesOfBallots } = await get("ballots", {}, signal));
   const options = ballots.map(({ number, name, moves }, index) =>
     element("option", { value: index }, `${number}. ${moves.join(" ")}${name ? `, ${name}` : ""}`),
   );
   ballotList.append(...options);
+  offerBallots();
+}
+
+function offerBallots() {
+  for (const control of part("view").querySelectorAll(".of-ballots")) {
+    control.toggleAttribute("hidden", chosenRules().name !== rulesOfBallots);
+  }
 }
 
 /** @param {Blob} file */

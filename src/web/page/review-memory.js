@@ -4,6 +4,7 @@
  * @typedef {object} Place
  * @property {string} link The query that the games came from, which is empty for the user's own file.
  * @property {number} number The game's number in its file.
+ * @property {string} [rules]
  * @property {number} ply
  * @property {string[] | null} line The moves from the start of the game, if they leave it for a side line.
  * @property {Record<number, string[][]>} added The user's side lines, by the number of their game.

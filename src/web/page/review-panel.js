@@ -11,7 +11,7 @@ import { showMoves } from "./move-list.js";
 
 const PLIES_SHOWN = 8;
 const ARTICLES = { inaccuracy: "an", mistake: "a", blunder: "a" };
-const HELP = "Step with the arrow keys, or try a move. Scores are in men, and a plus favours Black.";
+const HELP = "Step with the arrow keys, or try a move. Scores are in men, and a plus favours";
 
 /** @type {(id: string) => HTMLElement} */
 export const part = (id) => byId(`review-${id}`, HTMLElement);
@@ -75,17 +75,19 @@ function tally(notes) {
 /** @param {ReviewedGame} game */
 export function showJudgement({ shown: view, note, nodes, ply, sideLine, isOffTheGame }) {
   if (!view) return;
+  const { first } = view.rules;
   const [position, last, mark] = [view.positions[ply], view.moves[ply - 1], note?.mark];
-  const number = `${moveNumber(ply, view.positions[0].turn)}${position.turn === "white" ? "." : "…"}`;
+  const number = `${moveNumber(ply, view)}${position.turn === first ? "…" : "."}`;
   const verdict = mark ? `${SYMBOLS[mark]} is ${ARTICLES[mark]} ${mark}` : isOffTheGame ? ", a side line" : "";
   setText(part("status"), last ? `${number} ${last.move}${verdict}` : `${NAMES[position.turn]} to move`);
   part("status").className = mark ?? "";
   if (note && mark) {
-    const [left, best] = [note, note.best_line].map((scored) => scoreText(scored, note.side));
+    const [left, best] = [note, note.best_line].map((scored) => scoreText(scored, note.side, first));
     const change = note.change ? `A ${note.change.from} became a ${note.change.to}. ` : "";
     setText(part("detail"), `${change}It leaves ${left}. Better is ${startOf(note.best_line)}, with ${best}.`);
   } else {
-    setText(part("detail"), ply === view.moves.length && view.termination ? sentence(view.termination) : HELP);
+    const end = ply === view.moves.length && view.termination;
+    setText(part("detail"), sentence(end || `${HELP} ${NAMES[first]}`));
   }
   setText(part("verdict"), verdictText(position));
   offerBetterLine(Boolean(mark), sideLine !== null);
@@ -107,10 +109,11 @@ function offerBetterLine(available, inSideLine) {
 /**
  * @param {Line[]} lines
  * @param {Side} turn
+ * @param {Side} first
  */
-export function showLines(lines, turn) {
+export function showLines(lines, turn, first) {
   const items = lines.map((line, index) => {
-    const score = element("b", {}, scoreText(line, turn));
+    const score = element("b", {}, scoreText(line, turn, first));
     return element("li", {}, element("button", { "data-key": index }, score, ` ${startOf(line)}`));
   });
   refill(part("lines"), items);

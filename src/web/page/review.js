@@ -11,6 +11,7 @@ import { lastLink, recallFile, recallPlace, rememberFile, rememberPlace } from "
 import { showNotes } from "./review-notes.js";
 import { clearPanel, part, showGame, showJudgement, showLines } from "./review-panel.js";
 import { ReviewedGame } from "./reviewed-game.js";
+import { chosenRules, onRulesChosen, rulesNamed, showRules } from "./rules.js";
 import { Setup } from "./setup.js";
 import { foldSource, listenForFiles, showError } from "./source.js";
 
@@ -50,7 +51,7 @@ const list = new GameList((number) => openGame({ number }));
 const setup = new Setup(board, (fen) => {
   showSetup();
   board.focus();
-  if (fen) location.hash = `review?${new URLSearchParams({ game: JSON.stringify({ fen }), near: board.near })}`;
+  if (fen) goTo({ rules: board.rules.name, fen }, board.near);
   show();
 });
 
@@ -60,7 +61,8 @@ const KEYS = { ArrowLeft: () => step(-1), ArrowRight: forward, Home: () => step(
 /** @param {About} about */
 export function start(about) {
   listenForFiles(about.limits.pdn_bytes, openFile);
-  board.numbered = true;
+  [board.numbered, board.rules] = [true, chosenRules()];
+  onRulesChosen(part("view"), () => goTo({ rules: chosenRules().name }, chosenRules().first));
   const buttons = { first: KEYS.Home, back: KEYS.ArrowLeft, next: KEYS.ArrowRight, last: KEYS.End };
   for (const [id, action] of Object.entries(buttons)) onPress(`review-${id}`, action);
   onPress("review-flip", () => {
@@ -104,6 +106,7 @@ export function enter(params) {
   const wanted = params.size ? `${params}` : history.state?.showsFile ? "" : lastLink();
   setAddress(wanted);
   if (wanted === link && !params.has("tournament")) {
+    showRules(board.rules.name);
     annotate();
     return show();
   }
@@ -114,13 +117,23 @@ export function enter(params) {
   showError("");
   show();
   reading.start(async (signal) => {
-    const near = new URLSearchParams(wanted).get("near") === "white" ? "white" : "black";
-    offer(wanted, await fetchGames(new URLSearchParams(wanted), signal), recallPlace(wanted) ?? { near });
+    const answer = await fetchGames(new URLSearchParams(wanted), signal);
+    const asked = new URLSearchParams(wanted).get("near");
+    const near = asked === "white" || asked === "black" ? asked : rulesNamed(answer.games[0].game.rules).first;
+    offer(wanted, answer, recallPlace(wanted) ?? { near });
   });
 }
 
 export function leave() {
   [reading, drawing, annotating, analysing].forEach((task) => task.stop());
+}
+
+/**
+ * @param {{rules: string, fen?: string}} start
+ * @param {string} near
+ */
+function goTo(start, near) {
+  location.hash = `review?${new URLSearchParams({ game: JSON.stringify(start), near })}`;
 }
 
 /** @param {string} query */
@@ -138,8 +151,9 @@ async function fetchGames(params, signal) {
   if (name !== null)
     return { games: [await get("tournament/game", { name, number: number ?? 1 }, signal)], faults: [] };
   const file = given === null ? recallFile() : null;
-  if (file) return post("pdn", new Blob([file]), signal);
-  const record = new Blob([`{"game":${given ?? "{}"}}`], { type: "application/json" });
+  if (file) return post("pdn", new Blob([file]), signal, { rules: rulesNamed(recallPlace("")?.rules).name });
+  const json = given ?? JSON.stringify({ rules: chosenRules().name });
+  const record = new Blob([`{"game":${json}}`], { type: "application/json" });
   const { games, faults } = await post("pdn", new Blob([(await post("game", record, signal)).pdn]), signal);
   return { games: games.map((listed) => ({ ...listed, event: null, date: null })), faults };
 }
@@ -147,7 +161,7 @@ async function fetchGames(params, signal) {
 /** @param {Uint8Array<ArrayBuffer>} bytes A file that cannot be read leaves the open game as it is. */
 function openFile(bytes) {
   reading.start(async (signal) => {
-    const answer = await post("pdn", new Blob([bytes]), signal);
+    const answer = await post("pdn", new Blob([bytes]), signal, { rules: chosenRules().name });
     rememberFile(bytes);
     setAddress("");
     closeSetup();
@@ -170,11 +184,13 @@ function offer(from, answer, place) {
 }
 
 /** @param {Partial<Place>} place */
-function openGame({ number, ply = 0, line = null, near = board.near }) {
+function openGame({ number, ply = 0, line = null, near }) {
   const listed = games.find((listed) => listed.number === number) ?? games[0];
   game = new ReviewedGame(listed, added[listed.number] ?? []);
   game.follow(line, ply);
-  board.near = near;
+  const rules = rulesNamed(listed.game.rules);
+  [board.near, board.rules] = [near ?? (rules === board.rules ? board.near : rules.first), rules];
+  showRules(rules.name);
   list.mark(game.listed.number);
   showError("");
   show();
@@ -245,7 +261,7 @@ function show(animation = undefined) {
   [drawing, analysing].forEach((task) => task.stop());
   if (setup.isOpen) return;
   input.close();
-  showLines([], "black");
+  showLines([], "black", "black");
   if (!game?.view) {
     board.clear();
     clearPanel("Loading…");
@@ -255,7 +271,15 @@ function show(animation = undefined) {
   const [current, { listed, ply, sideLine }] = [game, game];
   added[listed.number] = game.added;
   const line = sideLine?.moves ?? null;
-  rememberPlace({ link: link ?? "", number: listed.number, ply, line, added, near: board.near });
+  rememberPlace({
+    link: link ?? "",
+    number: listed.number,
+    rules: listed.game.rules,
+    ply,
+    line,
+    added,
+    near: board.near,
+  });
   if (!game.view) showGame(game);
   drawing.start(async (signal) => {
     if (!current.view || !current.shown || animation) await Promise.all([current.fetchViews(signal), animation]);
@@ -280,7 +304,8 @@ function showPosition() {
       ]
     : [];
   input.show(view.positions[ply], { open: true, last: view.moves[ply - 1], arrows });
-  byId("review-play", HTMLAnchorElement).href = `#play?${new URLSearchParams({ fen: view.positions[ply].fen })}`;
+  const here = new URLSearchParams({ fen: view.positions[ply].fen, rules: view.rules.name });
+  byId("review-play", HTMLAnchorElement).href = `#play?${here}`;
   showGame(game);
   showJudgement(game);
   showNotes(game);
@@ -293,6 +318,6 @@ function analyse({ record, shown, ply }) {
   analysing.start(async (signal) => {
     await sleep(LINGER_MS, signal);
     ({ lines } = await post("analysis", { game: record, lines: LINES }, signal));
-    showLines(lines, shown?.positions[ply].turn ?? "black");
+    showLines(lines, shown?.positions[ply].turn ?? "black", board.rules.first);
   });
 }

@@ -66,7 +66,7 @@ export class ReviewedGame {
 
   /** The game up to the position on the board. */
   get record() {
-    return { fen: this.listed.game.fen, moves: this.moves.slice(0, this.ply) };
+    return { ...this.listed.game, moves: this.moves.slice(0, this.ply) };
   }
 
   /** @param {number} ply Going back to where a side line starts ends that line. */
@@ -128,7 +128,7 @@ export class ReviewedGame {
 
   /** @param {AbortSignal} signal The PDN has the game's own notes, the side lines and the marks. */
   async fetchPdn(signal) {
-    const lines = this.added.map((moves) => ({ fen: this.listed.game.fen, moves }));
+    const lines = this.added.map((moves) => ({ ...this.listed.game, moves }));
     return (await judge("annotated", { pdn: this.listed.pdn, lines }, signal)).pdn;
   }
 }

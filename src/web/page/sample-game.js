@@ -3,15 +3,14 @@
 import { LatestTask, get } from "./api.js";
 import { Board } from "./board.js";
 import { byId, onPress, setText, sleep } from "./dom.js";
-import { count } from "./format.js";
+import { count, winnerOf } from "./format.js";
 
 /** @import { NetworkId } from "./types.js" */
 
 const PLY_MS = 330;
 const END_MS = 2500;
 
-/** @type {Record<string, string>} */
-const RESULTS = { "1-0": " It won.", "0-1": " It lost.", "1/2-1/2": " A draw." };
+const RESULTS = { black: " It won.", white: " It lost.", none: " A draw." };
 
 const board = new Board(byId("sample-board", HTMLElement), "A game of the latest generation");
 const caption = byId("sample-caption", HTMLElement);
@@ -30,6 +29,7 @@ export function replay(latest) {
     const { view } = await get("sample", who, signal);
     const title = `Generation ${count(who.generation ?? 0)} has Black against a player that counts pieces, both at depth 4.`;
     setText(caption, title);
+    board.rules = view.rules;
     board.draw(view.positions[0].squares);
     for (const [ply, { routes }] of view.moves.entries()) {
       do await sleep(PLY_MS, signal);
@@ -38,7 +38,7 @@ export function replay(latest) {
       signal.throwIfAborted();
       board.draw(view.positions[ply + 1].squares, { last: routes[0] });
     }
-    setText(caption, title + RESULTS[view.result]);
+    setText(caption, title + RESULTS[winnerOf(view) ?? "none"]);
   });
 }
 

@@ -9,6 +9,7 @@
 
 /**
  * @typedef {object} Saved
+ * @property {string} rules
  * @property {string} [fen]
  * @property {string[]} moves
  * @property {string} [end]
@@ -42,6 +43,7 @@ function withDefaults(given) {
   const playedBy = moves.length ? [{ ply: 0, opponent, level }] : [];
   const display = { flipped: false, numbers: false, bar: true };
   return {
+    rules: "english",
     moves,
     side,
     nextSide: side,

@@ -10,8 +10,8 @@ import { EMPTY, SQUARES, withLetter } from "./geometry.js";
 const [card, error, note] = ["setup", "setup-error", "setup-note"].map((id) => byId(id, HTMLElement));
 const [black, white] = ["setup-black", "setup-white"].map((id) => byId(id, HTMLInputElement));
 
-/** @type {(letter: string, square: number) => boolean} Whether that is a man on the row where he is crowned. */
-const isCrowned = (letter, square) => (letter === "b" && square > 28) || (letter === "w" && square <= 4);
+/** The row on which each side's men are crowned, with White at the bottom. */
+const CROWNING_ROWS = new Map(Object.entries({ b: 7, w: 0 }));
 
 export class Setup {
   #squares = "";
@@ -32,7 +32,8 @@ export class Setup {
     onPress("setup-cancel", () => end(null));
     onPress("setup-done", () =>
       this.#checking.start(async (signal) => {
-        end((await post("game", { game: { fen: this.#fen() } }, signal)).positions[0].fen);
+        const game = { rules: board.rules.name, fen: this.#fen() };
+        end((await post("game", { game }, signal)).positions[0].fen);
       }),
     );
   }
@@ -57,10 +58,11 @@ export class Setup {
   /** @param {number} square */
   pick(square) {
     const chosen = this.#chosenPiece()?.value ?? "b";
-    const letter = isCrowned(chosen, square) ? chosen.toUpperCase() : chosen;
+    const { places, labels } = this.board.rules;
+    const letter = places[square - 1][1] === CROWNING_ROWS.get(chosen) ? chosen.toUpperCase() : chosen;
     this.#show(withLetter(this.#squares, square, this.#squares[square - 1] === letter ? "." : letter));
     if (letter !== chosen && this.#squares[square - 1] === letter) {
-      setText(note, `A man is crowned on ${square}, so that piece is a king.`);
+      setText(note, `A man is crowned on ${labels[square - 1]}, so that piece is a king.`);
     }
   }
 

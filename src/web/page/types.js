@@ -2,13 +2,16 @@
 
 /**
  * @typedef {"black" | "white"} Side
- * @typedef {{fen?: string, moves: string[], black?: string, white?: string, end?: string}} GameRecord
+ * @typedef {{name: string, title: string, first: Side, start: string, labels: string[],
+ *   places: number[][]}} RuleSet
+ * @typedef {{rules?: string, fen?: string, moves: string[], black?: string, white?: string, end?: string}} GameRecord
  * @typedef {{player?: string, file?: string, run?: string, generation?: number, member?: number}} NetworkId
  * @typedef {{move: string, routes: number[][], captured: number[]}} Move
  * @typedef {{result: "win" | "loss" | "draw", plies: number | null}} Verdict
- * @typedef {{fen: string, squares: string, turn: Side, legal: Move[], verdict: Verdict | null}} Position
- * @typedef {{positions: Position[], moves: Move[], quiet_plies: number, result: string,
- *   termination: string | null, warnings: string[]}} GameView
+ * @typedef {{fen: string, squares: string, turn: Side, legal: Move[], precedence: string[],
+ *   verdict: Verdict | null}} Position
+ * @typedef {{rules: RuleSet, positions: Position[], moves: Move[], quiet_plies: number, plies_before_draw: number,
+ *   result: string, termination: string | null, warnings: string[]}} GameView
  * @typedef {{score: number, plies_to_end: number | null}} Scored
  * @typedef {Scored & {moves: string[]}} Line
  * @typedef {Scored & {ply: number, side: Side, move: string, mark: "inaccuracy" | "mistake" | "blunder" | null,
@@ -17,7 +20,8 @@
  * @typedef {{number: number, name: string | null, moves: string[]}} Ballot
  * @typedef {{comments: string[],
  *   moves: {move: string, marks?: string[], comments?: string[], variations?: Branch[]}[]}} Branch
- * @typedef {{fen: string, side: Side, goal: string, answer: string, line: Line, played: string | null}} Puzzle
+ * @typedef {{rules: string, fen: string, side: Side, goal: string, answer: string, line: Line,
+ *   played: string | null}} Puzzle
  * @typedef {{ply: number, move: string, better: string,
  *   trap: {squares: string, route: number[], empty: number[], then: string[], also: string[]}}} Lesson
  * @typedef {{number: number, black: string | null, white: string | null, event: string | null,
@@ -44,7 +48,7 @@
  * @typedef {{name: string, games: number, faults: string[], players: Standing[], ranking: number[],
  *   lead: string | null, latest: TournamentGame[]}} Tournament
  * @typedef {{players: string[], opponent: NetworkId | null, levels: number, learns: boolean,
- *   limits: {pdn_bytes: number}}} About
+ *   rules: string, rule_sets: (RuleSet & {players: string[]})[], limits: {pdn_bytes: number}}} About
  *
  * @typedef {{
  *   about: About,
@@ -52,7 +56,8 @@
  *   files: {files: string[]},
  *   run: Run,
  *   population: Population,
- *   values: {name: string, man: (number | null)[], king: (number | null)[]},
+ *   network: {name: string, rules: string},
+ *   values: {name: string, rules: RuleSet, man: (number | null)[], king: (number | null)[]},
  *   sample: {black: string, white: string, view: GameView},
  *   tournaments: {tournaments: string[]},
  *   tournament: Tournament,
@@ -66,7 +71,7 @@
  *   review: {searches_left: number, notes: Note[]},
  *   annotated: {searches_left: number, pdn: string},
  *   puzzles: {searches_left: number, puzzles: Puzzle[]},
- *   ballots: {ballots: Ballot[]},
+ *   ballots: {rules: string, ballots: Ballot[]},
  *   ending: {fen: string},
  *   slip: {slip: {change: Change, text: string} | null, held: boolean, moves_to_hold: number},
  *   pdn: {games: ListedGame[], faults: string[]},

@@ -2,7 +2,9 @@
 
 import { byId, element, styled } from "./dom.js";
 import { count } from "./format.js";
-import { SQUARES, place } from "./geometry.js";
+import { BLANK_RULES, SQUARES, place } from "./geometry.js";
+
+/** @import { RuleSet } from "./types.js" */
 
 /** A square this far from the average, as a share of a piece's worth, has the full colour. */
 const FULL_COLOUR = 0.2;
@@ -10,7 +12,7 @@ const FULL_COLOUR = 0.2;
 export class ValueMap {
   #caption = element("figcaption");
   #cells = SQUARES.map((square) => {
-    const { x, y } = place(square, "black");
+    const { x, y } = place(BLANK_RULES, square, "black");
     return styled(element("li"), { "--x": x, "--y": y });
   });
 
@@ -31,8 +33,9 @@ export class ValueMap {
   /**
    * @param {(number | null)[]} values
    * @param {number} generation
+   * @param {RuleSet} rules
    */
-  show(values, generation) {
+  show(values, generation, rules) {
     const known = values.filter((value) => value !== null);
     const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
     const reach = Math.max(FULL_COLOUR * Math.abs(mean), ...known.map((value) => Math.abs(value - mean)), 0.01);
@@ -41,9 +44,12 @@ export class ValueMap {
     values.forEach((value, index) => {
       const [cell, lead] = [this.#cells[index], (value ?? mean) - mean];
       cell.textContent = value?.toFixed(Math.abs(value) < 10 ? 2 : 0) ?? "";
-      cell.title = `Square ${index + 1}: ${cell.textContent || "a man is crowned here"}`;
+      cell.title = `Square ${rules.labels[index]}: ${cell.textContent || "a man is crowned here"}`;
       cell.setAttribute("aria-label", cell.title);
+      const { x, y } = place(rules, index + 1, "black");
       styled(cell, {
+        "--x": x,
+        "--y": y,
         "--tint": lead < 0 ? "var(--below)" : "var(--above)",
         "--strength": `${(100 * Math.abs(lead)) / reach}%`,
       });

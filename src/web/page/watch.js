@@ -244,6 +244,6 @@ function followValues() {
     [shown, valuesDue] = [slider.generation, performance.now() + FOLLOWING_MS];
     const values = await get("values", { run: chosen, generation: shown }, signal);
     showValuesError("");
-    maps.forEach((map) => map.show(values[map.piece], shown));
+    maps.forEach((map) => map.show(values[map.piece], shown, values.rules));
   });
 }

@@ -1,6 +1,6 @@
 // Takes the place of the page's connection to the server, and answers the Play section's requests from the core.
 
-import { generation, levels, name, networks, wasm } from "./contents.js";
+import { generation, levels, name, networks, ruleSet, wasm } from "./contents.js";
 import { Core, CoreError } from "./core.js";
 import { askWorker } from "./workers.js";
 
@@ -42,7 +42,16 @@ async function answer(route, { game, opponent, level, seed, nodes }, signal) {
   const search = (request) => askWorker(module, player, request, signal);
   switch (route) {
     case "about":
-      return { players: [], levels, learns: false, opponent: { run: name, generation } };
+      return {
+        players: [],
+        rules: ruleSet.name,
+        rule_sets: [{ ...ruleSet, players: [] }],
+        levels,
+        learns: false,
+        opponent: { run: name, generation },
+      };
+    case "network":
+      return { name, rules: ruleSet.name };
     case "runs":
       return { runs: [name] };
     case "files":

@@ -6,6 +6,8 @@ export const name: string;
 export const generation: number;
 /** `.crown` files in base64, by generation. */
 export const networks: Record<number, string>;
+/** The rules of the networks. */
+export const ruleSet: import("../page/types.js").RuleSet;
 /** The number of the top skill level. */
 export const levels: number;
 /** The WebAssembly core, compressed in the zlib format, in base64. */

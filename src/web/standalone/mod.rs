@@ -10,6 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::assets;
+use crate::analysis::RulesView;
 use crate::network::Network;
 use crate::search::Level;
 
@@ -102,6 +103,7 @@ impl Standalone<'_> {
         let constants = [
             ("name", json!(self.name)),
             ("generation", json!(self.network.generation())),
+            ("ruleSet", json!(RulesView::new(self.network.rules()))),
             ("levels", json!(Level::TOP.number())),
             ("networks", json!(networks)),
             ("wasm", json!(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(WASM, 6)))),

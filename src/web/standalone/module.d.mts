@@ -3,7 +3,7 @@
 
 /**
  * A position as a FEN, such as `"B:W21-32:B1-12"`, or the moves of a game from `fen`, which is by default the start.
- * Only a game with its moves can be drawn by repetition or by the 40-move rule.
+ * Only a game with its moves can be drawn by repetition or by a count of moves.
  */
 export type Game = string | { fen?: string; moves?: string[] };
 
@@ -23,10 +23,10 @@ export interface Analysis {
 
 export interface Status {
   fen: string;
-  /** Squares 1 to 32, each as `b`, `w`, a capital for a king, or `.`. */
+  /** The squares in the order of `labels`, each as `b`, `w`, a capital for a king, or `.`. */
   squares: string;
   turn: "black" | "white";
-  /** `"1-0"` if Black has won, and `"*"` while the game goes on. */
+  /** `"1-0"` if the side that opens a game has won, and `"*"` while the game goes on. */
   result: "1-0" | "0-1" | "1/2-1/2" | "*";
   /** How the game has ended, in words. */
   termination: string | null;
@@ -35,6 +35,10 @@ export interface Status {
 /** The run or file that the network is from. */
 export const name: string;
 export const generation: number;
+/** The rules that it plays, such as `"english"` or `"russian"`. */
+export const rules: string;
+/** What FENs and moves call each of the 32 squares. */
+export const labels: string[];
 /** The FEN of the starting position. */
 export const START: string;
 

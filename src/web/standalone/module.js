@@ -1,6 +1,6 @@
 // A checkers player for browsers and Node. The .d.mts file that was exported with it explains each function.
 
-import { generation, levels, name, networks, wasm } from "./contents.js";
+import { generation, levels, name, networks, ruleSet, wasm } from "./contents.js";
 import { Core } from "./core.js";
 
 /** @import * as Api from "./module.mjs" */
@@ -12,7 +12,8 @@ const core = await Core.start(await Core.compile(wasm));
 core.loadNetwork(networks[generation]);
 
 export { generation, name };
-export const START = "B:W21-32:B1-12";
+export const { name: rules, labels } = ruleSet;
+export const START = ruleSet.start;
 
 /** @type {typeof Api.bestMove} */
 export async function bestMove(game, limit) {
@@ -70,8 +71,8 @@ function view(game) {
 
 /** @param {Api.Game} game */
 function gameInput(game) {
-  if (typeof game === "string") return { fen: game };
-  if (typeof game === "object" && game !== null && !Array.isArray(game)) return game;
+  if (typeof game === "string") return { rules, fen: game };
+  if (typeof game === "object" && game !== null && !Array.isArray(game)) return { ...game, rules };
   throw new TypeError("a game is a FEN, or {fen, moves}");
 }
 

@@ -1,4 +1,4 @@
-"""Evolves neural networks that play English checkers.
+"""Evolves neural networks that play English checkers, and the other games that `RULES` names.
 
 >>> import crownhead
 >>> game = crownhead.Game()
@@ -15,7 +15,7 @@ from ._matches import Elo, MatchResult, match
 from ._native import IllegalMoveError, RunError
 from ._networks import Network
 from ._optimizers import Optimizer
-from ._positions import Move, Position
+from ._positions import RULES, Move, Position
 from ._runs import Checkpoint, Run
 from ._search import Analysis, best_move, search
 from ._training import train
@@ -23,6 +23,7 @@ from ._training import train
 __version__ = version("crownhead")
 
 __all__ = [
+    "RULES",
     "Analysis",
     "Checkpoint",
     "Elo",

@@ -1,29 +1,33 @@
-"""A board as text and as SVG, with Black's side at the bottom."""
+"""A board as text and as SVG, with the side that opens at the bottom."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from typing import TypeAlias
+
+Layout: TypeAlias = Sequence[tuple[str, tuple[int, int]]]
+"""For squares 1 to 32: the label, the column from the left, and the row from the top."""
 
 CELL = 40
 LIGHT, DARK, MOVED, GOLD = "#ecdcbc", "#5f875f", "#8f9a4e", "#e0b030"
 FILLS = {"b": "#262626", "w": "#fafaf5"}
 
 
-def place(square: int) -> tuple[int, int]:
-    """The column from the left, and the row from the top."""
-    rank, index = divmod(square - 1, 4)
-    return 2 * (3 - index) + rank % 2, 7 - rank
-
-
-def text(pieces: Mapping[int, str], turn: str) -> str:
-    cells = {place(square): f"{square:>2}{pieces.get(square, '.')}" for square in range(1, 33)}
+def text(layout: Layout, pieces: Mapping[int, str], turn: str) -> str:
+    cells = {place: f"{label:>2}{pieces.get(square, '.')}" for square, (label, place) in enumerate(layout, 1)}
     rows = ["".join(cells.get((column, row), "   ") for column in range(8)).rstrip() for row in range(8)]
     return "\n".join([*rows, f"{turn.title()} to move"])
 
 
-def svg(pieces: Mapping[int, str], turn: str, moved: Collection[int] = (), result: str | None = None) -> str:
+def svg(
+    layout: Layout,
+    pieces: Mapping[int, str],
+    turn: str,
+    moved: Collection[int] = (),
+    result: str | None = None,
+) -> str:
     side, caption = 8 * CELL, result or f"{turn.title()} to move"
     parts = [f'<rect width="{side}" height="{side + 24}" fill="{LIGHT}"/>']
-    for square in range(1, 33):
-        x, y = (CELL * coordinate for coordinate in place(square))
+    for square, (label, place) in enumerate(layout, 1):
+        x, y = (CELL * coordinate for coordinate in place)
         ground = MOVED if square in moved else DARK
         parts.append(f'<rect x="{x}" y="{y}" width="{CELL}" height="{CELL}" fill="{ground}"/>')
         if piece := pieces.get(square):
@@ -31,7 +35,7 @@ def svg(pieces: Mapping[int, str], turn: str, moved: Collection[int] = (), resul
             parts.append(f'<circle {centre} r="14" fill="{FILLS[piece.lower()]}" stroke="#111"/>')
             if piece.isupper():
                 parts.append(f'<circle {centre} r="7" fill="none" stroke="{GOLD}" stroke-width="4"/>')
-        parts.append(f'<text x="{x + 1}" y="{y + 9}" font-size="9" fill="#fff">{square}</text>')
+        parts.append(f'<text x="{x + 1}" y="{y + 9}" font-size="9" fill="#fff">{label}</text>')
     parts.append(
         f'<text x="{side // 2}" y="{side + 17}" font-size="13" text-anchor="middle">{caption}</text>'
     )

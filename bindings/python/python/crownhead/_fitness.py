@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import Limits, limits, seed_or_fresh, thread_count, whole
 from ._networks import Network, Weights
-from ._search import Player, as_player
+from ._search import Player, as_players
 
 Counts: TypeAlias = tuple[int, int, int, int]
 
@@ -60,7 +60,8 @@ def evaluate(
     count, members = _members(weights, like)
     if against is not None and pairs is not None:
         raise ValueError("give `against` or `pairs`, not both")
-    opponents = None if against is None else _opponents(against)
+    shapes = members[1:] if isinstance(members, tuple) else members
+    opponents = None if against is None else _opponents(against, shapes[0].rules() if shapes else None)
     partners = None if pairs is None else _partners(pairs, count)
     if count < (1 if opponents else 2):
         raise ValueError(
@@ -91,11 +92,11 @@ def _members(
     return len(rows), (rows, like._native)
 
 
-def _opponents(against: Player | Sequence[Player]) -> list[_native.Player]:
+def _opponents(against: Player | Sequence[Player], rules: str | None) -> list[_native.Player]:
     players = [against] if isinstance(against, Network | str | os.PathLike) else against
     if not players:
         raise ValueError("against is empty")
-    return [as_player(player) for player in players]
+    return as_players(players, rules)
 
 
 def _partners(pairs: Iterable[Sequence[int]], count: int) -> list[tuple[int, int]]:

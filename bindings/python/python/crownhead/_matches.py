@@ -1,6 +1,6 @@
 """Matches between two players."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -8,7 +8,7 @@ from . import _native
 from ._arguments import limits, thread_count, whole
 from ._games import Game, as_game
 from ._positions import Position
-from ._search import Player, as_player
+from ._search import Player, as_players, own_rules
 
 PlayerFunction: TypeAlias = Callable[[Game], str]
 
@@ -50,9 +50,11 @@ class MatchResult:
         return f"Won {self.wins}, drew {self.draws}, lost {self.losses}: {self.score:.1%}, Elo {elo}"
 
 
-def _entrant(player: Player | PlayerFunction) -> tuple[str, _native.Player | Callable[[_native.Game], str]]:
+def _entrant(
+    player: Player | PlayerFunction, natives: Iterator[_native.Player]
+) -> tuple[str, _native.Player | Callable[[_native.Game], str]]:
     if not callable(player):
-        native = as_player(player)
+        native = next(natives)
         return native.name(), native
     name: str = getattr(player, "__name__", type(player).__name__)
 
@@ -76,6 +78,7 @@ def match(
     openings: Iterable[Game | Position | str] | None = None,
     seed: int = 1,
     threads: int | None = None,
+    rules: str | None = None,
 ) -> MatchResult:
     """Plays `a` against `b` on all cores, at depth 4 unless there is another limit.
 
@@ -83,16 +86,21 @@ def match(
     two for each of `openings`. Without those, `seed` picks balanced openings as `crownhead match` does.
 
     A player may also be a function that takes a `Game` and returns a move. It is called on this thread, for
-    several games in turn.
+    several games in turn. `rules` are by default those of the players or the openings, or else English.
     """
-    book = [as_game(opening)._native for opening in (() if openings is None else openings)]
+    starts = [] if openings is None else list(openings)
+    rules = rules or own_rules([a, b, *starts])
+    natives = as_players([player for player in (a, b) if not callable(player)], rules)
+    rules = natives[0].rules() if natives else Position(rules=rules).rules
+    book = [as_game(start, rules)._native for start in starts]
     if openings is not None and not book:
         raise ValueError("openings is empty")
     games = whole("games", (2 * len(book) or DEFAULT_GAMES) if games is None else games, 1, MOST_GAMES)
     limit, seed = limits(depth, nodes, seconds, DEFAULT_DEPTH), whole("seed", seed, 0, 2**64 - 1)
-    (first_name, first), (second_name, second) = _entrant(a), _entrant(b)
+    unused = iter(natives)
+    (first_name, first), (second_name, second) = _entrant(a, unused), _entrant(b, unused)
     tally, elo, played = _native.play_match(
-        (first, second), (games + 1) // 2, book, limit, seed, thread_count(threads)
+        (first, second), (games + 1) // 2, (book, rules), limit, seed, thread_count(threads)
     )
     tags = [{"Black": first_name, "White": second_name}, {"Black": second_name, "White": first_name}]
     return MatchResult(*tally, *elo, [Game._of(game, tags[index % 2]) for index, game in enumerate(played)])

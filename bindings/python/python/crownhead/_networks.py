@@ -29,7 +29,7 @@ class Network:
     """An evaluation function that is ready to play. It never changes.
 
     `Network(**settings)` is an untrained one, whose shape comes from config keys such as `architecture`,
-    `hidden` and `buckets`. By default it has a weight for each piece on each square and no hidden layer, and
+    `hidden` and `buckets`, and whose game from `rules`. By default it has a weight for each piece on each square and no hidden layer, and
     starts out counting pieces. `seed` picks whatever is random in it.
     """
 
@@ -45,11 +45,24 @@ class Network:
         return network
 
     @classmethod
-    def load(cls, source: StrPath) -> Self:
-        """A shipped network such as `champion`, a `.crown` file, a run's champion, or `DIR@GEN[:N]`."""
+    def load(cls, source: StrPath, rules: str | None = None) -> Self:
+        """A shipped network such as `champion`, a `.crown` file, a run's champion, or `DIR@GEN[:N]`.
+
+        `rules` say which game's champion is meant. Any other network must have them.
+        """
         if os.fspath(source).lower().endswith(".crown") and not os.path.isdir(source):
-            return cls._of(_native.Network.load(source))
-        return cls._of(_native.Player(os.fspath(source)).network())
+            native = _native.Network.load(source)
+            return cls._of(_native.Player.of(native, rules or native.rules()).network())
+        return cls._of(_native.Player.parse_all([os.fspath(source)], rules)[0].network())
+
+    @property
+    def rules(self) -> str:
+        """The game that it plays."""
+        return self._native.rules()
+
+    def with_rules(self, rules: str) -> Self:
+        """The same weights, as a network for another game."""
+        return self._of(self._native.with_rules(rules), self._tying)
 
     @property
     def weights(self) -> Weights:
@@ -89,7 +102,7 @@ class Network:
     def output(self, position: Position | str) -> float:
         """Its bare output for the side to move, with no search: in men, or from -1 to 1 for the papers' networks."""
         return self._native.output(
-            (position if isinstance(position, Position) else Position(position))._native
+            (position if isinstance(position, Position) else Position(position, self.rules))._native
         )
 
     def save(self, path: StrPath) -> None:

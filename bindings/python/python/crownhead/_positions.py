@@ -8,11 +8,12 @@ from . import _drawing, _native
 Color: TypeAlias = Literal["black", "white"]
 MoveParts: TypeAlias = tuple[str, int, int, Iterable[int]]
 
-START = "B:W21-32:B1-12"
+RULES = tuple(_native.rule_sets())
+"""The names of the rule sets, English first."""
 
 
 class Move(str):
-    """A move's text, such as `11-15` or `9x25`, which also knows its squares."""
+    """A move's text, such as `11-15` or `9x25`, which also knows the numbers of its squares."""
 
     from_square: int
     to_square: int
@@ -27,12 +28,15 @@ class Move(str):
 
 
 class Position:
-    """A board and the side to move, from a FEN. It never changes, so it can be a key of a dict."""
+    """A board and the side to move, from a FEN, or else the start. It never changes, so it can be a key of a dict.
+
+    `rules` is one of `RULES`, by default `english`.
+    """
 
     __slots__ = ("_native",)
 
-    def __init__(self, fen: str = START) -> None:
-        self._native = _native.Position(fen)
+    def __init__(self, fen: str | None = None, rules: str | None = None) -> None:
+        self._native = _native.Position(fen, rules)
 
     @classmethod
     def _of(cls, native: _native.Position) -> Self:
@@ -45,8 +49,17 @@ class Position:
         return self._native.fen()
 
     @property
+    def rules(self) -> str:
+        return self._native.rules()
+
+    @property
+    def labels(self) -> dict[int, str]:
+        """What FENs and moves call each of the squares 1 to 32."""
+        return {square: label for square, (label, _) in enumerate(self._native.layout(), 1)}
+
+    @property
     def turn(self) -> Color:
-        """The side to move. Black moves first, from squares 1 to 12."""
+        """The side to move. In English checkers Black moves first, from squares 1 to 12."""
         return "black" if self._native.is_blacks_turn() else "white"
 
     @property
@@ -63,13 +76,14 @@ class Position:
         return self._of(self._native.after(move))
 
     def _repr_svg_(self) -> str:
-        return _drawing.svg(self.pieces, self.turn)
+        return _drawing.svg(self._native.layout(), self.pieces, self.turn)
 
     def __str__(self) -> str:
-        return _drawing.text(self.pieces, self.turn)
+        return _drawing.text(self._native.layout(), self.pieces, self.turn)
 
     def __repr__(self) -> str:
-        return f"Position({self.fen!r})"
+        rules = "" if self.rules == RULES[0] else f", rules={self.rules!r}"
+        return f"Position({self.fen!r}{rules})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._native == other._native
@@ -77,5 +91,5 @@ class Position:
     def __hash__(self) -> int:
         return hash(self._native)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str]]:
-        return type(self), (self.fen,)
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str]]:
+        return type(self), (self.fen, self.rules)

@@ -1,6 +1,7 @@
 """Searching a position."""
 
 import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -16,12 +17,25 @@ Player: TypeAlias = Network | StrPath
 DEFAULT_DEPTH = 8
 
 
-def as_player(player: Player) -> _native.Player:
-    if isinstance(player, Network):
-        return _native.Player.of(player._native)
-    if not isinstance(player, str | os.PathLike):
-        raise TypeError(f"a player is a Network, a name or a path, not {type(player).__name__}")
-    return _native.Player(os.fspath(player))
+def own_rules(things: Iterable[object]) -> str | None:
+    """Those of the first that has any."""
+    return next((thing.rules for thing in things if isinstance(thing, Game | Position | Network)), None)
+
+
+def as_players(players: Sequence[Player], rules: str | None) -> list[_native.Player]:
+    """They all play `rules`, or else those that one of them has."""
+    for player in players:
+        if not isinstance(player, Network | str | os.PathLike):
+            raise TypeError(f"a player is a Network, a name or a path, not {type(player).__name__}")
+    rules = rules or own_rules(players)
+    texts = [os.fspath(player) for player in players if not isinstance(player, Network)]
+    named = iter(_native.Player.parse_all(texts, rules))
+    return [
+        _native.Player.of(player._native, rules or player.rules)
+        if isinstance(player, Network)
+        else next(named)
+        for player in players
+    ]
 
 
 @dataclass(frozen=True)
@@ -39,11 +53,14 @@ class Analysis:
     """The move, and the best play after it."""
 
 
-def _unfinished(game: Game | Position | str) -> Game:
-    copy = as_game(game)
+def _prepared(
+    game: Game | Position | str, player: Player, rules: str | None
+) -> tuple[_native.Player, _native.Game]:
+    [native] = as_players([player], rules or own_rules([game]))
+    copy = as_game(game, native.rules())
     if not copy.legal_moves():
         raise ValueError(f"the game is over: {copy.position.turn} has no move in {copy.position.fen}")
-    return copy
+    return native, copy._native
 
 
 def best_move(
@@ -54,13 +71,16 @@ def best_move(
     nodes: int | None = None,
     seconds: float | None = None,
     seed: int | None = None,
+    rules: str | None = None,
 ) -> Move:
     """The move that `player` makes in a game, a position or a FEN, at depth 8 unless it has another limit.
 
-    `seed` matters only to `random` and to skill levels.
+    `seed` matters only to `random` and to skill levels. `rules` are needed only for a FEN, and only if the player
+    has none of its own.
     """
     limit = limits(depth, nodes, seconds, DEFAULT_DEPTH)
-    return Move._of(as_player(player).choose(_unfinished(game)._native, limit, seed_or_fresh(seed)))
+    native, unfinished = _prepared(game, player, rules)
+    return Move._of(native.choose(unfinished, limit, seed_or_fresh(seed)))
 
 
 def search(
@@ -71,10 +91,12 @@ def search(
     nodes: int | None = None,
     seconds: float | None = None,
     lines: int = 1,
+    rules: str | None = None,
 ) -> list[Analysis]:
     """The best `lines` moves with their scores, the best first. The other arguments are those of `best_move`."""
     limit, count = limits(depth, nodes, seconds, DEFAULT_DEPTH), whole("lines", lines, 1, 1000)
-    found = as_player(player).best_lines(_unfinished(game)._native, limit, count)
+    native, unfinished = _prepared(game, player, rules)
+    found = native.best_lines(unfinished, limit, count)
     return [
         Analysis(
             Move._of(moves[0]), round(score, 4), plies, reached, visited, [Move._of(parts) for parts in moves]

@@ -40,7 +40,7 @@ def train(
     """Trains the run in the folder `out`. If the folder holds it already, it goes on from where it stopped.
 
     `strategy` is a preset's name or a config file, by default `memetic`, and `settings` are config keys such as
-    `seed` and `hidden`. A new run starts from `network` if there is one, or with `fork` from another run's
+    `rules`, `seed` and `hidden`. A new run starts from `network` if there is one, or with `fork` from another run's
     `DIR` or `DIR@GEN`.
 
     `strategy` may also be an object with `ask` and `tell`, whose candidates are weights for `network`. It is
