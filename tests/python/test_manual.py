@@ -19,6 +19,7 @@ PAGES = [
     "docs/runs.md",
     "docs/ratings.md",
     "docs/population.md",
+    "docs/rules.md",
 ]
 
 

@@ -16,6 +16,6 @@ pub(super) const RULES: RuleSet = RuleSet {
     precedence: &[MostPieces, ByKing, MostKings, EarliestKing],
     // 9.3
     repetitions: 4,
-    king_worth: 20,
+    king_worth: 15,
     ..english::RULES
 };
