@@ -5,9 +5,9 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use crownhead::arena::{balanced_openings, play_match};
-use crownhead::checkers::{Checkers, Counting, DrawRule, Move, Position, Rules, perft};
+use crownhead::checkers::{Checkers, Counting, DrawRule, Move, Position, perft};
 use crownhead::game::{AlphaBeta, Clock, Ending, Forfeit, Game, Outcome, Player, Referee, Side};
-use crownhead::notation::{parse_fen, parse_move};
+use crownhead::notation::parse_move;
 use crownhead::players::shipped;
 use crownhead::search::{Evaluator, Limit, Material, NetworkEvaluator, Score, Searcher};
 
@@ -31,23 +31,6 @@ fn every_perft_row_holds() {
                     row[2],
                     "{row:?}"
                 );
-            });
-        }
-    });
-}
-
-#[test]
-fn every_perft_row_of_the_other_rules_holds() {
-    let rows =
-        include_str!("data/perft-other-rules.tsv").lines().filter(|line| !line.starts_with('#')).skip(1);
-    let rows: Vec<Vec<&str>> = rows.map(|row| row.split('\t').collect()).collect();
-    assert_eq!(rows.len(), 84);
-    std::thread::scope(|scope| {
-        for row in &rows {
-            let position = parse_fen(row[0].parse::<Rules>().unwrap(), row[1]).unwrap();
-            let count = move |counting| perft(&position, row[2].parse().unwrap(), counting).to_string();
-            scope.spawn(move || {
-                assert_eq!([Counting::Paths, Counting::Merged].map(count), row[3..5], "{row:?}")
             });
         }
     });

@@ -1,5 +1,7 @@
 //! The legal captures: the chains of jumps that no other takes precedence over.
 
+use std::collections::HashSet;
+
 use super::generator::Generator;
 use super::jumps::Trail;
 use super::rules::{Precedence, Specialised};
@@ -30,7 +32,7 @@ impl Trail for Landings {
 }
 
 impl<const R: usize> Generator<'_, R> {
-    /// Where flying kings have more captures than the list has room for, which no game comes near, the rest are
+    /// Where flying kings have more captures than the list has room for, as no known position does, the rest are
     /// left out. [`Position::legal_moves`] has them all.
     #[inline(always)]
     pub fn captures(self, jumpers: u32, moves: &mut MoveList) {
@@ -80,11 +82,37 @@ impl<const R: usize> Generator<'_, R> {
     }
 }
 
+/// Which of the routes of one move count as one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Merging {
+    Nothing,
+    /// Those that take the pieces in the same order, and so differ only in where a flying king pauses on a diagonal.
+    SameOrder,
+    SameResult,
+}
+
 /// One way to jump, legal or not.
 struct Chain {
     capture: Move,
     landings: u128,
     rank: u64,
+}
+
+impl Chain {
+    fn route(&self) -> Vec<Square> {
+        let landings = (0..self.capture.capture_count()).rev().map(|hop| (self.landings >> (8 * hop)) as u32);
+        [self.capture.from].into_iter().chain(landings.map(Square::from_bit)).collect()
+    }
+
+    /// The squares on which it changes direction. They fix the order of the pieces taken.
+    fn corners(&self) -> Vec<Square> {
+        let heading = |from: Square, to: Square| {
+            let [from, to] = [from, to].map(Square::coordinates);
+            (from.0 < to.0, from.1 < to.1)
+        };
+        let turns = |at: &&[Square]| heading(at[0], at[1]) != heading(at[1], at[2]);
+        self.route().windows(3).filter(turns).map(|at| at[1]).collect()
+    }
 }
 
 struct EveryChain<'a>(&'a Position);
@@ -113,16 +141,18 @@ impl Position {
         if !played.is_capture() {
             return vec![vec![played.from, played.to]];
         }
-        let route = |chain: Chain| {
-            let landings = (0..played.capture_count()).rev().map(|hop| (chain.landings >> (8 * hop)) as u32);
-            [played.from].into_iter().chain(landings.map(Square::from_bit)).collect()
-        };
-        self.chains().0.into_iter().filter(|chain| chain.capture == played).map(route).collect()
+        self.chains().0.iter().filter(|chain| chain.capture == played).map(Chain::route).collect()
     }
 
-    /// A move for each legal chain, however many there are.
-    pub(super) fn capture_of_each_route(&self) -> Vec<Move> {
-        self.chains().0.into_iter().map(|chain| chain.capture).collect()
+    /// A move for each legal chain that `merging` tells apart, however many there are.
+    pub(crate) fn captures_by(&self, merging: Merging) -> Vec<Move> {
+        let (mut seen, mut chains) = (HashSet::new(), self.chains().0);
+        chains.retain(|chain| match merging {
+            Merging::Nothing => true,
+            Merging::SameOrder => seen.insert((chain.capture, chain.corners())),
+            Merging::SameResult => seen.insert((chain.capture, Vec::new())),
+        });
+        chains.into_iter().map(|chain| chain.capture).collect()
     }
 
     /// The rules of precedence that forbid some capture here, the weightiest first.

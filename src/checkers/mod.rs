@@ -25,11 +25,13 @@ mod tests;
 mod twin;
 
 pub use board::{Board, BoardError, Color, Piece};
+pub(crate) use captures::Merging;
 pub use draws::DrawRule;
 pub use history::Checkers;
 pub use moves::Move;
 pub(crate) use moves::{MoveList, Step, Steps};
 pub use numbering::{Numbering, UnknownNumbering};
+pub(crate) use perft::count_leaves;
 pub use perft::{Counting, perft};
 pub(crate) use position::CROWNING_ROW;
 pub use position::Position;

@@ -2,7 +2,7 @@
 
 use super::generator::Generator;
 use super::rules::Specialised;
-use super::{MoveList, Position};
+use super::{Merging, MoveList, Position};
 
 /// What [`perft`] does with jump routes that lead to the same position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,10 +15,18 @@ pub enum Counting {
 
 /// The number of ways to play exactly `depth` plies, ignoring the draw rules.
 pub fn perft(position: &Position, depth: u32, counting: Counting) -> u64 {
-    if depth == 0 { 1 } else { position.rules().specialise(Perft(position, depth, counting)) }
+    let merging = match counting {
+        Counting::Paths => Merging::Nothing,
+        Counting::Merged => Merging::SameResult,
+    };
+    count_leaves(position, depth, merging)
 }
 
-struct Perft<'a>(&'a Position, u32, Counting);
+pub(crate) fn count_leaves(position: &Position, depth: u32, merging: Merging) -> u64 {
+    if depth == 0 { 1 } else { position.rules().specialise(Perft(position, depth, merging)) }
+}
+
+struct Perft<'a>(&'a Position, u32, Merging);
 
 impl Specialised for Perft<'_> {
     type Output = u64;
@@ -28,25 +36,25 @@ impl Specialised for Perft<'_> {
     }
 }
 
-fn leaves<const R: usize>(position: &Position, depth: u32, counting: Counting) -> u64 {
+fn leaves<const R: usize>(position: &Position, depth: u32, merging: Merging) -> u64 {
     let (generator, rules) = (Generator::<R>(position), Generator::<R>::RULES);
     let below =
-        |played| if depth == 1 { 1 } else { leaves::<R>(&position.after(played), depth - 1, counting) };
+        |played| if depth == 1 { 1 } else { leaves::<R>(&position.after(played), depth - 1, merging) };
     let mut captures = MoveList::new();
-    match (generator.jumpers(), counting) {
+    match (generator.jumpers(), merging) {
         (0, _) if depth == 1 => return generator.steps().count() as u64,
         (0, _) => return generator.steps().map(|step| below(position.move_of(step))).sum(),
-        (jumpers, Counting::Paths) if rules.precedence.is_empty() => {
+        (jumpers, Merging::Nothing) if rules.precedence.is_empty() => {
             let mut total = 0;
             generator.each_chain(jumpers, (), |capture, ()| total += below(capture));
             return total;
         }
-        (jumpers, Counting::Paths) => generator.collect::<false>(jumpers, &mut captures),
-        (jumpers, Counting::Merged) => generator.collect::<true>(jumpers, &mut captures),
+        (jumpers, Merging::SameResult) => generator.collect::<true>(jumpers, &mut captures),
+        (jumpers, _) => generator.collect::<false>(jumpers, &mut captures),
     }
-    match counting {
-        _ if !captures.is_full() => captures.iter().copied().map(below).sum(),
-        Counting::Paths => position.capture_of_each_route().into_iter().map(below).sum(),
-        Counting::Merged => position.legal_moves().into_iter().map(below).sum(),
+    let has_repeats = || (1..captures.len()).any(|index| captures[..index].contains(&captures[index]));
+    match captures.is_full() || merging == Merging::SameOrder && has_repeats() {
+        true => position.captures_by(merging).into_iter().map(below).sum(),
+        false => captures.iter().copied().map(below).sum(),
     }
 }

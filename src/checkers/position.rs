@@ -1,10 +1,9 @@
 //! A board with a side to move: which moves it has, and what they lead to.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use super::square::numbered;
-use super::{Board, Color, Move, MoveList, Rules};
+use super::{Board, Color, Merging, Move, MoveList, Rules};
 
 /// Where Black's men are crowned, and where White's are.
 pub(crate) const CROWNING_ROW: [u32; 2] = [numbered(29, 32), numbered(1, 4)];
@@ -95,11 +94,7 @@ impl Position {
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = MoveList::new();
         self.generate(&mut moves);
-        if !moves.is_full() {
-            return moves.to_vec();
-        }
-        let mut seen = HashSet::new();
-        self.capture_of_each_route().into_iter().filter(|&capture| seen.insert(capture)).collect()
+        if moves.is_full() { self.captures_by(Merging::SameResult) } else { moves.to_vec() }
     }
 
     /// The position after one of [`Position::legal_moves`].

@@ -1,7 +1,9 @@
 //! What sets the rule sets apart: captures and draws.
 
+use rayon::prelude::*;
+
 use super::rules::Precedence::{ByKing, EarliestKing, MostKings, MostPieces};
-use super::{Checkers, Counting, DrawRule, MoveList, Rules, perft, twin};
+use super::{Checkers, Counting, DrawRule, Merging, Rules, count_leaves, perft, twin};
 use crate::game::Game;
 use crate::notation::{parse_fen, parse_move, write_move};
 
@@ -42,16 +44,34 @@ fn precedence_chooses_among_captures_and_says_why() {
     }
 }
 
+/// These have the most captures and the most routes that hill climbing could find.
 #[test]
-fn more_captures_than_the_move_list_holds_are_all_legal_and_counted() {
-    let fen = "W:WKa1,Kc1,Ke1,Kg1,Kh2,Ka3,Kh4,Ka7,Kb8,Kd8,Kf8,Kh8:Bb2,d2,f2,b4,d4,f4,b6,d6,f6";
-    let position = parse_fen(Rules::Russian, fen).unwrap();
-    let legal = position.legal_moves();
-    let routes: usize = legal.iter().map(|&capture| position.routes(capture).len()).sum();
-    assert!(legal.len() > MoveList::new().capacity(), "{}", legal.len());
-    twin::assert_agreement(&position);
-    let counts = [Counting::Merged, Counting::Paths].map(|counting| perft(&position, 1, counting) as usize);
-    assert_eq!(counts, [legal.len(), routes]);
+fn the_most_crowded_positions_have_all_their_captures() {
+    for (fen, counting, count) in [
+        ("W:WKa1,Kc1,Kh2,Kh4,Kb8,Kh8:Bb2,e3,g3,b4,e5,g5,b6,e7,g7", Counting::Merged, 68),
+        ("W:WKa1,Kg1,Kh2,Ka5,Ka7,Kb8:Bb2,d2,f2,b4,e5,g5,b6,e7,g7", Counting::Paths, 106),
+    ] {
+        let position = parse_fen(Rules::Russian, fen).unwrap();
+        twin::assert_agreement(&position);
+        assert_eq!(perft(&position, 1, counting), count);
+        assert_eq!(position.captures_by(Merging::Nothing).len() as u64, perft(&position, 1, Counting::Paths));
+    }
+}
+
+/// DCTL's counts, which are the `published` ones, have one path for a flying king's landings on one diagonal. The
+/// `computed` ones have a path for each.
+#[test]
+fn every_perft_row_of_the_other_rules_holds() {
+    let table = include_str!("../../tests/data/perft-other-rules.tsv");
+    let rows = table.lines().filter(|line| !line.starts_with('#')).skip(1);
+    let rows: Vec<Vec<&str>> = rows.map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 84);
+    rows.par_iter().for_each(|row| {
+        let position = parse_fen(row[0].parse().unwrap(), row[1]).unwrap();
+        let paths = if row[5] == "published" { Merging::SameOrder } else { Merging::Nothing };
+        let count = |merging| count_leaves(&position, row[2].parse().unwrap(), merging).to_string();
+        assert_eq!([paths, Merging::SameResult].map(count), row[3..5], "{row:?}");
+    });
 }
 
 /// Moves kings to new positions, out of each other's way, with `held` staying as it is. Returns how the game is drawn.

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::interrupt::PartialResult;
 use super::options::{PLAYER_HELP, RulesArg, Threads, local_player};
 use super::output;
-use crate::checkers::{Counting, Position, Rules, perft};
+use crate::checkers::{Merging, Position, Rules, count_leaves};
 use crate::notation::{parse_fen, write_move};
 use crate::players::DEFAULT_PLAYER;
 use crate::run::{DEFAULT_PRESET, preset_meant_by, preset_names};
@@ -67,6 +67,9 @@ pub(super) struct Perft {
     /// Count jump routes that lead to the same position once
     #[arg(long)]
     merged: bool,
+    /// Count jump routes once only if they take the pieces in the same order, as published counts for flying kings do
+    #[arg(long, conflicts_with = "merged")]
+    by_order: bool,
     /// First list the count under each move
     #[arg(long)]
     divide: bool,
@@ -84,14 +87,19 @@ impl Perft {
     pub fn run(self) -> Result<()> {
         self.threads.start()?;
         let position = position(self.rules.or_default(), self.fen.as_deref())?;
-        let counting = if self.merged { Counting::Merged } else { Counting::Paths };
+        let merging = match (self.merged, self.by_order) {
+            (true, _) => Merging::SameResult,
+            (_, true) => Merging::SameOrder,
+            _ => Merging::Nothing,
+        };
+        let captures = position.captures_by(merging);
         let moves = if self.depth == 0 { Vec::new() } else { position.legal_moves() };
         let counts: Counts = moves.iter().map(|&played| (write_move(&position, played), None)).collect();
         let command = self.clone();
         let counts = PartialResult::new(counts, move |counts| command.report(&position, counts))?;
         moves.into_par_iter().enumerate().for_each(|(index, played)| {
-            let routes = if self.merged { 1 } else { position.routes(played).len() as u64 };
-            let count = routes * perft(&position.after(played), self.depth - 1, counting);
+            let routes = captures.iter().filter(|&&capture| capture == played).count().max(1) as u64;
+            let count = routes * count_leaves(&position.after(played), self.depth - 1, merging);
             counts.update(|counts| counts[index].1 = Some(count));
         });
         self.report(&position, counts.finish())

@@ -53,6 +53,12 @@ fn mixing_rules_is_refused_by_name() {
 }
 
 #[test]
+fn perft_counts_a_flying_kings_routes_in_three_ways() {
+    let leaves = |flag| Sandbox::new().json(&format!("perft 1 --rules russian --fen B:Wg3,c7:BKh2 {flag}"));
+    assert_eq!(["", "--by-order", "--merged"].map(|flag| leaves(flag)["leaves"].clone()), [3, 1, 1]);
+}
+
+#[test]
 fn a_saved_match_or_a_book_supplies_the_rules() {
     let sandbox = Sandbox::new();
     sandbox.run("match material random --rules czech --games 2 --pdn saved.pdn");

@@ -72,7 +72,7 @@ fn matches_that_share_a_file_lose_no_trap_and_learn_off_adds_none() {
 fn a_file_that_is_not_ours_or_is_newer_is_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("loss.pdn", LOSS);
-    sandbox.write("newer.txt", "# Crownhead traps, format 2\n");
+    sandbox.write("newer.txt", "# Crownhead traps, format 3\n");
     sandbox.refuses("traps learn loss.pdn --file loss.pdn", "holds something other than traps");
     sandbox.refuses("traps forget --all --file newer.txt", "upgrade Crownhead");
     assert_eq!(sandbox.read("loss.pdn"), LOSS);

@@ -14,8 +14,11 @@ use crate::text::Decoded;
 /// About 1,500 games.
 const SAMPLE_BYTES: u64 = 1 << 20;
 
-/// So many legal plies with no bad game settle it, and a stream of games need not wait for the whole sample.
-const CONVINCING_PLIES: usize = 200;
+/// So many games with moves, before any bad one, settle it, so a stream of games need not wait for the whole sample.
+const CONVINCING_GAMES: usize = 4;
+
+/// Fewer legal plies than this are likelier a slip in a file that is half English than a sign of other rules.
+const TELLING_PLIES: usize = 8;
 
 pub(super) struct Identified {
     /// Of the games that have no tag for them.
@@ -30,6 +33,7 @@ struct Trial {
     /// Those that no tag shows to be of some rule set.
     untagged_games: usize,
     legal_untagged_games: usize,
+    plies: usize,
     first: Option<Rules>,
     is_convincing: bool,
 }
@@ -48,7 +52,9 @@ pub(super) fn identify(source: &mut dyn Read, sample: &mut Vec<u8>) -> Result<Id
     for &rules in &Rules::ALL[1..] {
         let trial = Trial::of(&mut &sample[..], rules, false)?;
         let legal = trial.legal_untagged_games;
-        if legal > usual.legal_untagged_games && 2 * legal > trial.untagged_games {
+        let is_telling =
+            trial.plies >= TELLING_PLIES || 2 * usual.legal_untagged_games < usual.untagged_games;
+        if is_telling && legal > usual.legal_untagged_games && 2 * legal > trial.untagged_games {
             better.push(((legal, rules.is_lettered() == has_letters), rules, trial));
         }
     }
@@ -63,7 +69,7 @@ pub(super) fn identify(source: &mut dyn Read, sample: &mut Vec<u8>) -> Result<Id
 
 impl Trial {
     fn of(sample: &mut dyn Read, rules: Rules, may_stop_early: bool) -> Result<Trial, PdnError> {
-        let (mut trial, mut plies) = (Trial::default(), 0);
+        let (mut trial, mut played) = (Trial::default(), 0);
         let mut reader = PdnReader::expecting(Vec::new(), sample, Expected { rules, takes_others: true });
         while !trial.is_convincing
             && let Some(game) = reader.next()
@@ -74,7 +80,8 @@ impl Trial {
                 Ok(game) => {
                     trial.legal_untagged_games += is_untagged;
                     trial.first.get_or_insert(game.rules());
-                    plies += game.plies();
+                    trial.plies += game.plies();
+                    played += usize::from(game.plies() > 0);
                 }
                 Err(PdnError::Game(_)) => {}
                 // Text that is no PDN from here on is reported when the games before it have been read.
@@ -82,7 +89,7 @@ impl Trial {
                 Err(error) => return Err(error),
             }
             trial.is_convincing = may_stop_early
-                && plies >= CONVINCING_PLIES
+                && played >= CONVINCING_GAMES
                 && trial.legal_untagged_games == trial.untagged_games;
         }
         Ok(trial)
