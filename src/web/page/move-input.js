@@ -110,7 +110,7 @@ export class MoveInput {
 
   #landings() {
     const next = this.#candidates.map(({ route }) => route[this.#path.length]);
-    return labelled(this.board.rules, next);
+    return labelled(this.board.rules, next).sort(new Intl.Collator("en", { numeric: true }).compare);
   }
 
   #deselect() {
