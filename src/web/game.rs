@@ -37,6 +37,10 @@ impl App {
 /// A game of a PDN file, from the last position that it sets up.
 pub(super) fn listed(number: u64, game: &PdnGame) -> Value {
     let start = game.game().positions()[0];
+    let mut record = json!({ "fen": start.to_string(), "moves": write_line(&start, game.game().moves()) });
+    if let Some(rules) = game.rules().unless_default() {
+        record["rules"] = json!(rules);
+    }
     json!({
         "number": number,
         "black": game.tag("Black"),
@@ -46,7 +50,7 @@ pub(super) fn listed(number: u64, game: &PdnGame) -> Value {
         "termination": game.tag("Termination"),
         "result": game.result(),
         "warnings": game.warnings().iter().map(|warning| warning.reason().to_string()).collect::<Value>(),
-        "game": { "rules": game.rules(), "fen": start.to_string(), "moves": write_line(&start, game.game().moves()) },
+        "game": record,
         "ballot": Ballot::of(game.game()).map(report::ballot),
         "tree": game.parts().last().map(report::tree),
         "pdn": game.to_string(),

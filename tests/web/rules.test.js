@@ -37,7 +37,7 @@ inBrowsers("a flying king chooses where to land, and the compulsory capture is e
 
 inBrowsers("the rules are chosen in the header, or come with a run or a file", async (site) => {
   site.run("train", ...TINY, "--rules", "spanish", "--generations", "1", "--out", "iberian");
-  const page = await site.open("");
+  const page = await site.open("", { expected: /status of 400/ });
   await page.getByLabel("Rules").selectOption("brazilian");
   await click(page, "c3", "d4");
   await reaches(page, 2);

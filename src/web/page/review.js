@@ -274,7 +274,7 @@ function show(animation = undefined) {
   rememberPlace({
     link: link ?? "",
     number: listed.number,
-    rules: listed.game.rules,
+    rules: rulesNamed(listed.game.rules).name,
     ply,
     line,
     added,
