@@ -1,6 +1,7 @@
 //! Move generation, compiled once for each rule set.
 //!
-//! English is inlined into its callers, as every search node waits for it. The others are one call away.
+//! English is inlined into its callers, as every search node waits for it. The others are one call away. Loops
+//! are plain, because the compiler may leave a `fold` with many callers as a call.
 
 use super::rules::{RuleSet, Specialised};
 use super::square::{CAN_JUMP, CAN_STEP, ROTATION};
@@ -16,26 +17,29 @@ impl<const R: usize> Generator<'_, R> {
     #[inline(always)]
     pub fn steps(self) -> Steps {
         let (position, empty, fliers) = (self.0, self.0.empty(), self.fliers());
-        Steps((0..4).fold(0, |steps, direction| {
+        let mut steps = 0;
+        for direction in 0..4 {
             let mut leaving = position.movable_in(direction) & CAN_STEP[direction];
             if fliers != 0 {
                 leaving |= run_ups(fliers, empty, direction);
             }
-            steps | u128::from(leaving & empty.rotate_right(ROTATION[direction])) << (32 * direction)
-        }))
+            steps |= u128::from(leaving & empty.rotate_right(ROTATION[direction])) << (32 * direction);
+        }
+        Steps(steps)
     }
 
     #[inline(always)]
     pub fn jumpers(self) -> u32 {
         let (&Position { them, kings, .. }, empty, fliers) = (self.0, self.0.empty(), self.fliers());
-        let adjacent = (0..4).fold(0, |jumpers, direction| {
+        let mut adjacent = 0;
+        for direction in 0..4 {
             let exposed = them & empty.rotate_right(ROTATION[direction]);
             let mut able = self.capturers_in(direction) & exposed.rotate_right(ROTATION[direction]);
             if !Self::RULES.men_capture_kings {
                 able &= kings | !kings.rotate_right(ROTATION[direction]);
             }
-            jumpers | able & CAN_JUMP[direction]
-        });
+            adjacent |= able & CAN_JUMP[direction];
+        }
         if fliers != 0 { adjacent | fliers & firing_lines(them, empty) } else { adjacent }
     }
 
@@ -66,7 +70,8 @@ pub(super) fn run_ups(from: u32, empty: u32, direction: usize) -> u32 {
 /// The squares from which a flying king could capture one of `targets`.
 #[inline(always)]
 pub(super) fn firing_lines(targets: u32, empty: u32) -> u32 {
-    (0..4).fold(0, |lines, direction| {
+    let mut lines = 0;
+    for direction in 0..4 {
         let rotation = ROTATION[direction];
         let mut reached =
             (targets & empty.rotate_right(rotation)).rotate_right(rotation) & CAN_JUMP[direction];
@@ -75,8 +80,9 @@ pub(super) fn firing_lines(targets: u32, empty: u32) -> u32 {
             reached |= open & reached.rotate_right(distance * rotation);
             open &= open.rotate_right(distance * rotation);
         }
-        lines | reached
-    })
+        lines |= reached;
+    }
+    lines
 }
 
 /// Gives [`Position`] a method that calls that of its own rules' [`Generator`].

@@ -90,12 +90,13 @@ impl<const R: usize> Jumper<R> {
     /// Where one short jump from `at` can land without taking any of `excluded`.
     #[inline(always)]
     fn landings(&self, at: Square, excluded: u32) -> u32 {
-        let beyond = (0..4).fold(0, |beyond, direction| {
+        let mut beyond = 0;
+        for direction in 0..4 {
             let over = (at.mask() & CAN_JUMP[direction]).rotate_left(ROTATION[direction])
                 & self.capturable[direction / 2]
                 & !excluded;
-            beyond | over.rotate_left(ROTATION[direction])
-        });
+            beyond |= over.rotate_left(ROTATION[direction]);
+        }
         beyond & self.empty
     }
 

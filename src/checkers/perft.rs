@@ -2,7 +2,7 @@
 
 use super::generator::Generator;
 use super::rules::Specialised;
-use super::{Merging, MoveList, Position};
+use super::{Merging, Move, MoveList, Position};
 
 /// What [`perft`] does with jump routes that lead to the same position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,17 +40,36 @@ fn leaves<const R: usize>(position: &Position, depth: u32, merging: Merging) -> 
     let (generator, rules) = (Generator::<R>(position), Generator::<R>::RULES);
     let below =
         |played| if depth == 1 { 1 } else { leaves::<R>(&position.after(played), depth - 1, merging) };
-    let mut captures = MoveList::new();
     match (generator.jumpers(), merging) {
-        (0, _) if depth == 1 => return generator.steps().count() as u64,
-        (0, _) => return generator.steps().map(|step| below(position.move_of(step))).sum(),
+        (0, _) if depth == 1 => generator.steps().count() as u64,
+        (0, _) => {
+            let mut total = 0;
+            generator
+                .steps()
+                .each(|step| total += leaves::<R>(&position.after_step(step), depth - 1, merging));
+            total
+        }
         (jumpers, Merging::Nothing) if rules.precedence.is_empty() => {
             let mut total = 0;
             generator.each_chain(jumpers, (), |capture, ()| total += below(capture));
-            return total;
+            total
         }
-        (jumpers, Merging::SameResult) => generator.collect::<true>(jumpers, &mut captures),
-        (jumpers, _) => generator.collect::<false>(jumpers, &mut captures),
+        (jumpers, _) => listed_captures(generator, jumpers, merging, below),
+    }
+}
+
+/// Apart, so that the other nodes need no room for a list.
+#[inline(never)]
+fn listed_captures<const R: usize>(
+    generator: Generator<R>,
+    jumpers: u32,
+    merging: Merging,
+    below: impl Fn(Move) -> u64,
+) -> u64 {
+    let (position, mut captures) = (generator.0, MoveList::new());
+    match merging {
+        Merging::SameResult => generator.collect::<true>(jumpers, &mut captures),
+        _ => generator.collect::<false>(jumpers, &mut captures),
     }
     let has_repeats = || (1..captures.len()).any(|index| captures[..index].contains(&captures[index]));
     match captures.is_full() || merging == Merging::SameOrder && has_repeats() {

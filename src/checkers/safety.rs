@@ -26,10 +26,12 @@ impl<const R: usize> Generator<'_, R> {
             return self.safe_steps_by_trial();
         }
         // A piece that steps straight at an attacker leaves it a square to land on.
-        Steps((0..4).fold(steps.0, |safe, direction| {
+        let mut safe = steps.0;
+        for direction in 0..4 {
             let into_danger = (exposed | attacked[direction ^ 2]).rotate_right(ROTATION[direction]);
-            safe & !(u128::from(guards | into_danger) << (32 * direction))
-        }))
+            safe &= !(u128::from(guards | into_danger) << (32 * direction));
+        }
+        Steps(safe)
     }
 
     /// The same by trying each step, where a piece is under threat already, or the rules set kings apart.

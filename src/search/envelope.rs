@@ -1,7 +1,7 @@
 //! Lazy evaluation: bounds on a slow network's score that follow from the piece count alone.
 
 use super::Score;
-use crate::checkers::Position;
+use crate::checkers::{Move, Position, Square};
 use crate::network::Genome;
 
 /// In men. Larger weights leave bounds too wide to be of use, and smaller ones cannot overflow a [`Score`].
@@ -48,5 +48,16 @@ impl Envelope {
     #[inline]
     pub fn material(&self, position: &Position) -> i32 {
         self.man * position.piece_lead() + self.crown * position.king_lead()
+    }
+
+    /// What the mover's lead grows by with `capture`, which leads to `next`. It is quicker than counting afresh.
+    #[inline(always)]
+    pub fn gain(&self, position: &Position, capture: Move, next: &Position) -> i32 {
+        let is_king = |position: &Position, square: Square| i32::from(position.kings() & square.mask() != 0);
+        let mut gain = self.crown * (is_king(next, capture.to()) - is_king(position, capture.from()));
+        for square in Square::each(capture.taken()) {
+            gain += self.man + self.crown * is_king(position, square);
+        }
+        gain
     }
 }

@@ -210,7 +210,9 @@ impl<E: Evaluator> Frugal<'_, E> {
         let (horizon, mut best) = (node.horizon.after(captures.len() == 1, true), -Score::INFINITE);
         for &capture in &captures {
             let next = position.after(capture);
-            let child = Node { horizon, ply: node.ply + 1, material: self.envelope.material(&next) };
+            let material = -node.material - self.envelope.gain(position, capture, &next);
+            debug_assert_eq!(material, self.envelope.material(&next));
+            let child = Node { horizon, ply: node.ply + 1, material };
             best = best.max(-self.search(&next, child, -beta, -alpha.max(best)));
             if best >= beta {
                 break;

@@ -14,12 +14,13 @@ impl<E: Evaluator> Tree<'_, E> {
     pub fn quiescence(
         &mut self,
         position: &Position,
+        jumpers: u32,
         node: Node,
         alpha: Score,
         beta: Score,
     ) -> Option<Score> {
         let (mut captures, mut best) = (MoveList::new(), -Score::INFINITE);
-        position.generate(&mut captures);
+        position.captures(jumpers, &mut captures);
         for &capture in &captures {
             let child = node.child(position, capture, true, self.trap_line);
             let score = -self.search(&position.after(capture), child, -beta, -alpha.max(best))?;

@@ -55,13 +55,14 @@ impl<E: Evaluator> Tree<'_, E> {
     pub fn search_captures(
         &mut self,
         position: &Position,
+        jumpers: u32,
         node: Node,
         tt_move: Option<u8>,
         alpha: Score,
         beta: Score,
     ) -> Option<(Score, u8)> {
         let mut captures = MoveList::new();
-        position.generate(&mut captures);
+        position.captures(jumpers, &mut captures);
         let (mut order, mut best) = (ArrayVec::<Candidate, 160>::new(), (-Score::INFINITE, 0));
         for (name, &capture) in (0..).zip(&captures) {
             let on_trap_line = node.on_trap_line && self.trap_line[node.ply()] == capture;

@@ -96,8 +96,8 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         self.prefetch(key, node.depth());
         self.count_node()?;
         self.pv[ply].clear();
-        let capturing = position.must_capture();
-        if !capturing && position.steps().is_empty() {
+        let jumpers = position.jumpers();
+        if jumpers == 0 && position.steps().is_empty() {
             return Some(Score::loss_at(ply));
         }
         self.path[self.root_index + ply] = key;
@@ -111,8 +111,8 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             }
         }
         if node.depth() <= 0 || ply >= DEEPEST_PLY {
-            return match capturing {
-                true => self.quiescence(position, node, alpha, beta),
+            return match jumpers != 0 {
+                true => self.quiescence(position, jumpers, node, alpha, beta),
                 false if node.depth() == 0 && ply < DEEPEST_PLY => {
                     self.leaf(position, key, node, alpha, beta)
                 }
@@ -123,7 +123,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         if alpha >= -Score::loss_at(ply + 1) {
             return Some(alpha);
         }
-        self.expand(position, key, capturing, node, alpha, beta)
+        self.expand(position, key, jumpers, node, alpha, beta)
     }
 
     /// Searches a node's moves, unless the transposition table, static pruning or ProbCut gives a cutoff.
@@ -132,7 +132,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         &mut self,
         position: &Position,
         key: u64,
-        capturing: bool,
+        jumpers: u32,
         node: Node,
         alpha: Score,
         beta: Score,
@@ -154,7 +154,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         }
 
         let prunable = null_window && !beta.is_proof();
-        let static_eval = (!capturing).then(|| self.evaluate(position, key));
+        let static_eval = (jumpers == 0).then(|| self.evaluate(position, key));
         if let Some(static_eval) = static_eval
             && prunable
             && depth <= STATIC_PRUNING_DEPTH
@@ -164,7 +164,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         }
         let search_moves = |tree: &mut Self, node, alpha, beta| match static_eval {
             Some(static_eval) => tree.search_steps(position, node, tt_move, static_eval, alpha, beta),
-            None => tree.search_captures(position, node, tt_move, alpha, beta),
+            None => tree.search_captures(position, jumpers, node, tt_move, alpha, beta),
         };
         if prunable
             && depth >= PROBCUT_DEPTH
