@@ -10,7 +10,7 @@ use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 use super::features::{FEATURE_OF_BIT, planes, pop_feature};
 use super::kernel::{Floats, Ints, Kernel, LANES, SHORT_ONE, Shorts, Simd, Work};
 use super::packed::{Bucket, CHAINS, Dense, Front, Packed, PairLayer};
-use super::patterns::{FIRST_ROWS, PATTERN_LANES, PATTERN_ONE, REGIONS, ROW_STEPS};
+use super::patterns::{FIRST_ROWS, PATTERN_LANES, PATTERN_ONE, PATTERN_ROWS, REGIONS, ROW_STEPS};
 use super::{FEATURES, Features, Patterns};
 use crate::checkers::Position;
 
@@ -145,8 +145,19 @@ impl Accumulator {
         if !PATTERNS {
             return cast_slice(&self.sums);
         }
-        let (table, width) = (patterns.vectors(), patterns.width() / PATTERN_LANES);
         let sums: &mut [Shorts] = cast_slice_mut(&mut scratch[..self.sums.len()]);
+        // With the usual widths as constants, finding a row takes a shift and no multiplication.
+        match patterns.vectors() {
+            table if table.len() == PATTERN_ROWS => self.add_patterns(simd, table, 1, sums),
+            table if table.len() == 2 * PATTERN_ROWS => self.add_patterns(simd, table, 2, sums),
+            table => self.add_patterns(simd, table, table.len() / PATTERN_ROWS, sums),
+        }
+        sums
+    }
+
+    /// Fills `sums` from a `table` whose rows are `width` vectors long.
+    #[inline(always)]
+    fn add_patterns<S: Simd>(&self, simd: S, table: &[Shorts], width: usize, sums: &mut [Shorts]) {
         for (at, (sum, &others)) in sums.iter_mut().zip(&self.sums).enumerate() {
             let mut total: Shorts = cast(others);
             if at < width {
@@ -159,7 +170,6 @@ impl Accumulator {
             }
             *sum = total;
         }
-        sums
     }
 }
 
