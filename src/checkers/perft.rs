@@ -44,9 +44,7 @@ fn leaves<const R: usize>(position: &Position, depth: u32, merging: Merging) -> 
         (0, _) if depth == 1 => generator.steps().count() as u64,
         (0, _) => {
             let mut total = 0;
-            generator
-                .steps()
-                .each(|step| total += leaves::<R>(&position.after_step(step), depth - 1, merging));
+            generator.steps().each(|step| total += below(position.move_of(step)));
             total
         }
         (jumpers, Merging::Nothing) if rules.precedence.is_empty() => {

@@ -10,7 +10,7 @@ use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 use super::features::{FEATURE_OF_BIT, planes, pop_feature};
 use super::kernel::{Floats, Ints, Kernel, LANES, SHORT_ONE, Shorts, Simd, Work};
 use super::packed::{Bucket, CHAINS, Dense, Front, Packed, PairLayer};
-use super::patterns::{FIRST_ROWS, PATTERN_LANES, PATTERN_ONE, PATTERN_ROWS, REGIONS, ROW_STEPS};
+use super::patterns::{FIRST_ROWS, PATTERN_LANES, PATTERN_ONE, REGIONS, ROW_STEPS};
 use super::{FEATURES, Features, Patterns};
 use crate::checkers::Position;
 
@@ -147,10 +147,10 @@ impl Accumulator {
         }
         let sums: &mut [Shorts] = cast_slice_mut(&mut scratch[..self.sums.len()]);
         // With the usual widths as constants, finding a row takes a shift and no multiplication.
-        match patterns.vectors() {
-            table if table.len() == PATTERN_ROWS => self.add_patterns(simd, table, 1, sums),
-            table if table.len() == 2 * PATTERN_ROWS => self.add_patterns(simd, table, 2, sums),
-            table => self.add_patterns(simd, table, table.len() / PATTERN_ROWS, sums),
+        match patterns.width() / PATTERN_LANES {
+            1 => self.add_patterns(simd, patterns.vectors(), 1, sums),
+            2 => self.add_patterns(simd, patterns.vectors(), 2, sums),
+            width => self.add_patterns(simd, patterns.vectors(), width, sums),
         }
         sums
     }
