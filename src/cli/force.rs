@@ -1,5 +1,6 @@
 //! `--force`, and which of the files that a command is told to write it may replace without that.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -36,15 +37,16 @@ impl Force {
         })
     }
 
-    /// Writes a CSV table, which may replace an earlier one of its kind that is still as we wrote it.
+    /// Writes a CSV table, which may replace an earlier one whose lines are all in the new one.
     pub fn save_table(self, path: &Path, table: &[u8]) -> Result<()> {
         self.save(path, table, |old| {
-            if first_columns(old) != first_columns(table) {
+            let lines: HashSet<&[u8]> = lines_of(table).collect();
+            if lines_of(old).next() != lines_of(table).next() {
                 Err("it is a file of another kind".to_owned())
-            } else if rewritten(old).is_ok_and(|again| again == old) && is_as_wide(old, table) {
+            } else if lines_of(old).all(|line| lines.contains(line)) {
                 Ok(())
             } else {
-                Err("it has other columns, or another program has changed it".to_owned())
+                Err("it has rows that the new table lacks".to_owned())
             }
         })
     }
@@ -66,24 +68,6 @@ pub(crate) fn sealed(drawing: &str) -> String {
     format!("{drawing}{SEAL}{:08x} -->\n", crc32fast::hash(drawing.as_bytes()))
 }
 
-fn header(table: &[u8]) -> csv::ByteRecord {
-    csv::Reader::from_reader(table).byte_headers().cloned().unwrap_or_default()
-}
-
-/// Two names tell our kinds of table apart.
-fn first_columns(table: &[u8]) -> Vec<Vec<u8>> {
-    header(table).iter().take(2).map(<[u8]>::to_vec).collect()
-}
-
-fn is_as_wide(old: &[u8], new: &[u8]) -> bool {
-    header(old).len() == header(new).len()
-}
-
-/// The table as we would write it. A spreadsheet quotes, pads and ends lines in its own ways.
-fn rewritten(table: &[u8]) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for record in csv::ReaderBuilder::new().has_headers(false).from_reader(table).byte_records() {
-        writer.write_byte_record(&record?)?;
-    }
-    Ok(writer.into_inner()?)
+fn lines_of(table: &[u8]) -> impl Iterator<Item = &[u8]> {
+    table.split_inclusive(|&byte| byte == b'\n')
 }

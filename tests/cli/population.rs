@@ -157,7 +157,7 @@ fn inspect_shows_what_a_strategy_of_ones_own_recorded() {
     let table = sandbox.read("members.csv");
     holds(&table, "\n4,2,1,'=child\\u{1b},0.1,3,1 2,false,");
     assert_eq!(table.lines().count(), 11);
-    sandbox.run("inspect run@1 --csv members.csv");
+    sandbox.refuses("inspect run@1 --csv members.csv", "it has rows that the new table lacks");
     sandbox.refuses("inspect run --csv run/history.csv", "a file of another kind");
 
     let json = sandbox.json("inspect run@3:2");
