@@ -24,8 +24,8 @@ compare() {
 } >/dev/null
 
 compare memetic --set hidden=72,8 --set games=96 --set games_growth=0 --set batch=64
-compare es --set hidden=24 --set rounds=3 --set games=4
-compare coevolution --set rounds=2 --set population=8
+compare es --set hidden=24 --set rounds=3 --set population=8
+compare coevolution --set rounds=2 --set population=8 --set population_growth=4
 compare fogel1999 --set population=6 --set opponents=2 --set depth=2
 compare blondie24 --set population=6 --set opponents=1 --set depth=2 --set islands=2 --set island_interval=2 \
     --set island_games=8

@@ -6,8 +6,8 @@ use crate::arena::{balanced_openings, random_opening};
 use crate::checkers::{Counting, Position, Rules, perft};
 use crate::executor::Executor;
 use crate::game::{Player, Referee};
-use crate::network::Network;
 use crate::network::kernel::Kernel;
+use crate::network::{MutantPass, Mutation, Network, Parent};
 use crate::players::shipped;
 use crate::run::{Checkpoint, Config, Overrides};
 use crate::search::{Limit, NetworkEvaluator, Searcher};
@@ -36,7 +36,7 @@ pub fn all() -> Vec<Workload> {
         );
     }
 
-    let starts = ["fogel1999", "blondie24", "memetic"].map(|preset| (preset, start(preset)));
+    let starts = ["fogel1999", "blondie24", "memetic"].map(|preset| (preset, start(preset, &[])));
     for (preset, start) in &starts {
         let (network, boards) = (start.leader(), sibling_boards());
         add(
@@ -54,9 +54,18 @@ pub fn all() -> Vec<Workload> {
         let network = start.leader();
         add(format!("search/{preset}"), "leaves", Box::new(move || depth_4_games(&network)));
     }
+    let evolving = start("coevolution", &["rounds=1"]);
+    for kernel in Kernel::available() {
+        let (parent, boards) = (Parent::new(evolving.leader()), sibling_boards());
+        let score_both = move || {
+            let mut pass = MutantPass::new(&parent, Mutation { key: 1, size: 0.01 }, kernel);
+            score_all(&boards, |position| pass.scores(position).iter().sum())
+        };
+        add(format!("mutants/coevolution/{}", kernel.name()), "boards", Box::new(score_both));
+    }
     let champion = shipped("champion").expect("it is shipped");
     add("engine/champion".into(), "nodes", Box::new(move || depth_16_searches(&champion)));
-    for (preset, start) in starts {
+    for (preset, start) in starts.into_iter().chain([("coevolution", evolving)]) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("one thread can be started");
         add(
             format!("generation/{preset}"),
@@ -69,10 +78,11 @@ pub fn all() -> Vec<Workload> {
     workloads
 }
 
-fn start(preset: &str) -> Checkpoint {
+fn start(preset: &str, settings: &[&str]) -> Checkpoint {
+    let mut settings = ["rating_share=0", "seed=1"].iter().chain(settings).copied();
     let overrides =
-        Overrides::from_source(preset).and_then(|overrides| overrides.with("rating_share=0")?.with("seed=1"));
-    Checkpoint::initialize(overrides.and_then(Config::new).expect("presets are sound"), None)
+        Overrides::from_source(preset).and_then(|preset| settings.try_fold(preset, Overrides::with));
+    Checkpoint::initialize(overrides.and_then(Config::new).expect("presets are sound"), &[])
         .expect("presets start")
 }
 

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::arena::{Match, built_in_book, read_openings};
-use crate::checkers::{Checkers, Rules};
+use crate::arena::Match;
+use crate::checkers::Rules;
 use crate::cli::force::Force;
 use crate::cli::options::{
-    HubArgs, RulesArg, SearchLimit, Threads, named_player, warn_if_cut_short, warn_of_unused_traps,
+    HubArgs, RulesArg, SearchLimit, Threads, named_player, read_book, warn_if_cut_short, warn_of_unused_traps,
 };
 use crate::cli::terminal::output::{self, shown};
 use crate::cli::terminal::progress::Progress;
@@ -96,7 +96,7 @@ impl EventArgs {
         let known_rules = self.known_rules(&players);
         let (rules, openings) = match &self.openings {
             Some(path) => {
-                let openings = self.read_book(path, known_rules)?;
+                let openings = read_book(path, known_rules, self.opening_plies)?;
                 (openings[0].rules(), Openings::Book { openings, shuffled: self.shuffle })
             }
             None => (known_rules.unwrap_or_default(), Openings::Random),
@@ -122,18 +122,6 @@ impl EventArgs {
             Err(error) => return Err(error.into()),
         }
         Ok(())
-    }
-
-    /// The openings of a built-in book or a file, of which there is at least one.
-    fn read_book(&self, path: &Path, rules: Option<Rules>) -> Result<Vec<Checkers>> {
-        if let Some(book) = path.to_str().filter(|_| !path.is_file()).and_then(built_in_book) {
-            book[0].rules().must_be(rules.unwrap_or_default(), format!("the book {}", path.display()))?;
-            let plies = self.opening_plies.unwrap_or(usize::MAX);
-            return Ok(book.iter().map(|game| game.up_to(plies.min(game.moves().len()))).collect());
-        }
-        let warn = &mut |warning| output::warn(format!("{}: {warning}", path.display()));
-        read_openings(path, rules, self.opening_plies, warn)
-            .with_context(|| format!("cannot read openings from {}", path.display()))
     }
 }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
-use crate::checkers::{Position, Rules};
+use crate::arena::{built_in_book, read_openings};
+use crate::checkers::{Checkers, Position, Rules};
 use crate::cli::terminal::output;
 use crate::network::Network;
 use crate::notation::parse_fen;
@@ -76,6 +77,18 @@ pub(crate) fn starting_network(spec: &str, rules: Option<Rules>) -> Result<Netwo
         ));
     }
     Ok(named.open(own, &mut output::warn)?.network()?.clone())
+}
+
+/// The openings of a built-in book or a file, cut to `plies`. There is at least one.
+pub(crate) fn read_book(path: &Path, rules: Option<Rules>, plies: Option<usize>) -> Result<Vec<Checkers>> {
+    if let Some(book) = path.to_str().filter(|_| !path.is_file()).and_then(built_in_book) {
+        book[0].rules().must_be(rules.unwrap_or_default(), format!("the book {}", path.display()))?;
+        let plies = plies.unwrap_or(usize::MAX);
+        return Ok(book.iter().map(|game| game.up_to(plies.min(game.moves().len()))).collect());
+    }
+    let warn = &mut |warning| output::warn(format!("{}: {warning}", path.display()));
+    read_openings(path, rules, plies, warn)
+        .with_context(|| format!("cannot read openings from {}", path.display()))
 }
 
 /// `host:port` as it is. A bare port, or `:port`, is on loopback.

@@ -2,18 +2,19 @@
 
 use parking_lot::Mutex;
 use rand::Rng;
+use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use super::Cancelled;
 use super::parentage::Recorded;
 use super::statistics::standard_deviation;
 use crate::arena::{MatchRunner, Tally};
-use crate::checkers::Rules;
+use crate::checkers::{Checkers, Position, Rules};
 use crate::executor::Executor;
 use crate::network::{Architecture, Genome, Kind, Network};
 use crate::search::{Limit, SearchStats};
 use crate::support::Stop;
-use crate::support::seed::{Purpose, Seed};
+use crate::support::seed::{Purpose, Seed, Stream};
 
 /// How the papers start a network: the range of its weights, and a king's input.
 const PAPERS_START: (f32, f32) = (0.2, 2.0);
@@ -36,8 +37,10 @@ pub struct Generation<'a> {
     pub(crate) seed: Seed,
     pub(crate) executor: &'a Executor,
     pub(crate) architecture: &'a Architecture,
-    /// The network that generation 0 starts from, if the run was given one.
-    pub(crate) start: Option<&'a Genome>,
+    /// The networks that generation 0 starts from, if the run was given any.
+    pub(crate) founders: &'a [Genome],
+    /// The positions that training games start from, if the run was given any.
+    pub(crate) openings: &'a [Position],
     stats: Mutex<GenerationStats>,
     recorded: Mutex<Recorded>,
 }
@@ -54,14 +57,29 @@ impl<'a> Generation<'a> {
             seed,
             executor,
             architecture,
-            start: None,
+            founders: &[],
+            openings: &[],
             stats: Mutex::default(),
             recorded: Mutex::default(),
         }
     }
 
-    pub(crate) fn starting_from(self, start: Option<&'a Genome>) -> Self {
-        Generation { start, ..self }
+    pub(crate) fn with_founders(self, founders: &'a [Genome]) -> Self {
+        Generation { founders, ..self }
+    }
+
+    pub(crate) fn with_openings(self, openings: &'a [Position]) -> Self {
+        Generation { openings, ..self }
+    }
+
+    /// The founders take turns.
+    pub(super) fn founder(&self, index: usize) -> Option<&'a Genome> {
+        self.founders.get(index.checked_rem(self.founders.len())?)
+    }
+
+    /// A game from one of the positions that the run was given, if there are any.
+    pub(super) fn given_opening(&self, stream: &mut Stream) -> Option<Checkers> {
+        self.openings.choose(stream).copied().map(Checkers::new)
     }
 
     /// Its number. The starting population is generation 0.
@@ -81,14 +99,14 @@ impl<'a> Generation<'a> {
 
     /// An untrained network of the run's shape, a different one for each `index`.
     ///
-    /// In generation 0 of a run that starts from a given network, it is always that network.
+    /// In generation 0 of a run that starts from given networks, it is one of those, each in its turn.
     pub fn new_network(&self, index: usize) -> Network {
         Network::new(self.new_genome(index, PAPERS_START))
     }
 
     pub(crate) fn new_genome(&self, index: usize, (range, king): (f32, f32)) -> Genome {
         let stream = &mut self.seed.stream(Purpose::Initialize, index);
-        self.start.cloned().unwrap_or_else(|| match self.architecture.kind {
+        self.founder(index).cloned().unwrap_or_else(|| match self.architecture.kind {
             Kind::PieceSquare | Kind::NTuple => Genome::untrained(self.architecture, stream),
             _ => Genome::uniform(self.architecture, range, king, stream),
         })
@@ -160,6 +178,11 @@ impl<'a> Generation<'a> {
         stats.draws += draws;
         stats.search.nodes += nodes;
         stats.search.leaves += boards;
+    }
+
+    /// Keeps some of the generation's games, each from [`Generation::sample`].
+    pub(super) fn record_samples(&self, games: impl IntoIterator<Item = String>) {
+        self.recorded.lock().samples.extend(games);
     }
 
     /// All that has been recorded. The candidates give the spread of scores, unless the strategy has given it.

@@ -29,7 +29,17 @@ struct Island {
     population: Population,
     records: Vec<MemberRecord>,
     candidates: Vec<f32>,
+    samples: Vec<String>,
     stats: GenerationStats,
+}
+
+/// All islands after a generation, the leading one first.
+pub(crate) struct Advanced {
+    pub populations: Vec<Population>,
+    pub parentage: Parentage,
+    /// Some games of the leading island, as PDN.
+    pub samples: Vec<String>,
+    pub stats: GenerationStats,
 }
 
 impl Islands {
@@ -43,26 +53,37 @@ impl Islands {
         Unused::when(self.count == 1, &["island_interval", "island_games"], "islands")
     }
 
-    /// All islands start from the same networks, since averaging weights works only among relatives.
+    /// All islands start alike, unless there are several founders and the strategy `averages` its members. That
+    /// works only among relatives, so each island then has one founder.
     pub fn initialize(
         &self,
         strategy: &dyn Strategy,
-        generation: &Generation,
+        averages: bool,
+        generation: Generation,
     ) -> Result<Vec<Population>, StrategyError> {
-        Ok(vec![strategy.initialize(generation)?; self.count])
+        let Generation { number, seed, executor, architecture, founders, .. } = generation;
+        if !averages || founders.len() < 2 {
+            return Ok(vec![strategy.initialize(&generation)?; self.count]);
+        }
+        let island = |founder| {
+            strategy.initialize(&Generation::new(number, seed, executor, architecture).with_founders(founder))
+        };
+        founders.chunks(1).cycle().take(self.count).map(island).collect()
     }
 
     /// Advances every population. The first is the one whose leader won the last round robin, played at `depth`.
     pub fn advance(
         &self,
         strategy: &dyn Strategy,
+        averages: bool,
         populations: &[Population],
         generation: &Generation,
         depth: u32,
-    ) -> Result<(Vec<Population>, Parentage, GenerationStats), StrategyError> {
-        let Generation { number, seed, executor, architecture, .. } = *generation;
+    ) -> Result<Advanced, StrategyError> {
+        let Generation { number, seed, executor, architecture, openings, .. } = *generation;
         let advanced = executor.in_parallel(self.count, |island, executor| {
-            let own = Generation::new(number, seed.part(island as u64), executor, architecture);
+            let own = Generation::new(number, seed.part(island as u64), executor, architecture)
+                .with_openings(openings);
             // A fork may have changed the number of islands.
             Island::after(populations, island % populations.len(), strategy, own)
         });
@@ -71,13 +92,14 @@ impl Islands {
         if self.count > 1 && number.is_multiple_of(self.interval) {
             let seed = seed.part(u64::MAX).part(Purpose::Migrate as u64);
             let (scores, search) = self.round_robin(&islands, depth, seed, executor)?;
-            islands = migrate(islands, scores);
+            islands = migrate(islands, scores, averages);
             stats.search += search;
         }
         let candidates = islands.iter().flat_map(|island| &island.candidates).copied().collect();
+        let samples = std::mem::take(&mut islands[0].samples);
         let (populations, records) =
             islands.into_iter().map(|island| (island.population, island.records)).unzip();
-        Ok((populations, Parentage { islands: records, candidates }, stats))
+        Ok(Advanced { populations, parentage: Parentage { islands: records, candidates }, samples, stats })
     }
 
     /// The score of each island's leader against all the others.
@@ -118,21 +140,29 @@ impl Island {
         let (recorded, stats) = generation.finish();
         let first_number = 1 + populations[..source].iter().map(|one| one.members.len()).sum::<usize>();
         let records = recorded.complete(&populations[source], first_number, &population)?;
-        Ok(Island { population, records, candidates: recorded.candidates, stats })
+        Ok(Island { population, records, candidates: recorded.candidates, samples: recorded.samples, stats })
     }
 }
 
 /// Ranks the islands by score. Each of the lower half takes in a leader from the upper, in place of its last member.
-fn migrate(islands: Vec<Island>, scores: Vec<f64>) -> Vec<Island> {
+///
+/// A strategy that `averages` its members could not mix a stranger with them, so there the whole population moves.
+fn migrate(islands: Vec<Island>, scores: Vec<f64>, averages: bool) -> Vec<Island> {
     let mut ranked: Vec<(f64, Island)> = scores.into_iter().zip(islands).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut islands: Vec<Island> = ranked.into_iter().map(|(_, island)| island).collect();
     let half = islands.len() / 2;
     let (upper, lower) = islands.split_at_mut(half);
     for (winner, host) in upper.iter().zip(lower.iter_mut().rev()) {
-        let last = host.records.len() - 1;
-        host.population.members[last] = winner.population.members[0].clone();
-        host.records[last] = MemberRecord { role: Some("migrant".into()), ..winner.records[0].clone() };
+        let migrant = |record: &MemberRecord| MemberRecord { role: Some("migrant".into()), ..record.clone() };
+        if averages {
+            host.population = winner.population.clone();
+            host.records = winner.records.iter().map(migrant).collect();
+        } else {
+            let last = host.records.len() - 1;
+            host.population.members[last] = winner.population.members[0].clone();
+            host.records[last] = migrant(&winner.records[0]);
+        }
     }
     islands
 }
@@ -167,12 +197,13 @@ mod tests {
                 .map(|parent| MemberRecord { parents: vec![parent], ..Default::default() })
                 .into(),
             candidates: Vec::new(),
+            samples: Vec::new(),
             stats: GenerationStats::default(),
         };
         let islands = vec![island([&generous, &generous], [1, 2]), island([&sound, &generous], [3, 4])];
         let settings = Islands { count: 2, interval: 1, games: 10 };
         let (scores, _) = settings.round_robin(&islands, 2, Seed(1), &Executor::default()).unwrap();
-        let islands = migrate(islands, scores);
+        let islands = migrate(islands, scores, false);
         let records = islands.iter().flat_map(|island| &island.records);
         assert_eq!(records.map(|record| record.parents[0]).collect::<Vec<_>>(), [3, 4, 1, 3]);
         assert_eq!(islands[0].population, of([&sound, &generous]));

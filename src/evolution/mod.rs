@@ -3,26 +3,24 @@
 //! Implement [`Strategy`] to train networks your own way. A run then saves, resumes and
 //! rates them, and every command and the web page can read the run. `examples/own_strategy.rs` is a whole one.
 
-mod average;
 mod classic;
 mod coevolution;
-mod es;
 mod generation;
 mod islands;
-mod linear;
 mod memetic;
 mod parentage;
 mod population;
+mod samples;
 mod selection;
 mod settings;
 mod statistics;
+mod tuning;
 
 pub(crate) use classic::Classic;
 pub(crate) use coevolution::Coevolution;
-pub(crate) use es::Es;
 pub use generation::Generation;
 pub(crate) use generation::GenerationStats;
-pub(crate) use islands::Islands;
+pub(crate) use islands::{Advanced, Islands};
 pub(crate) use memetic::Memetic;
 pub use parentage::MemberRecord;
 pub(crate) use parentage::{Parentage, distinct};
@@ -90,6 +88,16 @@ pub(crate) trait BuiltIn: Strategy {
     /// Whether networks may have grown past the config's shape.
     fn grows_by_itself(&self) -> bool {
         false
+    }
+
+    /// Whether it mixes its members' weights, which works only among relatives. Each founder then needs an island.
+    fn averages_its_members(&self) -> bool {
+        false
+    }
+
+    /// How many founders one island has room for.
+    fn most_founders(&self) -> usize {
+        1
     }
 
     /// The key that makes a generation need most memory beside its networks, and about how many bytes it needs.

@@ -34,6 +34,7 @@ pub struct MemberRecord {
 pub(super) struct Recorded {
     pub members: BTreeMap<usize, MemberRecord>,
     pub candidates: Vec<f32>,
+    pub samples: Vec<String>,
 }
 
 /// Where each member of a generation came from, and what selection saw.

@@ -119,6 +119,17 @@ impl Executor {
         results.into_iter().map(|(result, _)| result).collect()
     }
 
+    /// [`Executor::map_locally`] with a job for each of `parts`, which may borrow mutably.
+    #[cfg(feature = "train")]
+    pub fn map_each<P: Send, T: Send>(
+        &self,
+        parts: impl Iterator<Item = P>,
+        job: impl Fn(P) -> T + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        let parts: Vec<_> = parts.map(|part| parking_lot::Mutex::new(Some(part))).collect();
+        self.map_locally(parts.len(), |index| job(parts[index].lock().take().expect("a job runs once")))
+    }
+
     /// Runs `count` jobs. Only rank 0 calls `combine`, and every rank gets what it returns.
     ///
     /// A job may run twice, or not on this rank, so it must do nothing but return its result.

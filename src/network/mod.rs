@@ -38,14 +38,15 @@ pub(crate) use genome::Genome;
 pub use genome::{LARGEST_WEIGHT, WeightsError};
 pub(crate) use inference::ForwardPass;
 #[cfg(feature = "train")]
-pub(crate) use inference::{MutantPass, Mutation};
+pub(crate) use inference::{MutantPass, Mutation, Parent};
 #[cfg(feature = "train")]
-pub(crate) use learning::{Example, Learner, PatternLearner, Rates, expected_result};
+pub(crate) use learning::{Example, Learner, PatternLearner, Rates, expected_result, nearest};
 #[cfg(feature = "train")]
 pub(crate) use origin::run_id;
 #[cfg(feature = "train")]
 pub(crate) use shape::{
-    Architecture, FEATURES, Features, Kind, Layout, PATTERN_LANES, PATTERN_ROWS, Patterns,
+    Architecture, FEATURES, Features, Kind, PATTERN_LANES, PATTERN_ONE, PATTERN_ROWS, PATTERNS_PER_REGION,
+    Patterns, REGIONS, twin_pattern,
 };
 #[cfg(test)]
 pub(crate) use shape::{PieceDifference, TupleSet};

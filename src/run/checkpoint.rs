@@ -1,15 +1,21 @@
 //! All of a run's state after one generation, and the pure functions that make the next state.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::rating::{Contender, HallOfFame, Matches, Rating};
 use super::{Config, RunError};
 use crate::arena::Elo;
-use crate::evolution::{Cancelled, Generation, GenerationStats, Member, Parentage, Population, Strategy};
+use crate::checkers::Position;
+use crate::evolution::{
+    Advanced, Cancelled, Generation, GenerationStats, Member, Parentage, Population, Strategy,
+};
 use crate::executor::Executor;
 #[cfg(feature = "cli")]
 use crate::network::Architecture;
 use crate::network::{self, Genome, Network};
+use crate::notation::{PdnGame, PdnReader};
 use crate::search::SearchStats;
 use crate::support::seed::{Purpose, Seed};
 
@@ -73,6 +79,10 @@ pub struct Checkpoint {
     /// One for each island, the leading one first.
     pub(super) populations: Vec<Population>,
     pub(super) hall: HallOfFame,
+    /// The positions that training games start from, if the run was given any.
+    pub(super) openings: Arc<[Position]>,
+    /// Some of the generation's training games, as PDN.
+    pub(super) samples: Vec<String>,
     /// What to tell whoever goes on from here. It is not saved.
     pub(super) notice: Option<String>,
 }
@@ -106,6 +116,18 @@ impl Checkpoint {
     /// The networks of all its islands, the leader first. `DIR@GEN:1` is the first of them.
     pub fn members(&self) -> impl Iterator<Item = Network> {
         self.genomes().map(|genome| self.network(genome, self.generation()))
+    }
+
+    /// A few of the games that trained this generation, each with who played it.
+    ///
+    /// Generation 0 has none, and nor has one that your own strategy or an earlier release made.
+    pub fn training_games(&self) -> impl Iterator<Item = PdnGame> {
+        self.samples.iter().filter_map(|text| PdnReader::new(text.as_bytes()).next()?.ok())
+    }
+
+    /// The positions that the run's training games start from. It is empty if the strategy makes its own.
+    pub fn openings(&self) -> &[Position] {
+        &self.openings
     }
 
     /// The best of the networks that the run began with, its earlier champions and this generation's leader.
@@ -196,22 +218,40 @@ impl Checkpoint {
 
 /// Training.
 impl Checkpoint {
-    /// Generation 0, from untrained networks or from copies of `founder`.
-    pub(crate) fn initialize(config: Config, founder: Option<&Genome>) -> Result<Checkpoint, RunError> {
+    /// Generation 0, from untrained networks or from copies of `founders`.
+    pub(crate) fn initialize(config: Config, founders: &[Genome]) -> Result<Checkpoint, RunError> {
         let executor = Executor::default();
         let generation = Generation::new(0, Seed(config.seed()).part(0), &executor, config.architecture());
-        let populations =
-            config.settings.islands.initialize(strategy_of(&config)?, &generation.starting_from(founder));
+        let populations = config.settings.islands.initialize(
+            strategy_of(&config)?,
+            config.averages_its_members(),
+            generation.with_founders(founders),
+        );
         let populations = populations.map_err(RunError::Strategy)?;
 
         let mut hall = HallOfFame::new(config.rules(), config.rating_settings());
-        if founder.is_some() || config.rating_settings().rating_share > 0.0 {
-            let genome = founder.unwrap_or(&populations[0].members[0].genome).clone();
-            hall.enter(Contender { generation: 0, genome, is_founder: founder.is_some() });
+        for founder in founders {
+            hall.enter(Contender { generation: 0, genome: founder.clone(), is_founder: true });
         }
-        let origin: Vec<u8> = founder.iter().flat_map(|founder| founder.checksum().to_le_bytes()).collect();
+        if founders.is_empty() && config.rating_settings().rating_share > 0.0 {
+            let genome = populations[0].members[0].genome.clone();
+            hall.enter(Contender { generation: 0, genome, is_founder: false });
+        }
+        let origin: Vec<u8> = founders.iter().flat_map(|founder| founder.checksum().to_le_bytes()).collect();
         let run_id = network::run_id(&config.to_toml(), &origin);
-        Checkpoint { config, run_id, figures: Figures::default(), populations, hall, notice: None }.checked()
+        Checkpoint::of(config, run_id, Figures::default(), populations, hall).checked()
+    }
+
+    /// One with no openings and no sample of games.
+    pub(super) fn of(
+        config: Config,
+        run_id: u32,
+        figures: Figures,
+        populations: Vec<Population>,
+        hall: HallOfFame,
+    ) -> Checkpoint {
+        let (openings, samples) = (Arc::default(), Vec::new());
+        Checkpoint { config, run_id, figures, populations, hall, openings, samples, notice: None }
     }
 
     pub(crate) fn advance(&self, executor: &Executor) -> Result<Checkpoint, RunError> {
@@ -226,24 +266,17 @@ impl Checkpoint {
             Generation::new(number, Seed(config.seed()).part(number), executor, config.architecture());
         let advanced = config.settings.islands.advance(
             strategy_of(config)?,
+            config.averages_its_members(),
             &self.populations,
-            &generation,
+            &generation.with_openings(&self.openings),
             config.rating_depth(),
         );
         Cancelled::check(&executor.stop)?;
-        let (populations, parentage, stats) = advanced.map_err(RunError::Strategy)?;
+        let Advanced { populations, parentage, samples, stats } = advanced.map_err(RunError::Strategy)?;
 
         let figures = self.figures.after(stats, &populations[0].members[0].genome);
-        let hall = self.hall.clone();
-        let next = Checkpoint {
-            config: config.clone(),
-            run_id: self.run_id,
-            figures,
-            populations,
-            hall,
-            notice: None,
-        };
-        let mut next = next.checked()?;
+        let next = Checkpoint::of(config.clone(), self.run_id, figures, populations, self.hall.clone());
+        let mut next = Checkpoint { openings: Arc::clone(&self.openings), samples, ..next }.checked()?;
         if next.is_due_for_rating() {
             let mut matches = next.matches(LEADER_PART, executor);
             next.rate_leader(usize::MAX, &mut matches)?;
@@ -324,11 +357,10 @@ impl Checkpoint {
     fn rate_founders(&mut self, executor: &Executor) -> Result<(), Cancelled> {
         let mut matches = self.matches(FOUNDERS_PART, executor);
         let size = self.config.rating_settings().hall_of_fame;
-        for (generation, rating) in self.hall.rate_waiting(size, &mut matches)? {
-            if generation == self.generation() {
-                self.figures.rating = Some(rating);
-            }
-        }
+        let rated = self.hall.rate_waiting(size, &mut matches)?;
+        // Of several founders, the first is the leader.
+        let leaders = rated.into_iter().find(|&(generation, _)| generation == self.generation());
+        self.figures.rating = leaders.map(|(_, rating)| rating).or(self.figures.rating);
         Ok(())
     }
 

@@ -33,6 +33,7 @@ mod goal;
 mod handle;
 mod legacy;
 mod memory;
+mod openings;
 mod rating;
 mod records;
 mod start;

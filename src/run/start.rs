@@ -8,7 +8,10 @@ use serde::de::DeserializeOwned;
 use super::checkpoint::strategy_of;
 use super::folder::{FirstContents, Lineage};
 use super::rating::{Contender, HallOfFame};
-use super::{Address, Checkpoint, Config, ConfigError, Goal, Overrides, PopulationRecord, Row, RunError};
+use super::{
+    Address, Checkpoint, Config, ConfigError, Goal, Overrides, PopulationRecord, Row, RunError, openings,
+};
+use crate::checkers::Position;
 use crate::evolution::{Generation, Strategy};
 use crate::executor::Executor;
 use crate::network::{self, Genome, Network};
@@ -24,7 +27,7 @@ pub struct Start {
 impl Start {
     /// Generation 0, from untrained networks.
     pub fn new(config: Config) -> Result<Start, RunError> {
-        Checkpoint::initialize(config, None).map(Start::at)
+        Checkpoint::initialize(config, &[]).map(Start::at)
     }
 
     /// Generation 0, from copies of `network`. [`Overrides::with_shape_of`] gives a config its shape.
@@ -32,11 +35,30 @@ impl Start {
     /// If the config has wider layers or more buckets, the network grows to fit, and starts out playing as before.
     /// If it has other rules, the network goes on to learn those.
     pub fn from_network(config: Config, network: &Network) -> Result<Start, RunError> {
-        let network = network.with_rules(config.rules());
-        config.check_growth_from(network.genome().architecture()).map_err(ConfigError::from)?;
-        let grown =
-            new_units(&config, network.genome(), 0).map(|untrained| network.genome().grown(&untrained));
-        Checkpoint::initialize(config, Some(grown.as_ref().unwrap_or(network.genome()))).map(Start::at)
+        Start::from_networks(config, std::slice::from_ref(network))
+    }
+
+    /// [`Start::from_network`] with several founders of one shape. [`Overrides::with_founders`] fits a config to them.
+    pub fn from_networks(config: Config, networks: &[Network]) -> Result<Start, RunError> {
+        let mut founders: Vec<Genome> =
+            networks.iter().map(|one| one.genome().with_rules(config.rules())).collect();
+        config.check_founders(&founders)?;
+        for founder in &mut founders {
+            if let Some(untrained) = new_units(&config, founder, 0) {
+                *founder = founder.grown(&untrained);
+            }
+        }
+        Checkpoint::initialize(config, &founders).map(Start::at)
+    }
+
+    /// Starts each training game from one of `positions`, in place of the strategy's random openings.
+    pub fn with_openings(mut self, positions: &[Position]) -> Result<Start, RunError> {
+        let checkpoint = &mut self.contents.checkpoint;
+        openings::check(positions, &checkpoint.config).map_err(ConfigError::Openings)?;
+        checkpoint.openings = positions.into();
+        let origin = [&checkpoint.run_id.to_le_bytes(), openings::to_text(positions).as_bytes()].concat();
+        checkpoint.run_id = network::run_id(&checkpoint.config.to_toml(), &origin);
+        Ok(self)
     }
 
     /// A fork of the run at `source`, which is `DIR` or `DIR@GENERATION`, with `overrides` on its config.

@@ -34,7 +34,8 @@ fn exports_are_chosen_by_extension_and_are_reproducible() {
         sandbox.run(&format!("export a.crown -o b.{extension}"));
         assert!(sandbox.bytes(&format!("a.{extension}")) == sandbox.bytes(&format!("b.{extension}")));
     }
-    sandbox.refuses("export champion -o a.pt", "must end in .crown, .safetensors, .onnx, .html or .mjs");
+    sandbox
+        .refuses("export champion -o a.pt", "must end in .crown, .safetensors, .onnx, .html, .mjs or .pdn");
     sandbox.refuses("export champion -o nowhere/a.crown", "cannot write nowhere/a.crown");
     for extension in ["HTML", "mjs"] {
         sandbox.run(&format!("export champion -o a.{extension}"));

@@ -17,7 +17,7 @@ fn impossible_settings_are_refused_before_anything_is_written() {
         ("--set depth=12 --set deeper_from=9", "past the limit of 12"),
         ("--set selection=fittest", "expected `best` or `random`"),
         ("--set opponents=3", "Start from it with --config fogel1999"),
-        ("--set strategy=magic", "memetic, coevolution, es or classic"),
+        ("--set strategy=magic", "memetic, coevolution or classic"),
         ("--set games=20000", "`games` has no effect with max_games = 16000"),
         ("--set nodes=40", "`nodes` has been removed"),
         ("--config blondie24 --from blondie24 --set king_value=1.5", "`king_value` comes with the network"),

@@ -1,4 +1,4 @@
-//! Going on from a trained network, and the strategies that evolve one parent without gradients.
+//! Going on from a trained network, and `coevolution`.
 
 use crate::sandbox::*;
 
@@ -43,10 +43,14 @@ fn an_exported_network_carries_what_its_run_had_reached() {
 #[test]
 fn a_run_from_a_shipped_network_starts_out_as_strong_unless_its_age_is_taken_away() {
     let sandbox = Sandbox::new();
-    for (founder, config) in [
+    for (number, (founder, config)) in (1..).zip([
         ("champion", "--set max_games=256 --set depth=1"),
-        ("evolved", "--config coevolution --set rounds=4 --set openings=2"),
-    ] {
+        ("champion", "--config coevolution --set rounds=8 --set population=128 --set max_depth=0"),
+        (
+            "evolved",
+            "--config coevolution --set rounds=8 --set population=128 --set max_depth=0 --set depth=2",
+        ),
+    ]) {
         let elo = |options: &str, run: &str| {
             sandbox.run(&format!(
                 "train {config} {QUICK} --from {founder} {options} --generations 1 --out {run}"
@@ -54,8 +58,8 @@ fn a_run_from_a_shipped_network_starts_out_as_strong_unless_its_age_is_taken_awa
             let result = sandbox.json(&format!("match {run}@1 {founder} --depth 2 --games 400 --seed 5"));
             result["elo"].as_f64().unwrap()
         };
-        let aged = elo("", &format!("{founder}-aged"));
-        let young = elo("--set age=0", &format!("{founder}-young"));
+        let aged = elo("", &format!("aged-{number}"));
+        let young = elo("--set age=0", &format!("young-{number}"));
         assert!(aged > -15.0 && young < -25.0, "{founder}: {aged} against {young}");
     }
 }
@@ -63,8 +67,8 @@ fn a_run_from_a_shipped_network_starts_out_as_strong_unless_its_age_is_taken_awa
 #[test]
 fn a_step_of_0_leaves_the_starting_network_as_it_is() {
     let sandbox = Sandbox::new();
-    let es = "--config es --set rounds=3 --set games=2";
-    let coevolution = "--config coevolution --set rounds=2 --set population=4 --set openings=1";
+    let es = "--config es --set rounds=3 --set population=2";
+    let coevolution = "--config coevolution --set rounds=2 --set population=4 --set age=0";
     for (run, config, start) in [("a", es, "champion"), ("b", es, "evolved"), ("c", coevolution, "evolved")] {
         sandbox
             .run(&format!("train {config} {QUICK} --from {start} --set step=0 --generations 2 --out {run}"));
@@ -73,24 +77,42 @@ fn a_step_of_0_leaves_the_starting_network_as_it_is() {
 }
 
 #[test]
-fn es_does_not_clamp_a_network_that_came_with_large_weights() {
+fn every_kind_of_network_learns_within_seconds_from_whole_games() {
     let sandbox = Sandbox::new();
-    let config = "--config es --set rounds=2 --set games=2 --set step=0.01";
-    sandbox.run(&format!("train {config} {QUICK} --from champion --generations 1 --out run"));
-    let (before, after) = (weights(&sandbox, "champion"), weights(&sandbox, "run@1"));
-    assert!(before.iter().any(|weight| weight.abs() > 2.0) && before != after);
-    assert!(before.iter().zip(after).all(|(before, after)| (before - after).abs() < 0.02));
+    let tuples = "--set architecture=n-tuple --set lead_buckets=true";
+    for (run, shape) in [("patterns", ""), ("tuples", tuples), ("links", "--set hidden=[]")] {
+        let config = format!("--config coevolution {shape} --set population=256 --set rounds=12");
+        sandbox.run(&format!("train {config} {QUICK} --generations 1 --out {run}"));
+        let result = sandbox.json(&format!("match {run}@1 material --depth 2 --games 400 --seed 5"));
+        assert!(result["elo_low"].as_f64().unwrap() > 50.0, "{shape}: {result}");
+    }
 }
 
 #[test]
-fn n_tuples_learn_within_seconds_from_whole_games_and_from_contests() {
+fn hidden_units_evolve_in_every_game() {
     let sandbox = Sandbox::new();
-    let es = "es --set architecture=n-tuple --set tuple_states=5 --set rounds=30";
-    for (run, config) in [("games", "coevolution --set openings=2 --set rounds=40"), ("contests", es)] {
-        sandbox.run(&format!("train --config {config} {QUICK} --generations 1 --out {run}"));
-        let result = sandbox.json(&format!("match {run}@1 material --depth 2 --games 400 --seed 5"));
-        assert!(result["elo_low"].as_f64().unwrap() > 50.0, "{config}: {result}");
+    for rules in ["russian", "brazilian", "pool", "italian", "spanish", "czech"] {
+        let config = format!("--config coevolution --rules {rules} --set population=256 --set rounds=6");
+        sandbox.run(&format!("train {config} {QUICK} --generations 1 --out {rules}"));
+        let result = sandbox.json(&format!("match {rules}@1 {rules}@0 --depth 2 --games 200 --seed 5"));
+        assert!(result["elo_low"].as_f64().unwrap() > 50.0, "{rules}: {result}");
     }
+}
+
+#[test]
+fn an_old_run_grows_and_plays_deeper_and_its_mutations_adapt() {
+    let sandbox = Sandbox::new();
+    // At eight games a generation, the second is the first past 32 million.
+    let settings = "--set population_growth=0 --set age=3999999 --set mutation_size=0.5 --set step=0";
+    sandbox.run(&format!("train {COEVOLUTION} {QUICK} {settings} --set max_hidden=64 --set max_depth=3 --generations 2 --out run"));
+    let status = sandbox.json("status run");
+    assert_eq!(status["network"], "128-64-1 in 2 buckets, with patterns 32 wide");
+    assert_eq!(status["genes"]["depth"], 3.0);
+    assert!(status["genes"]["mutation_size"].as_f64().unwrap() < 0.45, "{status}");
+    assert_eq!(sandbox.scores("run@2"), sandbox.scores("run@0"));
+
+    sandbox.run("resume run --set mutation_size=0.25 --set disagreement=0 --generations 3 --out fork");
+    assert_eq!(sandbox.json("status fork")["genes"]["mutation_size"], 0.25);
 }
 
 #[test]
@@ -102,10 +124,21 @@ fn coevolution_goes_on_in_a_fork_with_more_buckets() {
 }
 
 #[test]
+fn a_fork_with_more_units_goes_on_with_short_steps() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!(
+        "train {ES} {QUICK} --set population=32 --set population_growth=0 --generations 100 --out run"
+    ));
+    sandbox.run("resume run --set hidden=16 --generations 101 --out fork");
+    let step = |source: &str| sandbox.json(&format!("status {source}"))["step_size"].as_f64().unwrap();
+    assert!(step("fork") < step("run@1") / 4.0, "{} after {}", step("fork"), step("run@1"));
+}
+
+#[test]
 fn coevolution_refuses_what_it_cannot_train() {
     let sandbox = Sandbox::new();
     for (change, cause) in [
-        ("--from champion", "is coevolution, which needs architecture = \"n-tuple\""),
+        ("--set hidden=32,8", "with one layer in `hidden` or none"),
         ("--set root_view=true", "`root_view`"),
         ("--set depth=9", "`depth` must be from 1 to 8"),
         ("--set step=nan", "`step` must be from 0 to 1"),

@@ -21,7 +21,7 @@ fn copy(from: &Path, to: &Path) {
 
 fn fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    ["format-1", "format-2", "format-3", "format-4", "format-5", "format-6"]
+    ["format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7"]
         .iter()
         .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
     sandbox
@@ -46,11 +46,14 @@ fn every_run_and_network_opens_and_goes_on() {
         let history = first_rows();
         let notes = sandbox.outputs(&format!("resume {name} --generations 3")).1;
         assert_eq!(first_rows(), history);
-        assert_eq!(notes.contains("warning"), name == "memetic", "{notes}");
-        assert_eq!(notes.contains("an earlier release trained this run"), name == "memetic");
+        let has_new_method = ["memetic", "es", "tuples"].contains(&name);
+        assert_eq!(notes.contains("warning"), has_new_method, "{notes}");
+        assert_eq!(notes.contains("an earlier release trained this run"), has_new_method);
         assert_eq!(sandbox.json(&format!("status {name}"))["generation"], 3);
     }
     assert_eq!(sandbox.outputs("resume memetic --generations 4").1.find("warning"), None);
+    assert_eq!(sandbox.json("status es")["strategy"], "coevolution");
+    assert_ne!(sandbox.scores("es@3"), sandbox.scores("es@2"));
 }
 
 #[test]
@@ -67,8 +70,20 @@ fn runs_of_format_6_open_and_go_on() {
         ("mutants", "-0.020129643\n-0.10182158\n"),
     ] {
         assert_eq!(sandbox.scores(&format!("{name}@2")), scores);
-        assert_eq!(sandbox.outputs(&format!("resume {name} --generations 3")).1.find("warning"), None);
+        sandbox.refuses(&format!("export {name} -o games.pdn"), "has kept no games");
+        let notes = sandbox.outputs(&format!("resume {name} --generations 3")).1;
+        assert_eq!(notes.contains("warning"), name == "mutants", "{notes}");
     }
+}
+
+#[test]
+fn a_run_of_format_7_keeps_its_openings_and_its_games() {
+    let sandbox = fixtures();
+    sandbox.run("export founders@2 -o games.pdn");
+    assert_eq!(sandbox.read("games.pdn"), sandbox.read("founders.pdn"));
+    assert_eq!(sandbox.outputs("resume founders --generations 3").1.find("warning"), None);
+    sandbox.run("export founders -o later.pdn");
+    holds(&sandbox.read("later.pdn"), "[FEN \"W:W21,22,K30:B5,9,K14\"]");
 }
 
 /// Its config says `hidden = [1]`, and its network has grown by itself since.

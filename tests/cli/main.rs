@@ -9,6 +9,7 @@ mod endgame;
 mod engines;
 mod evolution;
 mod formats;
+mod given;
 #[cfg(unix)]
 mod interrupts;
 mod matches;

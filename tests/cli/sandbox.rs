@@ -15,8 +15,8 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_crownhead");
 pub const CLASSIC: &str =
     "--config fogel1999 --set population=6 --set opponents=1 --set depth=2 --set rating_depth=1";
 pub const MEMETIC: &str = "--set hidden=24 --set patterns=0 --set games=64 --set games_growth=0 --set batch=64 --set rating_depth=1";
-pub const ES: &str = "--config es --set hidden=8 --set rounds=2 --set games=4 --set rating_depth=1";
-pub const COEVOLUTION: &str = "--config coevolution --set tuple_states=3 --set buckets=8 --set population=8 --set openings=1 --set rounds=2 --set rating_depth=1";
+pub const ES: &str = "--config es --set hidden=8 --set rounds=2 --set population=4 --set rating_depth=1";
+pub const COEVOLUTION: &str = "--config coevolution --set buckets=8 --set population=8 --set population_growth=2 --set openings=1 --set rounds=2 --set rating_depth=1";
 pub const STRATEGIES: [&str; 4] = [CLASSIC, MEMETIC, ES, COEVOLUTION];
 
 pub struct Sandbox(TempDir);

@@ -14,8 +14,8 @@ import pytest
 MEMETIC = "--set hidden=24 --set games=192 --set games_growth=0 --set batch=64"
 RECIPES = {
     "memetic": MEMETIC,
-    "es": "--config es --set hidden=8 --set rounds=2 --set games=8",
-    "coevolution": "--config coevolution --set tuple_states=3 --set population=16 --set openings=1 --set rounds=2",
+    "es": "--config es --set hidden=8 --set rounds=2 --set population=8",
+    "coevolution": "--config coevolution --set population_growth=4 --set population=16 --set openings=1 --set rounds=2",
     "classic": "--config fogel1999 --set population=8 --set opponents=2 --set depth=2",
     "islands": f"{MEMETIC} --set patterns=0 --set islands=3 --set island_interval=2 --set island_games=8",
 }

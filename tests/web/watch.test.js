@@ -111,6 +111,15 @@ inBrowsers("a run is training throughout a long first generation, and stopped on
   await shows(page, "#watch-figures", "Time leftstopped");
 });
 
+inBrowsers("Watch shows a training game with its players, and what has evolved", async (site) => {
+  site.run("train", ..."--config es --set rounds=2 --set population=8 --seed 1 --generations 1 --out run".split(" "));
+  const page = await site.open("#watch");
+  await shows(page, "#sample-caption", "Generation 1 in training: mutant 1 as Black, against mutant 2.");
+  const { genes } = JSON.parse(site.run("status", "run", "--json"));
+  await shows(page, "#watch-genes", `mutation size ${Number(genes.mutation_size.toPrecision(3))}`);
+  await shows(page, "#watch-genes", "depth 2");
+});
+
 inBrowsers("a run of another program's strategy is shown like any other", async (site) => {
   cpSync(join(import.meta.dirname, "../data/format-2/own-strategy"), join(site.folder, "own"), { recursive: true });
   const page = await site.open("#watch");

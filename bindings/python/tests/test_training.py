@@ -13,7 +13,7 @@ import pytest
 from crownhead import Run, RunError
 
 SMALL = {"seed": 1, "rating_share": 0}
-SMALL_ES = {"hidden": 4, "rounds": 1, "games": 2, "population": 16, **SMALL}
+SMALL_ES = {"hidden": 4, "rounds": 1, "population": 16, **SMALL}
 
 
 class Climber:

@@ -2,12 +2,15 @@
 
 use rand::Rng;
 
+use super::Candidate;
 use super::settings::{Classic, Pairing};
 use crate::arena::random_opening;
 use crate::checkers::{Checkers, Move, Position};
+use crate::evolution::samples::SAMPLED_GAMES;
 use crate::evolution::{Cancelled, Generation, GenerationStats};
 use crate::game::{Game, Outcome, Side};
 use crate::network::Network;
+use crate::notation::PdnGame;
 use crate::search::{Evaluator, Exact, NetworkEvaluator, SearchStats};
 use crate::support::Stop;
 use crate::support::seed::{Purpose, Seed};
@@ -28,8 +31,8 @@ impl Classic {
         }
     }
 
-    /// Game number `index`. Those against the hall of fame come last.
-    pub(super) fn scheduled(&self, index: usize, seed: Seed) -> ScheduledGame {
+    /// Game number `index`. Those against the hall of fame come last. `has_openings` says whether games can start differently.
+    pub(super) fn scheduled(&self, index: usize, seed: Seed, has_openings: bool) -> ScheduledGame {
         let size = self.population;
         match (index.checked_sub(self.games_among_members()), self.pairing) {
             // Every member meets a veteran with the same colour and opening, so that their scores compare.
@@ -44,7 +47,7 @@ impl Classic {
             (None, Pairing::Random) => {
                 let (black, offset) =
                     (index / self.opponents, seed.stream(Purpose::Play, index).random_range(1..size));
-                let opening = if self.opening_plies == 0 { 0 } else { index };
+                let opening = if has_openings { index } else { 0 };
                 ScheduledGame { players: [black, (black + offset) % size], opening }
             }
             (None, Pairing::RoundRobin) => {
@@ -57,47 +60,65 @@ impl Classic {
     /// Each member's score.
     pub(super) fn play_games(
         &self,
+        candidates: &[Candidate],
         members: &[Network],
         veterans: &[Network],
         generation: &Generation,
     ) -> Result<(Vec<f32>, GenerationStats), Cancelled> {
         let (seed, networks) = (generation.seed, Vec::from_iter(members.iter().chain(veterans)));
         let count = self.games_among_members() + members.len() * veterans.len();
-        let schedule = Vec::from_iter((0..count).map(|index| self.scheduled(index, seed)));
+        let has_openings = self.opening_plies > 0 || !generation.openings.is_empty();
+        let schedule = Vec::from_iter((0..count).map(|index| self.scheduled(index, seed, has_openings)));
         // The same players play the same game from the same opening, so it is played once and counted each time.
         let mut distinct = schedule.clone();
         distinct.sort_unstable();
         distinct.dedup();
         let game = |index: usize| {
             let ScheduledGame { players, opening } = distinct[index];
-            let opening = random_opening(
-                generation.rules(),
-                self.opening_plies,
-                &mut seed.stream(Purpose::Openings, opening),
-            );
-            let players = players.map(|player| NetworkEvaluator::new(networks[player]));
-            let (outcome, search) = play(opening, players, self.depth, self.max_plies, generation.stop());
-            (outcome.half_points(Side::First), search)
+            let stream = &mut seed.stream(Purpose::Openings, opening);
+            let given = generation.given_opening(stream);
+            let mut game =
+                given.unwrap_or_else(|| random_opening(generation.rules(), self.opening_plies, stream));
+            let evaluators = players.map(|player| NetworkEvaluator::new(networks[player]));
+            let (outcome, search) =
+                play(&mut game, evaluators, self.depth, self.max_plies, generation.stop());
+            let sample = index.is_multiple_of(distinct.len().div_ceil(SAMPLED_GAMES)).then(|| {
+                let [black, white] = players.map(|player| Classic::name_of(player, candidates));
+                generation.sample(
+                    PdnGame::new(game, Some(outcome)).with_tag("Black", black).with_tag("White", white),
+                )
+            });
+            (outcome.half_points(Side::First), search, sample)
         };
         generation.executor.map_reduce(distinct.len(), game, |results| {
             let mut scores = vec![0.0; networks.len()];
-            let search = results.iter().map(|&(_, search)| search).sum();
+            let search = results.iter().map(|&(_, search, _)| search).sum();
             let mut stats = GenerationStats { games: count as u64, search, ..GenerationStats::default() };
             for game in &schedule {
-                let (half_points, _) = results[distinct.partition_point(|other| other < game)];
+                let (half_points, ..) = results[distinct.partition_point(|other| other < game)];
                 scores[game.players[0]] += self.points[2 - half_points];
                 scores[game.players[1]] += self.points[half_points];
                 stats.draws += u64::from(half_points == 1);
             }
             scores.truncate(members.len());
+            generation.record_samples(results.into_iter().filter_map(|(_, _, sample)| sample));
             (scores, stats)
         })
+    }
+
+    /// A player, by its place in the last generation.
+    fn name_of(player: usize, candidates: &[Candidate]) -> String {
+        match candidates.get(player).map(|candidate| candidate.parents[0]) {
+            Some(place) if place == player => format!("member {}", place + 1),
+            Some(parent) => format!("offspring {} of member {}", player + 1, parent + 1),
+            None => format!("past leader {}", player - candidates.len() + 1),
+        }
     }
 }
 
 /// Plays on from an opening under the papers' rules, in which the only draw is by length, so the referee cannot.
 pub(super) fn play<E: Evaluator>(
-    mut game: Checkers,
+    game: &mut Checkers,
     players: [E; 2],
     depth: u32,
     max_plies: usize,

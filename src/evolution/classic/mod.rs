@@ -79,7 +79,7 @@ impl Strategy for Classic {
             Some(hall) => hall.sample(self.hall_opponents, seed)?,
             None => Vec::new(),
         };
-        let (scores, stats) = self.play_games(&networks, &veterans, generation)?;
+        let (scores, stats) = self.play_games(&candidates, &networks, &veterans, generation)?;
 
         let next = Population::of(self.select(candidates, &scores, generation));
         let step_size = mean(&next.members[0].genes);
@@ -127,6 +127,10 @@ impl BuiltIn for Classic {
 
     fn games(&self, _: u64) -> usize {
         self.games_among_members() + self.population * self.hall_opponents
+    }
+
+    fn most_founders(&self) -> usize {
+        self.parents()
     }
 
     fn has_genes(&self, member: &Member) -> bool {

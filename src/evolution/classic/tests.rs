@@ -23,7 +23,7 @@ fn plain(index: usize) -> Genome {
 }
 
 fn schedule(classic: &Classic) -> Vec<ScheduledGame> {
-    (0..classic.games(1)).map(|index| classic.scheduled(index, Seed(1))).collect()
+    (0..classic.games(1)).map(|index| classic.scheduled(index, Seed(1), classic.opening_plies > 0)).collect()
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn stopping_at_a_repetition_changes_no_result() {
     let mut draws = 0;
     for index in 0..40 {
         let players = || [index, index + 1].map(|index| NetworkEvaluator::new(&Network::new(plain(index))));
-        let opening =
+        let mut opening =
             random_opening(Default::default(), index % 2 * 70, &mut Seed(1).stream(Purpose::Openings, index));
         let (mut searches, mut position) = (players().map(Exact::new), *opening.position());
         let mut expected = Outcome::Draw;
@@ -42,7 +42,7 @@ fn stopping_at_a_repetition_changes_no_result() {
             };
             position = position.after(best);
         }
-        assert_eq!(play(opening, players(), 2, 200, &Stop::default()).0, expected);
+        assert_eq!(play(&mut opening, players(), 2, 200, &Stop::default()).0, expected);
         draws += u32::from(expected == Outcome::Draw);
     }
     assert!((1..40).contains(&draws));
@@ -162,7 +162,7 @@ fn random_openings_tell_clones_games_apart() {
     let spread = |plies: usize| {
         let classic =
             classic(&format!("population = 4, depth = 1, pairing = 'round-robin', opening_plies = {plies}"));
-        standard_deviation(&classic.play_games(&clones, &[], &generation).unwrap().0)
+        standard_deviation(&classic.play_games(&[], &clones, &[], &generation).unwrap().0)
     };
     assert_eq!(spread(0), 0.0);
     assert!(spread(4) > 0.0);

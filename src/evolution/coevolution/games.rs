@@ -6,16 +6,18 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 use serde::{Deserialize, Serialize};
 
+use super::credit::{Credit, Decision};
 use super::search::PairSearch;
 use super::settings::Coevolution;
 use crate::arena::{random_opening, stalled_result};
-use crate::checkers::{Checkers, Color, MoveList, Position, Rules, Square};
-use crate::evolution::linear::{Contrast, Leaf};
+use crate::checkers::{Checkers, Color, MoveList, Square};
+use crate::evolution::Generation;
+use crate::evolution::samples::outcome_of;
 use crate::game::Game;
 use crate::network::kernel::Kernel;
-use crate::network::{Genome, MutantPass, Mutation};
+use crate::network::{MutantPass, Mutation, Parent};
+use crate::notation::PdnGame;
 use crate::search::SearchStats;
-use crate::support::Stop;
 use crate::support::seed::Stream;
 
 const OPENING_PLIES: RangeInclusive<usize> = 4..=10;
@@ -23,17 +25,17 @@ const OPENING_PLIES: RangeInclusive<usize> = 4..=10;
 /// How many pieces each side loses from an opening that is thinned.
 const THINNING: RangeInclusive<usize> = 1..=8;
 
-/// A move that a mutant played where its opponent would have played another.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Disagreement {
-    /// The pieces on the board, and the mover's lead in pieces and in kings.
-    pub material: [i8; 3],
-    /// The game's result for the mover, discounted by the plies that were left.
-    pub result: f32,
-    /// The weights that they disagreed about.
-    pub contrast: Contrast,
-    /// The sum of the mover's mutation over those weights, in standard deviations of such a sum.
-    pub mutation: f32,
+/// An opening is drawn again, up to so many times, while the parent gives a side this lead in men. Only in a level
+/// game can mutants want different sides.
+const OPENING_TRIES: usize = 20;
+const LOPSIDED: f32 = 0.4;
+
+/// What is the same for all the games of a round.
+pub(super) struct Round<'a> {
+    pub settings: &'a Coevolution,
+    pub generation: &'a Generation<'a>,
+    pub parent: &'a Parent,
+    pub depth: u32,
 }
 
 /// All the games of one pair of mutants.
@@ -41,129 +43,158 @@ pub(super) struct Disagreement {
 pub(super) struct PairResult {
     /// The first mutant's mean result, from -1 to 1. The other's is its negative.
     pub fitness: f32,
-    pub disagreements: Vec<Disagreement>,
+    pub credits: Vec<Credit>,
+    pub counts: Counts,
+    /// Its first game as PDN, if that was asked for.
+    pub sample: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Counts {
+    pub games: u64,
     pub stalled_games: u64,
+    /// The turns with a choice of moves, and those of them in which the mutants wanted different ones.
+    pub decisions: u64,
+    pub disagreements: u64,
     pub search: SearchStats,
 }
 
-struct FinishedGame {
-    game: Checkers,
-    /// For the side that is to move at the end.
-    result: f32,
-    /// The ply of each disagreement, the leaf that the mover preferred, and the other leaf.
-    disagreements: Vec<(usize, [Position; 2])>,
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Counts) {
+        self.games += other.games;
+        self.stalled_games += other.stalled_games;
+        self.decisions += other.decisions;
+        self.disagreements += other.disagreements;
+        self.search += other.search;
+    }
 }
 
-impl PairResult {
-    /// Plays each opening from both sides.
-    pub fn play(
-        settings: &Coevolution,
-        parent: &Genome,
+/// A game under way. The first mutant is 0, and its mirror image 1.
+struct MutantGame {
+    game: Checkers,
+    /// The mutant that has Black now, and each ply at which that changed.
+    black: usize,
+    swaps: Vec<usize>,
+    /// For each ply since the opening.
+    decisions: Vec<Option<Decision>>,
+}
+
+impl Round<'_> {
+    /// The games of the pair with this `number`. If it `is_sampled`, the first is written down.
+    pub fn play_pair(
+        &self,
+        number: usize,
         mutation: Mutation,
-        mut stream: Stream,
-        stop: &Stop,
+        stream: &mut Stream,
+        is_sampled: bool,
     ) -> PairResult {
-        let mut search = PairSearch::new(MutantPass::new(parent, mutation, Kernel::active()));
+        let mut search =
+            PairSearch::new(MutantPass::new(self.parent, mutation, Kernel::active()), self.depth);
         let mut pair = PairResult::default();
-        for _ in 0..settings.openings {
-            let opening = opening(parent.architecture().rules, settings.thinned_openings, &mut stream);
-            for first in [Color::Black, Color::White] {
-                let finished = play_game(settings, &mut search, opening, first, stop);
-                let sign = if finished.game.position().turn() == first { 1.0 } else { -1.0 };
-                pair.fitness += sign * finished.result / (2 * settings.openings) as f32;
-                pair.stalled_games += u64::from(finished.game.quiet_plies() >= settings.stall_plies);
-                pair.add_disagreements(settings, parent, mutation, first, &finished);
+        for index in 0..self.settings.openings {
+            let game = self.opening(&mut search, stream);
+            let mut game = MutantGame { game, black: index % 2, swaps: Vec::new(), decisions: Vec::new() };
+            let result = self.play_out(&mut game, &mut search, &mut pair.counts);
+            self.settings.add_credits(&game.decisions, result, &mut pair.credits);
+            pair.fitness += [result, -result][game.mover()] / self.settings.openings as f32;
+            if is_sampled && index == 0 {
+                pair.sample = Some(self.generation.sample(game.into_pdn(number, result)));
             }
         }
-        PairResult { search: search.stats, ..pair }
+        pair.counts.search = search.stats;
+        pair
     }
 
-    /// `first` is the colour of the mutant that has `mutation` itself.
-    fn add_disagreements(
-        &mut self,
-        settings: &Coevolution,
-        parent: &Genome,
-        mutation: Mutation,
-        first: Color,
-        FinishedGame { game, result, disagreements }: &FinishedGame,
-    ) {
-        let layout = parent.architecture().layout();
-        let width = layout.weights_per_bucket() as u32;
-        let (mut result, mut later) = (*result, game.moves().len());
-        for &(ply, leaves) in disagreements.iter().rev() {
-            result = (ply..later).fold(result, |result, _| -settings.discount * result);
-            later = ply;
-            let root = game.positions()[ply];
-            let leaf = |position: Position| Leaf {
-                position,
-                sign: if position.turn() == root.turn() { 1.0 } else { -1.0 },
-            };
-            let contrast = Contrast::new(parent.architecture(), &layout, leaves.map(leaf));
-            let own = Mutation { size: if root.turn() == first { 1.0 } else { -1.0 }, ..mutation };
-            let sum = contrast.margin(|index| own.at((index as u32 % width) as usize));
-            self.disagreements.push(Disagreement {
-                material: [root.piece_count() as i8, root.piece_lead() as i8, root.king_lead() as i8],
-                result,
-                mutation: sum / (contrast.size.max(1) as f32).sqrt(),
-                contrast,
-            });
+    fn opening(&self, search: &mut PairSearch, stream: &mut Stream) -> Checkers {
+        if let Some(given) = self.generation.given_opening(stream) {
+            return given;
         }
+        let is_thinned = stream.random::<f32>() < self.settings.thinned_openings;
+        let mut tries = 0;
+        loop {
+            let game = random_opening(self.generation.rules(), stream.random_range(OPENING_PLIES), stream);
+            let game = if is_thinned { thinned(&game, stream) } else { game };
+            tries += 1;
+            if tries == OPENING_TRIES || search.parents_score(game.position()).abs() < LOPSIDED {
+                return game;
+            }
+        }
+    }
+
+    /// Returns the result for the side that is to move at the end.
+    fn play_out(&self, game: &mut MutantGame, search: &mut PairSearch, counts: &mut Counts) -> f32 {
+        loop {
+            let mut moves = MoveList::new();
+            game.game.position().generate(&mut moves);
+            let result = if moves.is_empty() { Some(-1.0) } else { self.adjudicate(&game.game) };
+            if let Some(result) = result.or(self.generation.stop().is_raised().then_some(0.0)) {
+                counts.games += 1;
+                counts.stalled_games += u64::from(game.game.quiet_plies() >= self.settings.stall_plies);
+                return result;
+            }
+            if let [only] = moves[..] {
+                game.decisions.push(None);
+                game.game.play(only);
+                continue;
+            }
+            let choices = search.choose(game.game.position(), &moves, game.game.recurrable());
+            // The swap rule: if each mutant thinks that another side is ahead, each takes the side that it likes.
+            let optimist = choices.lone_optimist().filter(|_| self.settings.side_weight > 0.0);
+            if optimist.is_some_and(|optimist| optimist != game.mover()) {
+                game.black = 1 - game.black;
+                game.swaps.push(game.game.moves().len());
+            }
+            counts.decisions += 1;
+            counts.disagreements += u64::from(choices.moves[0] != choices.moves[1]);
+            game.decisions.push(Some(search.decision(&choices, game.mover(), optimist.is_some())));
+            game.game.play(choices.moves[game.mover()]);
+        }
+    }
+
+    /// The result for the side to move, if the game is won on pieces or has stalled.
+    fn adjudicate(&self, game: &Checkers) -> Option<f32> {
+        let position = game.position();
+        let lead = position.piece_lead();
+        if lead >= self.settings.winning_lead as i32 && !position.must_capture() {
+            return Some(1.0);
+        }
+        (game.quiet_plies() >= self.settings.stall_plies).then(|| {
+            // The lead counts for more as the board empties, which rewards trading when ahead.
+            let share = lead as f32 / position.piece_count() as f32;
+            (self.settings.stall_credit * stalled_result(position) as f32 + share).clamp(-1.0, 1.0)
+        })
     }
 }
 
-/// Random moves from the start. A share of openings lose pieces too, so that endings get their share of games.
-fn opening(rules: Rules, thinned_share: f32, stream: &mut Stream) -> Position {
-    let mut position = *random_opening(rules, stream.random_range(OPENING_PLIES), stream).position();
-    let removals = if stream.random::<f32>() < thinned_share { stream.random_range(THINNING) } else { 0 };
-    for side in (0..removals).flat_map(|_| 0..2) {
+impl MutantGame {
+    /// The mutant whose turn it is.
+    fn mover(&self) -> usize {
+        if self.game.position().turn() == Color::Black { self.black } else { 1 - self.black }
+    }
+
+    /// The tags name the mutants by the sides that they began with.
+    fn into_pdn(self, pair: usize, result: f32) -> PdnGame {
+        let name = |mutant: usize| format!("mutant {}", 2 * pair + mutant % 2 + 1);
+        let first_black = self.black + self.swaps.len();
+        let outcome = outcome_of(result, &self.game);
+        let mut pdn = PdnGame::new(self.game, Some(outcome));
+        for (swaps, &ply) in (1..).zip(&self.swaps) {
+            pdn.last_part_mut()
+                .add_comment(ply, &format!("They change sides: {} has Black.", name(first_black + swaps)));
+        }
+        pdn.with_tag("Black", name(first_black)).with_tag("White", name(first_black + 1))
+    }
+}
+
+/// The position of `game` with some pieces of each side taken away, so that endings get their share of games.
+fn thinned(game: &Checkers, stream: &mut Stream) -> Checkers {
+    let mut position = *game.position();
+    for side in (0..stream.random_range(THINNING)).flat_map(|_| 0..2) {
         let pieces = position.sets()[side];
         let square = Square::all().filter(|square| pieces & square.mask() != 0).choose(stream);
         if let Some(square) = square.filter(|_| pieces.count_ones() > 2) {
             position = position.without(square);
         }
     }
-    position
-}
-
-fn play_game(
-    settings: &Coevolution,
-    search: &mut PairSearch,
-    opening: Position,
-    first: Color,
-    stop: &Stop,
-) -> FinishedGame {
-    let (mut game, mut disagreements) = (Checkers::new(opening), Vec::new());
-    loop {
-        let (position, mut moves) = (*game.position(), MoveList::new());
-        position.generate(&mut moves);
-        let result = if moves.is_empty() { Some(-1.0) } else { adjudicate(settings, &game) };
-        if let Some(result) = result.or(stop.is_raised().then_some(0.0)) {
-            return FinishedGame { game, result, disagreements };
-        }
-        if let [only] = moves[..] {
-            game.play(only);
-            continue;
-        }
-        let choices = search.choose(&position, &moves, settings.depth, game.recurrable());
-        let (own, other) = if position.turn() == first { (0, 1) } else { (1, 0) };
-        if choices.moves[own] != choices.moves[other]
-            && let Some(leaves) = choices.leaves[own].zip(choices.leaves[other])
-        {
-            disagreements.push((game.moves().len(), leaves.into()));
-        }
-        game.play(choices.moves[own]);
-    }
-}
-
-/// The result for the side to move, if the game is won on pieces or has stalled.
-fn adjudicate(settings: &Coevolution, game: &Checkers) -> Option<f32> {
-    let position = game.position();
-    let lead = position.piece_lead();
-    if lead >= settings.winning_lead as i32 && !position.must_capture() {
-        return Some(1.0);
-    }
-    // The lead counts for more as the board empties, which rewards trading when ahead.
-    let share = lead as f32 / position.piece_count() as f32;
-    let result = (settings.stall_credit * stalled_result(position) as f32 + share).clamp(-1.0, 1.0);
-    (game.quiet_plies() >= settings.stall_plies).then_some(result)
+    Checkers::new(position)
 }

@@ -1,113 +1,59 @@
 //! Evolution by whole games: mirrored mutants of one parent play each other, and the parent inherits from the winners.
 //!
-//! Most of a mutation has no bearing on a game, and would only be noise in the next parent. So the parent inherits
-//! just the part that showed in play: the mutation of the weights that made a mutant choose another move than its
-//! opponent would have. The result of the game decides whether that part is added or subtracted.
+//! A mutation shows in a game where its mutant wants another move, or another side, than its opponent does. `games`
+//! finds those disagreements, `credit` weighs each by how the game went, and `inheritance` makes the next parent.
 //!
 //! The population has three members: the leader, which is a moving average of the parents, the fittest mutant of
 //! the last round, and the parent.
 
+mod credit;
 mod games;
+mod growth;
+mod inheritance;
+mod rounds;
 mod search;
 mod settings;
+#[cfg(test)]
+mod tests;
 
-use std::collections::HashMap;
-
-use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use settings::Coevolution;
 
-use super::average::MovingAverage;
-use super::linear::{Blend, SharedSteps};
 use super::statistics::distance;
 use super::{
     BuiltIn, Generation, GenerationStats, Member, Population, SettingError, Strategy, StrategyError, Unused,
+    tuning,
 };
-use crate::network::{Architecture, Genome, Mutation};
-use crate::search::SearchStats;
-use crate::support::seed::Purpose;
-use games::PairResult;
+use crate::network::{Architecture, Genome};
+use games::Counts;
+use inheritance::{Lineage, Squares};
+use rounds::Progress;
 
-const AVERAGING_DELAY: f32 = 6.0;
-
-/// The place of the fittest mutant in the population.
+/// The places of the members.
+const LEADER: usize = 0;
 const MUTANT: usize = 1;
 
-/// About how much memory the disagreements of one game take.
-const BYTES_PER_GAME: usize = 30_000;
+/// The note of a network's depth. It is not `depth`, since a run that goes on from it gets that from its age.
+const PLAYED_DEPTH: &str = "played_depth";
 
-/// What the games of all pairs come to.
-#[derive(Serialize, Deserialize)]
-struct Round {
-    blend: Blend,
-    /// That of each pair's first mutant.
-    fitness: Vec<f32>,
-    stalled_games: u64,
-    search: SearchStats,
-}
+/// Tuning waits until it can play this many pairs of games, which keeps many cores busy.
+const FEWEST_TUNING_PAIRS: usize = 256;
 
-impl Round {
-    /// Weights each mutation by how far its result was above the mean for the material that was on the board.
-    /// Otherwise every move of a game that is already won would count as a good one.
-    fn of(pairs: &[PairResult], weight_count: usize) -> Round {
-        let disagreements = || pairs.iter().flat_map(|pair| &pair.disagreements);
-        let mut results: HashMap<[i8; 3], (f32, f32)> = HashMap::new();
-        for disagreement in disagreements() {
-            let (sum, count) = results.entry(disagreement.material).or_default();
-            (*sum, *count) = (*sum + disagreement.result, *count + 1.0);
-        }
-        let parts = disagreements().map(|disagreement| {
-            let (sum, count) = results[&disagreement.material];
-            ((disagreement.result - sum / count) * disagreement.mutation, &disagreement.contrast)
-        });
-        Round {
-            blend: Blend::of(weight_count, parts),
-            fitness: pairs.iter().map(|pair| pair.fitness).collect(),
-            stalled_games: pairs.iter().map(|pair| pair.stalled_games).sum(),
-            search: pairs.iter().map(|pair| pair.search).sum(),
-        }
-    }
-}
+/// About how much memory the credits of one game take, and a pattern weight during a generation.
+const BYTES_PER_GAME: usize = 20_000;
+const BYTES_PER_PATTERN_WEIGHT: usize = 32;
 
-impl Coevolution {
-    fn pairs(&self) -> usize {
-        self.population.div_ceil(2)
-    }
-
-    fn population_of(&self, genomes: impl IntoIterator<Item = Genome>, generation: u64) -> Population {
-        let members = genomes.into_iter().map(Member::without_genes).collect();
-        Population::of(members).with_reached(&[("age", (self.age + generation) as f32)])
-    }
-
-    /// The outcome of a round, and its fittest mutation with its fitness.
-    fn play_round(
-        &self,
-        parent: &Genome,
-        round: usize,
-        generation: &Generation,
-    ) -> Result<(Round, (Mutation, f32)), StrategyError> {
-        let seed = generation.seed.part(round as u64);
-        let mutation =
-            |pair| Mutation { key: seed.stream(Purpose::Breed, pair).random(), size: self.mutation_size };
-        let play = |pair| {
-            PairResult::play(
-                self,
-                parent,
-                mutation(pair),
-                seed.stream(Purpose::Play, pair),
-                generation.stop(),
-            )
-        };
-        let combine = |pairs: Vec<PairResult>| Round::of(&pairs, parent.weights.len());
-        let round = generation.executor.map_reduce(self.pairs(), play, combine)?;
-        let mutants =
-            round.fitness.iter().enumerate().flat_map(|(pair, &fitness)| {
-                [(mutation(pair), fitness), (mutation(pair).mirrored(), -fitness)]
-            });
-        let fittest = mutants.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a pair");
-        Ok((round, fittest))
-    }
+/// What a checkpoint holds beside the members. A change to its fields needs a new format version.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    /// The games that `squares` has been summed over. A deeper game counts as the games that it takes the place of.
+    games: u64,
+    /// The generations that they took. The parent had its other ones before it came to this run.
+    generations: u64,
+    /// The nodes that tuning the engine is owed, or has overspent.
+    tuning_credit: i64,
+    squares: Squares,
 }
 
 impl Strategy for Coevolution {
@@ -120,46 +66,85 @@ impl Strategy for Coevolution {
     }
 
     fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
-        let genome = generation.start.cloned().unwrap_or_else(|| self.untrained(generation));
-        Ok(self.population_of([genome.clone(), genome], 0))
+        let genome = generation.founder(0).cloned().unwrap_or_else(|| self.untrained(generation));
+        Ok(self.population_of([genome.clone(), genome], 0, self.mutation_size, self.depth))
     }
 
     fn advance(&self, population: &Population, generation: &Generation) -> Result<Population, StrategyError> {
         let last = population.members.len() - 1;
-        let first_parent = &population.members[last].genome;
-        let mut parent = first_parent.clone();
-        let mut steps = SharedSteps::of(population)?.at_age(self.age, generation.number, self.rounds);
-        let mut stats = GenerationStats { games: self.games(generation.number) as u64, ..Default::default() };
-        let mut fittest = None;
-        for index in 0..self.rounds {
-            let (round, (mutation, fitness)) = self.play_round(&parent, index, generation)?;
-            if index + 1 == self.rounds {
-                fittest = Some(mutation.applied_to(&parent));
-                generation.record_fitness(MUTANT, fitness);
-            }
-            steps.apply(&mut parent.weights, &round.blend, self.step);
-            generation.record_candidates(round.fitness.iter().flat_map(|&fitness| [fitness, -fitness]));
-            stats.draws += round.stalled_games;
-            stats.search += round.search;
-        }
-        let moving = MovingAverage::at_age(self.age + generation.number - 1, AVERAGING_DELAY, self.averaging);
-        let leader = moving.updated(&population.members[0].genome, &parent);
+        let [leader, first_parent] = [LEADER, last].map(|member| &population.members[member].genome);
+        let mut state: State =
+            if population.state.is_empty() { State::default() } else { population.state()? };
 
-        generation.record(GenerationStats { step_size: distance(first_parent, &parent), ..stats });
-        let roles = [("moving average", vec![0, last]), ("mutant", vec![last]), ("parent", vec![last])];
+        let earlier_games =
+            self.games_up_to((self.age + generation.number - 1).saturating_sub(state.generations));
+        let age = earlier_games + state.games as f64;
+        let shape = first_parent.architecture().union(leader.architecture());
+        let shape = self.shape_after(earlier_games..age, &shape);
+        let mut progress = Progress {
+            lineage: Lineage::new([leader, first_parent], state.squares, &shape, generation)?,
+            depth: self.depth_after(age),
+            mutation_size: noted(first_parent, "mutation_size").unwrap_or(self.mutation_size),
+            games: state.games,
+            earlier_games,
+            counts: Counts::default(),
+        };
+        let started_from = progress.lineage.parent.clone();
+        let mut fittest = None;
+        for round in 0..self.rounds {
+            fittest = self.play_round(&mut progress, round, generation)?;
+        }
+
+        let Progress { lineage, depth, mutation_size, games, counts, .. } = progress;
+        let ([mut leader, parent], squares) = lineage.finish(generation)?;
+        state = State { games, generations: state.generations.saturating_add(1), squares, ..state };
+        let budget = tuning::Budget { share: self.tuning_share, fewest_pairs: FEWEST_TUNING_PAIRS };
+        let mut search = counts.search;
+        search += tuning::tune(&mut leader, budget, search.nodes, &mut state.tuning_credit, generation)?;
+
+        generation.record(GenerationStats {
+            games: counts.games,
+            draws: counts.stalled_games,
+            search,
+            step_size: distance(&started_from, &parent),
+            score_spread: 0.0,
+        });
+        let roles = [("moving average", vec![LEADER, last]), ("mutant", vec![last]), ("parent", vec![last])];
         for (member, (role, parents)) in roles.into_iter().enumerate() {
             generation.record_role(member, role);
             generation.record_parents(member, parents);
         }
-        let members = [leader, fittest.expect("there is a round"), parent];
-        Ok(steps.kept_in(self.population_of(members, generation.number))?)
+        let members = [leader, fittest.expect("there is a last round"), parent];
+        Ok(self.population_of(members, generation.number, mutation_size, depth).with_state(&state)?)
     }
+}
+
+impl Coevolution {
+    /// The population of generation `number`, whose networks note what the run has reached.
+    fn population_of(
+        &self,
+        genomes: impl IntoIterator<Item = Genome>,
+        number: u64,
+        mutation_size: f32,
+        depth: u32,
+    ) -> Population {
+        let reached = [
+            ("age", (self.age + number) as f32),
+            ("mutation_size", mutation_size),
+            (PLAYED_DEPTH, depth as f32),
+        ];
+        Population::of(genomes.into_iter().map(Member::without_genes).collect()).with_reached(&reached)
+    }
+}
+
+fn noted(genome: &Genome, key: &str) -> Option<f32> {
+    genome.training.get(key)?.first().copied()
 }
 
 impl BuiltIn for Coevolution {
     fn check_architecture(&self, architecture: &Architecture) -> Result<(), SettingError> {
-        let reason = if !architecture.kind.counts_men() || !architecture.is_linear() {
-            "needs architecture = \"n-tuple\", or \"piece-square\" with hidden = []"
+        let reason = if !architecture.kind.counts_men() || architecture.hidden.len() > 1 {
+            "needs architecture = \"piece-square\" with one layer in `hidden` or none, or \"n-tuple\""
         } else if architecture.root_view {
             "cannot train a network with `root_view`"
         } else {
@@ -168,8 +153,32 @@ impl BuiltIn for Coevolution {
         Err(SettingError::new("strategy", format!("is coevolution, which {reason}")))
     }
 
-    fn unused_settings(&self, _: &Architecture) -> Vec<Unused> {
-        vec![Unused::when(self.step == 0.0, &["discount"], "step")]
+    fn unused_settings(&self, architecture: &Architecture) -> Vec<Unused> {
+        vec![
+            Unused::when(self.step == 0.0, &["discount", "result_weight"], "step"),
+            Unused::when(architecture.is_linear(), &["max_hidden", "max_patterns"], "hidden"),
+            Unused::when(self.max_hidden == 0 && self.max_patterns > 0, &["max_patterns"], "max_hidden"),
+            Unused::when(self.population_growth == 0, &["max_population"], "population_growth"),
+            Unused::when(
+                self.population >= self.max_population && self.population_growth > 0,
+                &["population_growth"],
+                "max_population",
+            ),
+        ]
+    }
+
+    fn restart(&self, key: &str, population: &mut Population, _: u64) -> Result<(), SettingError> {
+        match key {
+            "mutation_size" => {
+                for member in &mut population.members {
+                    member.genome.training.set(key, vec![self.mutation_size]);
+                }
+            }
+            // The sums of squares do not fit a larger network, so it goes on as a founder of its age would.
+            "hidden" | "patterns" | "buckets" | "lead_buckets" => population.state.clear(),
+            _ => {}
+        }
+        Ok(())
     }
 
     /// The members of two generations, and as much again for the shared steps.
@@ -177,19 +186,39 @@ impl BuiltIn for Coevolution {
         12
     }
 
-    fn games(&self, _: u64) -> usize {
-        self.rounds * self.pairs() * self.openings * 2
+    fn games(&self, generation: u64) -> usize {
+        self.rounds * self.pairs_in(generation) * self.openings
     }
 
-    fn working_memory(&self, _: &Architecture) -> Option<(&'static str, u64)> {
-        Some(("openings", (2 * self.pairs() * self.openings) as u64 * BYTES_PER_GAME as u64))
+    fn working_memory(&self, architecture: &Architecture) -> Option<(&'static str, u64)> {
+        let credits = self.largest_population().div_ceil(2) * self.openings * BYTES_PER_GAME;
+        let patterns =
+            self.shape_after(0.0..f64::MAX, architecture).pattern_weight_count() * BYTES_PER_PATTERN_WEIGHT;
+        let key = if self.largest_population() > self.population { "max_population" } else { "population" };
+        Some((key, (credits + patterns) as u64))
     }
 
+    /// Its units get their weights and links when they first play.
     fn untrained(&self, generation: &Generation) -> Genome {
         Genome::piece_counter(generation.architecture)
     }
 
     fn has_genes(&self, member: &Member) -> bool {
         member.genes.is_empty()
+    }
+
+    fn grows_by_itself(&self) -> bool {
+        true
+    }
+
+    fn averages_its_members(&self) -> bool {
+        true
+    }
+
+    #[cfg(feature = "cli")]
+    fn evolved_settings(&self, Member { genome, .. }: &Member) -> Vec<(&'static str, f32)> {
+        let names = [("mutation_size", "mutation_size"), ("depth", PLAYED_DEPTH)];
+        let own = names.into_iter().filter_map(|(name, note)| Some((name, noted(genome, note)?)));
+        own.chain(tuning::factors_by_name(genome)).collect()
     }
 }

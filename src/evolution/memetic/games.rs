@@ -3,6 +3,7 @@
 use super::self_play::GameBatch;
 use super::settings::Memetic;
 use super::trials::{PLIES_PER_STEP, Trial};
+use crate::evolution::samples::SAMPLED_GAMES;
 use crate::evolution::{Cancelled, Generation, GenerationStats};
 use crate::network::{Genome, Network};
 use crate::support::seed::Purpose;
@@ -78,11 +79,19 @@ impl Memetic {
         let play_batch = |job: usize| {
             let depth = if job < plan.deeper_jobs() { depth + PLIES_PER_STEP } else { depth };
             let stream = &mut generation.seed.stream(Purpose::Play, job);
-            self.self_play.play(&leader, depth, GAMES_PER_BATCH, stream, generation.stop())
+            self.self_play.play(
+                &leader,
+                depth,
+                GAMES_PER_BATCH,
+                job + SAMPLED_GAMES >= plan.jobs(),
+                stream,
+                generation,
+            )
         };
         let mut games = Games::default();
         let stats = generation.executor.map_reduce(plan.jobs(), play_batch, |played| {
             let stats = stats_of(&played);
+            generation.record_samples(played.iter().filter_map(|batch| batch.sample.clone()));
             games = plan.sort(played);
             stats
         })?;

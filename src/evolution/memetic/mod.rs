@@ -4,6 +4,7 @@
 //! others that were held out. Their mean, the crossbreed, usually survives, and the leader is a moving average of the
 //! best survivors. Now and then a learner's twin tries a larger network or a deeper search.
 
+mod average;
 mod games;
 mod genes;
 mod held_out;
@@ -16,19 +17,15 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod trials;
-mod tuning;
 
 pub(crate) use settings::Memetic;
 
 use super::statistics::standard_deviation;
 use super::{
-    BuiltIn, Cancelled, Generation, GenerationStats, Member, Population, SettingError, Strategy,
-    StrategyError, Unused,
+    BuiltIn, Generation, GenerationStats, Member, Population, SettingError, Strategy, StrategyError, Unused,
+    tuning,
 };
 use crate::network::{Architecture, Example, Genome, Kind};
-#[cfg(feature = "cli")]
-use crate::search::SearchParameters;
-use crate::search::SearchStats;
 use genes::{GENES, Genes};
 use learners::Learners;
 use parents::Parents;
@@ -36,6 +33,8 @@ use selection::Selected;
 
 /// About how many quiet positions a training game has.
 const EXAMPLES_PER_GAME: usize = 60;
+
+const FEWEST_TUNING_PAIRS: usize = 8;
 
 impl Strategy for Memetic {
     fn name(&self) -> &str {
@@ -48,7 +47,7 @@ impl Strategy for Memetic {
 
     /// All learners come from one network, since averaging weights works only among relatives.
     fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
-        let founder = generation.start.cloned().unwrap_or_else(|| self.untrained(generation));
+        let founder = generation.founder(0).cloned().unwrap_or_else(|| self.untrained(generation));
         self.population_of(Parents::from_founder(founder, self.first_schedule()), 0)
     }
 
@@ -64,7 +63,9 @@ impl Strategy for Memetic {
 
         let Selected { mut next, is_trial_passed, step_size, scores, .. } = selected;
         next.state.schedule.count_games(stats.games);
-        stats.search += self.tune_engine(&mut next, stats.search.nodes, generation)?;
+        let budget = tuning::Budget { share: self.tuning_share, fewest_pairs: FEWEST_TUNING_PAIRS };
+        let credit = &mut next.state.tuning_credit;
+        stats.search += tuning::tune(&mut next.leader, budget, stats.search.nodes, credit, generation)?;
         if let Some(trial) = &trial {
             next.conclude_trial(trial, is_trial_passed, generation);
         }
@@ -74,18 +75,6 @@ impl Strategy for Memetic {
 }
 
 impl Memetic {
-    /// Gives tuning its share of the `nodes` that the generation's games took.
-    fn tune_engine(
-        &self,
-        next: &mut Parents,
-        nodes: u64,
-        generation: &Generation,
-    ) -> Result<SearchStats, Cancelled> {
-        let earned = f64::from(self.tuning_share) * nodes as f64;
-        next.state.tuning_credit = next.state.tuning_credit.saturating_add(earned as i64);
-        tuning::tune(&mut next.leader, &mut next.state.tuning_credit, generation)
-    }
-
     /// The population of generation `number`, whose networks note the settings that the next one will have.
     fn population_of(&self, parents: Parents, number: u64) -> Result<Population, StrategyError> {
         let mut reached = self.gene_values(parents.genes).to_vec();
@@ -197,6 +186,10 @@ impl BuiltIn for Memetic {
         member.genes.len() == GENES
     }
 
+    fn averages_its_members(&self) -> bool {
+        true
+    }
+
     fn grows_by_itself(&self) -> bool {
         true
     }
@@ -206,8 +199,7 @@ impl BuiltIn for Memetic {
         let genes = Genes::of(member);
         let mut settings = self.gene_values(genes).to_vec();
         settings.push(("extra_depth", genes.extra_depth as f32));
-        settings
-            .extend(SearchParameters::NAMES.into_iter().zip(member.genome.search_factors.iter().copied()));
+        settings.extend(tuning::factors_by_name(&member.genome));
         settings
     }
 }

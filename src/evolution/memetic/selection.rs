@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::average::MovingAverage;
 use super::games::Games;
 use super::genes::Genes;
 use super::held_out::{Errors, HeldOut};
@@ -12,7 +13,6 @@ use super::learning::Learnt;
 use super::parents::{AVERAGE, FIRST_SURVIVOR, LEADER, Parents, State};
 use super::trials::Trial;
 use crate::evolution::Cancelled;
-use crate::evolution::average::MovingAverage;
 use crate::evolution::statistics::distance;
 use crate::network::Genome;
 

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::{Adjudicator, random_opening};
 use crate::checkers::Checkers;
-use crate::evolution::{DEEPEST_TRAINING, SettingError, within};
+use crate::evolution::samples::outcome_of;
+use crate::evolution::{DEEPEST_TRAINING, Generation, SettingError, within};
 use crate::game::{Game, Outcome, Player};
 use crate::network::{Architecture, Example, Features, Network, expected_result};
+use crate::notation::PdnGame;
 use crate::search::{Analysis, Limit, NetworkEvaluator, SearchStats, Searcher};
-use crate::support::Stop;
 use crate::support::seed::Stream;
 
 /// How training games are played and judged.
@@ -33,6 +34,7 @@ pub(super) struct GameBatch {
     pub search: SearchStats,
     /// For each bucket. One side's positions of one game lie together, which the learner is fastest at.
     pub examples: Vec<Vec<Example>>,
+    pub sample: Option<String>,
 }
 
 /// How a move was chosen, with the expected result that the search gave the mover.
@@ -68,29 +70,39 @@ impl SelfPlay {
         self.depth + self.deeper_from.iter().filter(|&&from| from <= generation).count() as u32
     }
 
-    /// Plays `games` games of `network` against itself.
+    /// Plays `games` games of `network` against itself. If it `is_sampled`, the first is written down.
     pub fn play(
         &self,
         network: &Network,
         depth: u32,
         games: usize,
+        is_sampled: bool,
         stream: &mut Stream,
-        stop: &Stop,
+        generation: &Generation,
     ) -> GameBatch {
         let architecture = network.genome().architecture();
         let mut player = Searcher::new(NetworkEvaluator::new(network), Limit::Depth(depth));
-        player.set_stop(stop.clone());
+        player.set_stop(generation.stop().clone());
         let mut examples = vec![Vec::new(); architecture.bucket_count()];
         let mut draws = 0;
-        for _ in 0..games {
-            let plies = stream.random_range(self.opening_plies[0]..=self.opening_plies[1]);
-            let mut game = random_opening(architecture.rules, plies, stream);
+        let mut sample = None;
+        for index in 0..games {
+            let mut game = generation.given_opening(stream).unwrap_or_else(|| {
+                let plies = stream.random_range(self.opening_plies[0]..=self.opening_plies[1]);
+                random_opening(architecture.rules, plies, stream)
+            });
             let (moves, result) = self.play_out(&mut game, &mut player, stream);
             add_examples(&game, &self.targets(&moves, result), architecture, &mut examples);
             draws += u64::from(result == 0.0);
+            if is_sampled && index == 0 {
+                let outcome = outcome_of(result, &game);
+                let pdn =
+                    PdnGame::new(game, Some(outcome)).with_tag("Black", "leader").with_tag("White", "leader");
+                sample = Some(generation.sample(pdn));
+            }
         }
         examples.iter_mut().for_each(Vec::shrink_to_fit);
-        GameBatch { draws, search: player.stats(), examples }
+        GameBatch { draws, search: player.stats(), examples, sample }
     }
 
     /// How each move was chosen, and the result for the side that is to move at the end.

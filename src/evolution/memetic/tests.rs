@@ -3,6 +3,7 @@ use super::trials::TrialSchedule;
 use super::*;
 use crate::checkers::Position;
 use crate::executor::Executor;
+use crate::search::SearchParameters;
 use crate::search::{Evaluator, NetworkEvaluator};
 use crate::support::seed::Seed;
 

@@ -48,7 +48,8 @@ impl LayeredPass {
             accumulators.extend([empty_board.clone(), empty_board]);
             widest = hidden.iter().map(|layer| layer.biases.len()).fold(widest.max(width), usize::max);
         }
-        let values = vec![Floats::default(); widest];
+        // A narrow table's sums fill twice as many vectors once they are floats.
+        let values = vec![Floats::default(); 2 * widest];
         LayeredPass { packed, kernel, accumulators, next_values: values.clone(), values }
     }
 
@@ -61,6 +62,54 @@ impl LayeredPass {
     }
 }
 
+/// A board as far as the first layer.
+#[cfg(feature = "train")]
+pub(super) struct FirstLayer<'a> {
+    pub bucket: usize,
+    /// The output's bias, and the sum of its direct links.
+    pub direct: f32,
+    pub rows: Ints,
+    pub sums: &'a [Floats],
+}
+
+#[cfg(feature = "train")]
+impl LayeredPass {
+    /// The first half of the pass, for mutants to finish.
+    #[inline(always)]
+    pub(super) fn first_layer<S: Simd>(&mut self, simd: S, position: &Position) -> FirstLayer<'_> {
+        match self.packed.patterns.vectors() {
+            [] => self.first_sums::<S, false>(simd, position),
+            _ => self.first_sums::<S, true>(simd, position),
+        }
+    }
+
+    #[inline(always)]
+    fn first_sums<S: Simd, const PATTERNS: bool>(&mut self, simd: S, position: &Position) -> FirstLayer<'_> {
+        let LayeredPass { packed, accumulators, values, next_values, .. } = self;
+        let (index, accumulator, change) = Change::<PATTERNS>::to(position, packed, accumulators);
+        let bucket = &packed.buckets[index];
+        let vectors = match &bucket.layers {
+            Layers::Narrow { table, .. } => {
+                change.apply(simd, table, accumulator);
+                let sums = accumulator.narrow_sums::<S, PATTERNS>(simd, &packed.patterns, next_values);
+                for (floats, shorts) in values.as_chunks_mut::<2>().0.iter_mut().zip(sums) {
+                    for (float, short) in cast_slice_mut::<_, f32>(floats).iter_mut().zip(shorts.0) {
+                        *float = f32::from(short) / f32::from(SHORT_ONE);
+                    }
+                }
+                2 * sums.len()
+            }
+            Layers::Wide { table, units, .. } => {
+                change.apply(simd, table, accumulator);
+                accumulator.wide_sums::<S, PATTERNS>(simd, &packed.patterns, units, values);
+                units.len()
+            }
+        };
+        let direct = bucket.output_bias + bucket.direct.to_float(accumulator.direct);
+        FirstLayer { bucket: index, direct, rows: accumulator.rows, sums: &values[..vectors] }
+    }
+}
+
 struct Pass<'a, const PATTERNS: bool>(&'a mut LayeredPass, &'a Position);
 
 impl<const PATTERNS: bool> Work for Pass<'_, PATTERNS> {
@@ -69,11 +118,8 @@ impl<const PATTERNS: bool> Work for Pass<'_, PATTERNS> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> f32 {
         let Pass(LayeredPass { packed, accumulators, values, next_values, .. }, position) = self;
-        let index = usize::from(packed.bucket_by_pieces[position.piece_count() as usize]);
+        let (index, accumulator, change) = Change::<PATTERNS>::to(position, packed, accumulators);
         let bucket = &packed.buckets[index];
-        let accumulator = &mut accumulators[2 * index + position.turn() as usize];
-        let features = FeatureChanges::since(&mut accumulator.planes, position);
-        let change = Change::<PATTERNS> { features, direct: &bucket.direct };
 
         let from_units = match &bucket.layers {
             Layers::Narrow { table, output, unit } => {
@@ -229,7 +275,20 @@ struct Change<'a, const PATTERNS: bool> {
     direct: &'a DirectLinks,
 }
 
-impl<const PATTERNS: bool> Change<'_, PATTERNS> {
+impl<'a, const PATTERNS: bool> Change<'a, PATTERNS> {
+    /// The bucket of `position`, the accumulator for that and its side to move, and the change to apply to it.
+    #[inline(always)]
+    fn to<'b>(
+        position: &Position,
+        packed: &'a Packed,
+        accumulators: &'b mut [Accumulator],
+    ) -> (usize, &'b mut Accumulator, Self) {
+        let index = usize::from(packed.bucket_by_pieces[position.piece_count() as usize]);
+        let accumulator = &mut accumulators[2 * index + position.turn() as usize];
+        let features = FeatureChanges::since(&mut accumulator.planes, position);
+        (index, accumulator, Change { features, direct: &packed.buckets[index].direct })
+    }
+
     /// Works through the row in blocks that stay in registers.
     #[inline(always)]
     fn apply<S: Simd, V: TableVector>(&self, simd: S, table: &[V], accumulator: &mut Accumulator) {

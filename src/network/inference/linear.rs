@@ -16,7 +16,7 @@ use crate::network::shape::{FeatureChanges, Layout, Tuples};
 
 /// What the pass needs besides the genome.
 pub(crate) struct Linear {
-    pub(super) tuples: Option<&'static Tuples>,
+    tuples: Option<&'static Tuples>,
     bucket_by_pieces: [u8; 33],
     buckets: Vec<Bucket>,
 }
@@ -30,12 +30,10 @@ struct Bucket {
 
 /// The sums for the last board of one bucket and side.
 #[derive(Clone, Copy)]
-pub(super) struct Accumulator {
+struct Accumulator {
     planes: u128,
     direct: i32,
-    /// A mutation's draws for the same links.
-    pub direct_draws: i32,
-    pub entries: Entries,
+    entries: Entries,
 }
 
 impl Linear {
@@ -47,12 +45,6 @@ impl Linear {
             bucket_by_pieces: architecture.bucket_by_pieces(),
             buckets: (0..layout.buckets).map(|index| Bucket::new(genome, &layout, index)).collect(),
         }
-    }
-
-    /// One for each bucket and side, each at the empty board.
-    pub(super) fn accumulators(&self) -> Vec<Accumulator> {
-        let entries = self.tuples.map(|tuples| tuples.first_entries).unwrap_or_default();
-        vec![Accumulator { planes: 0, direct: 0, direct_draws: 0, entries }; 2 * self.buckets.len()]
     }
 }
 
@@ -76,17 +68,41 @@ pub(crate) struct LinearPass {
     genome: Arc<Genome>,
     network: Arc<Linear>,
     kernel: Kernel,
+    /// One for each bucket and side.
     accumulators: Vec<Accumulator>,
 }
 
 impl LinearPass {
     pub(super) fn new(genome: Arc<Genome>, network: Arc<Linear>, kernel: Kernel) -> LinearPass {
-        LinearPass { genome, accumulators: network.accumulators(), network, kernel }
+        let entries = network.tuples.map(|tuples| tuples.first_entries).unwrap_or_default();
+        let accumulators = vec![Accumulator { planes: 0, direct: 0, entries }; 2 * network.buckets.len()];
+        LinearPass { genome, network, kernel, accumulators }
     }
 
     #[inline]
     pub fn sum(&mut self, position: &Position) -> f32 {
         self.kernel.run(Score(self, position))
+    }
+
+    /// The network's sum, and the table entries that it read.
+    #[inline(always)]
+    pub(super) fn forward<S: Simd>(&mut self, simd: S, position: &Position) -> (f32, Option<Entries>) {
+        let LinearPass { genome, network, accumulators, .. } = self;
+        let level = usize::from(network.bucket_by_pieces[position.piece_count() as usize]);
+        let index = level.wrapping_add_signed(genome.architecture().lead_step(position));
+        let bucket = &network.buckets[index];
+        let accumulator = &mut accumulators[2 * index + position.turn() as usize];
+        let changes = FeatureChanges::since(&mut accumulator.planes, position);
+        let Some(tuples) = network.tuples else {
+            accumulator.update(simd, changes, &bucket.direct, None);
+            return (bucket.bias + bucket.direct.to_float(accumulator.direct), None);
+        };
+        let Accumulator { direct, entries, .. } =
+            accumulator.update(simd, changes, &bucket.direct, Some(tuples));
+
+        let tables = &genome.as_slice()[bucket.tables.clone()];
+        let looked_up = simd.sum(simd.add(simd.gather(tables, entries[0]), simd.gather(tables, entries[1])));
+        (bucket.bias + bucket.direct.to_float(direct) + looked_up, Some(entries))
     }
 }
 
@@ -97,38 +113,8 @@ impl Work for Score<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> f32 {
-        let Score(LinearPass { genome, network, accumulators, .. }, position) = self;
-        forward(simd, genome, network, accumulators, None, position).0
+        self.0.forward(simd, self.1).0
     }
-}
-
-/// The network's sum, and what it read. `draws` are a mutation's for the direct links, and zero past the features.
-///
-/// It is inlined into each caller, so a pass without them does none of that work.
-#[inline(always)]
-pub(super) fn forward<S: Simd>(
-    simd: S,
-    genome: &Genome,
-    network: &Linear,
-    accumulators: &mut [Accumulator],
-    draws: Option<&[i32; 256]>,
-    position: &Position,
-) -> (f32, Accumulator) {
-    let level = usize::from(network.bucket_by_pieces[position.piece_count() as usize]);
-    let index = level.wrapping_add_signed(genome.architecture().lead_step(position));
-    let bucket = &network.buckets[index];
-    let accumulator = &mut accumulators[2 * index + position.turn() as usize];
-    let changes = FeatureChanges::since(&mut accumulator.planes, position);
-    let Some(tuples) = network.tuples else {
-        accumulator.update(simd, changes, &bucket.direct, None, draws);
-        return (bucket.bias + bucket.direct.to_float(accumulator.direct), *accumulator);
-    };
-    let read = accumulator.update(simd, changes, &bucket.direct, Some(tuples), draws);
-    let Accumulator { direct, entries, .. } = read;
-
-    let tables = &genome.as_slice()[bucket.tables.clone()];
-    let looked_up = simd.sum(simd.add(simd.gather(tables, entries[0]), simd.gather(tables, entries[1])));
-    (bucket.bias + bucket.direct.to_float(direct) + looked_up, read)
 }
 
 impl Accumulator {
@@ -140,15 +126,11 @@ impl Accumulator {
         mut changes: FeatureChanges,
         links: &DirectLinks,
         tuples: Option<&Tuples>,
-        draws: Option<&[i32; 256]>,
     ) -> Accumulator {
         let mut sums = *self;
         loop {
             let (on, off) = changes.pop();
             sums.direct = sums.direct.wrapping_add(links.change(on, off));
-            if let Some(draws) = draws {
-                sums.direct_draws += draws[on] - draws[off];
-            }
             if let Some(Tuples { steps, .. }) = tuples {
                 for (half, entries) in sums.entries.iter_mut().enumerate() {
                     *entries = simd.sub_ints(simd.add_ints(*entries, steps[on][half]), steps[off][half]);

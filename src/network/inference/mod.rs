@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(super) use form::Form;
 #[cfg(feature = "train")]
-pub(crate) use mutants::MutantPass;
+pub(crate) use mutants::{MutantPass, Parent};
 #[cfg(feature = "train")]
 pub(crate) use mutation::Mutation;
 

@@ -129,7 +129,7 @@ fn table<V: Pod, T: Pod>(layer: &Layer, convert: impl Fn(usize, f32) -> T) -> Ve
 }
 
 /// `values` padded with zeros to whole vectors.
-fn vectors<V: Pod, T: Pod>(values: impl ExactSizeIterator<Item = T>) -> Vec<V> {
+pub(super) fn vectors<V: Pod, T: Pod>(values: impl ExactSizeIterator<Item = T>) -> Vec<V> {
     let mut vectors = vec![V::zeroed(); (values.len() * size_of::<T>()).div_ceil(size_of::<V>())];
     cast_slice_mut(&mut vectors).iter_mut().zip(values).for_each(|(lane, value)| *lane = value);
     vectors

@@ -97,6 +97,14 @@ pub(crate) trait Simd: Copy {
         entries
     }
 
+    /// [`hash`] of each lane.
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    fn hash(self, mut a: Ints, key: u32) -> Ints {
+        a.0.iter_mut().for_each(|lane| *lane = hash(*lane as u32, key));
+        a
+    }
+
     /// `a * b + c`, rounded twice.
     #[inline(always)]
     fn mul_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
@@ -148,6 +156,17 @@ pub(crate) trait Simd: Copy {
             *sum = self.mul_add(factor, term, *sum);
         }
     }
+}
+
+#[cfg(feature = "train")]
+const HASH_FACTORS: [u32; 2] = [0x9E37_79B1, 0x85EB_CA6B];
+
+/// A multiply-xorshift hash, to a signed 16-bit number.
+#[cfg(feature = "train")]
+#[inline(always)]
+pub(crate) fn hash(value: u32, key: u32) -> i32 {
+    let mixed = (value ^ key).wrapping_mul(HASH_FACTORS[0]);
+    (mixed ^ mixed >> 15).wrapping_mul(HASH_FACTORS[1]) as i32 >> 16
 }
 
 /// Panics on a table that is empty, or too long for 32-bit places.

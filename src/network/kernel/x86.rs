@@ -115,6 +115,22 @@ impl Simd for Avx2 {
         unsafe { sum_halves(low, high) }
     }
 
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    fn hash(self, a: Ints, key: u32) -> Ints {
+        let mut halves: [__m256i; 2] = cast(a);
+        let [first, second] = super::HASH_FACTORS;
+        for half in &mut halves {
+            unsafe {
+                let keyed = _mm256_xor_si256(*half, _mm256_set1_epi32(key as i32));
+                let mixed = _mm256_mullo_epi32(keyed, _mm256_set1_epi32(first as i32));
+                let mixed = _mm256_xor_si256(mixed, _mm256_srli_epi32::<15>(mixed));
+                *half = _mm256_srai_epi32::<16>(_mm256_mullo_epi32(mixed, _mm256_set1_epi32(second as i32)));
+            }
+        }
+        cast(halves)
+    }
+
     #[inline(always)]
     fn gather(self, table: &[f32], places: Ints) -> Floats {
         let [low, high]: [__m256i; 2] = cast(places);

@@ -10,4 +10,5 @@ mod patterns;
 
 pub(crate) use dense::{Learner, Rates};
 pub(crate) use example::{Example, expected_result};
+pub(crate) use pattern_tables::nearest;
 pub(crate) use patterns::PatternLearner;

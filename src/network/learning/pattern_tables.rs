@@ -1,6 +1,6 @@
 //! Making one table of patterns from others.
 
-use crate::network::shape::patterns::{LARGEST_PATTERN_WEIGHT, Patterns};
+use crate::network::shape::patterns::{LARGEST_PATTERN_WEIGHT, PATTERN_ONE, Patterns};
 
 /// Clamps to `largest` in size, and rounds to the nearest integer.
 ///
@@ -14,6 +14,12 @@ pub(crate) fn nearest(value: f32, largest: f32) -> i16 {
 }
 
 impl Patterns {
+    /// The nearest weight that a table can hold.
+    #[inline(always)]
+    pub fn stored(weight: f32) -> i16 {
+        nearest(weight * PATTERN_ONE, LARGEST_PATTERN_WEIGHT.into())
+    }
+
     pub fn zeros(width: usize) -> Patterns {
         Patterns::filled(width, |_| {})
     }

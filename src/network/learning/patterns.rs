@@ -44,7 +44,7 @@ impl PatternLearner {
     pub fn finish(self) -> (Patterns, Vec<f32>) {
         let patterns = Patterns::filled(self.width * LANES, |table| {
             for (stored, &weight) in table.iter_mut().zip(cast_slice::<_, f32>(&self.weights)) {
-                *stored = nearest(weight * PATTERN_ONE, LARGEST_PATTERN_WEIGHT.into());
+                *stored = Patterns::stored(weight);
             }
         });
         (patterns, self.squares)

@@ -9,7 +9,7 @@ use crate::checkers::{Position, Square};
 pub(crate) const FEATURES: usize = 128;
 
 /// For Black and White to move, the feature of each bit of [`planes`]. No bit gives [`FEATURES`].
-pub(super) const FEATURE_OF_BIT: [[u8; FEATURES + 1]; 2] = {
+pub(crate) const FEATURE_OF_BIT: [[u8; FEATURES + 1]; 2] = {
     let mut features = [[FEATURES as u8; FEATURES + 1]; 2];
     let mut bit = 0;
     while bit < FEATURES {
@@ -30,7 +30,7 @@ pub(super) fn stack(us: u32, them: u32, kings: u32) -> u128 {
 
 /// The four planes in board bit order, not yet turned round for White.
 #[inline(always)]
-fn planes(position: &Position) -> u128 {
+pub(crate) fn planes(position: &Position) -> u128 {
     let [us, them, kings] = position.sets();
     stack(us, them, kings)
 }

@@ -3,7 +3,7 @@
 mod architecture;
 #[cfg(feature = "train")]
 pub(super) mod feature_set;
-mod features;
+pub(super) mod features;
 mod layout;
 pub(super) mod patterns;
 pub(super) mod tuples;
@@ -20,5 +20,7 @@ pub(super) use features::FeatureChanges;
 pub(crate) use layout::Layout;
 pub(crate) use patterns::Patterns;
 #[cfg(feature = "train")]
-pub(crate) use patterns::{PATTERN_LANES, PATTERN_ROWS};
+pub(crate) use patterns::{PATTERN_LANES, PATTERN_ONE, PATTERN_ROWS, PATTERNS_PER_REGION, REGIONS};
+#[cfg(feature = "train")]
+pub(crate) use symmetry::twin_pattern;
 pub(crate) use tuples::{TupleSet, Tuples};

@@ -13,7 +13,7 @@ use crate::checkers::Square;
 use crate::network::kernel::{Ints, LANES, Shorts};
 
 pub(crate) const REGIONS: usize = 13;
-const PATTERNS_PER_REGION: usize = 3usize.pow(8);
+pub(crate) const PATTERNS_PER_REGION: usize = 3usize.pow(8);
 pub(crate) const PATTERN_ROWS: usize = REGIONS * PATTERNS_PER_REGION;
 
 /// Rows are as wide as a whole number of vectors of this many weights.

@@ -35,3 +35,11 @@ impl Architecture {
         starts.flat_map(|start| twins.iter().map(move |&(twin, sign)| (start + twin, sign))).collect()
     }
 }
+
+/// The pattern that the other side sees where the mover sees this one. Its region is as far from the last as the
+/// mover's is from the first.
+#[cfg(feature = "train")]
+pub(crate) fn twin_pattern(pattern: usize) -> usize {
+    let digits = std::iter::successors(Some(pattern), |rest| Some(rest / 3)).take(8);
+    digits.fold(0, |twin, rest| 3 * twin + [0, 2, 1][rest % 3])
+}

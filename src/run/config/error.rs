@@ -40,6 +40,10 @@ pub enum ConfigError {
     #[error("`{key}` has no effect with {switch} = {value}")]
     #[non_exhaustive]
     NoEffect { key: &'static str, switch: &'static str, value: String },
+    #[error("the founders must have one shape, but one is {0} and another {1}")]
+    UnlikeFounders(String, String),
+    #[error("the run cannot train from these openings: {0}")]
+    Openings(String),
     #[error("a fork cannot change `strategy`")]
     StrategyChanged,
     #[error("the settings do not fit the strategy's type: {0}")]

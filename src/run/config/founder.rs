@@ -8,10 +8,10 @@ use toml::{Table, Value};
 
 use super::{Config, ConfigError, Overrides, legacy};
 use crate::evolution::SettingError;
-use crate::network::Network;
+use crate::network::{Genome, Network};
 
 /// The keys that say how boldly a run changes a network, and how good its games are.
-const INHERITED: [&str; 10] = [
+const INHERITED: [&str; 9] = [
     "age",
     "depth",
     "games",
@@ -20,15 +20,42 @@ const INHERITED: [&str; 10] = [
     "mutation_size",
     "pattern_rate",
     "step",
-    "step_halving",
     "weight_decay",
 ];
 
+/// A generation of `memetic` is worth about this many of `coevolution`.
+const COEVOLUTION_AGE_OF_MEMETIC: i64 = 2;
+
 impl Config {
+    /// This config with an island for each founder, if it needs that and `overrides` do not set `islands`.
+    pub(super) fn with_room_for_founders(self, overrides: &Overrides) -> Result<Config, ConfigError> {
+        match self.averages_its_members() && !overrides.keys.contains_key("islands") {
+            true => self.with_keys([("islands".to_owned(), (overrides.founders.len() as i64).into())]),
+            false => Ok(self),
+        }
+    }
+
+    /// Refuses founders that a run with this config cannot start from.
+    pub(in crate::run) fn check_founders(&self, founders: &[Genome]) -> Result<(), ConfigError> {
+        let Some(first) = founders.first().map(Genome::architecture) else { return Ok(()) };
+        if let Some(other) = founders.iter().map(Genome::architecture).find(|&other| other != first) {
+            return Err(ConfigError::UnlikeFounders(first.to_string(), other.to_string()));
+        }
+        let (key, room) = match self.built_in() {
+            Some(strategy) if strategy.averages_its_members() => ("islands", self.settings.islands.count),
+            strategy => ("population", strategy.map_or(usize::MAX, |strategy| strategy.most_founders())),
+        };
+        if founders.len() > room {
+            let reason = format!("has room for {room} of the {} founders, so raise it", founders.len());
+            return Err(SettingError::new(key, reason).into());
+        }
+        Ok(self.check_growth_from(first)?)
+    }
+
     /// This config, which `overrides` have made from `preset`, with what `founder` had reached where they are silent.
     ///
-    /// Nothing is inherited from another strategy, or by a run that has another game to learn. A run that has `begun`
-    /// keeps the values that it took then.
+    /// Nothing is inherited by a run that has another game to learn, and at most an age from another strategy. A run
+    /// that has `begun` keeps the values that it took then.
     pub(super) fn going_on_from(
         self,
         founder: &Network,
@@ -36,9 +63,13 @@ impl Config {
         overrides: &Overrides,
         begun: Option<&Config>,
     ) -> Result<Config, ConfigError> {
-        let recipe = Config::of_network(founder).filter(|own| own.strategy_name() == self.strategy_name());
-        self.check_founder_keeps_its_weights(founder, preset, recipe.as_ref())?;
+        let recipe = Config::of_network(founder);
+        let is_alike = |own: &Config| own.strategy_name() == self.strategy_name();
+        self.check_founder_keeps_its_weights(founder, preset, recipe.as_ref().filter(|own| is_alike(own)))?;
         let Some(recipe) = recipe.filter(|own| own.rules() == self.rules()) else { return Ok(self) };
+        if !is_alike(&recipe) {
+            return self.with_age_of(founder, &recipe, overrides);
+        }
 
         // A file that only repeats the value that the founder's run began with asks for the same training.
         let is_set = |key: &str| {
@@ -47,8 +78,30 @@ impl Config {
         };
         let mut inherited = begun.map_or_else(|| reached(founder, &recipe), |run| run.keys.clone());
         inherited.retain(|key, _| INHERITED.contains(&key) && !is_set(key));
+        self.with_keys(inherited)
+    }
+
+    /// The first steps of `coevolution` would spoil what `memetic` has learnt. `recipe` is the founder's own config.
+    fn with_age_of(
+        self,
+        founder: &Network,
+        recipe: &Config,
+        overrides: &Overrides,
+    ) -> Result<Config, ConfigError> {
+        let is_meant = (recipe.strategy_name(), self.strategy_name()) == ("memetic", "coevolution");
+        let is_set = overrides.assigned.contains("age") || self.keys.get("age") != Some(&Value::Integer(0));
+        match reached(founder, recipe).get("age").and_then(Value::as_integer).filter(|_| is_meant && !is_set)
+        {
+            Some(age) => {
+                self.with_keys([("age".to_owned(), age.saturating_mul(COEVOLUTION_AGE_OF_MEMETIC).into())])
+            }
+            None => Ok(self),
+        }
+    }
+
+    fn with_keys(&self, keys: impl IntoIterator<Item = (String, Value)>) -> Result<Config, ConfigError> {
         let mut table = self.keys.clone();
-        table.extend(inherited);
+        table.extend(keys);
         Config::parse(&table, self.parser)
     }
 

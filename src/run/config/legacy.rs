@@ -8,20 +8,27 @@ use crate::evolution::{Population, SettingError};
 use crate::network::Network;
 use crate::storage;
 
-/// For each strategy, the keys that older runs lack, at the values with which they train as before. The keys of a
+/// For each strategy, the keys that older runs lack, at the values that are nearest to how they trained. The keys of a
 /// network's shape have such defaults of their own.
-const ADDED_KEYS: [(&str, &str); 4] = [
+const ADDED_KEYS: [(&str, &str); 3] = [
     (
         "memetic",
         "age = 0\naveraging = 0\nmax_depth = 0\nmax_hidden = 0\nmax_patterns = 0\npattern_rate = 0.05\ntuning_share = 0",
     ),
-    ("coevolution", "age = 0"),
-    ("es", "age = 0"),
+    (
+        "coevolution",
+        "age = 0\ndisagreement = 0.5\nmax_depth = 0\nmax_hidden = 0\nmax_patterns = 0\nmax_population = 8192\n\
+         population_growth = 0\nresult_weight = 0.9\nside_weight = 0.3\ntuning_share = 0",
+    ),
     (
         "classic",
         "crossover = 'none'\nhall_opponents = 0\nhall_size = 20\nopening_plies = 0\npairing = 'random'\ntournament_size = 2",
     ),
 ];
+
+/// What `coevolution` needs to take over a run of the former strategy `es`.
+const IN_PLACE_OF_ES: &str = "strategy = 'coevolution'\ndiscount = 0.998\nopenings = 1\nstall_credit = 0.6\n\
+                              stall_plies = 30\nstep = 0.009\nthinned_openings = 0.3\nwinning_lead = 3";
 
 /// The keys that `memetic` has lost, each with the value that it always has now, and what to do instead.
 const REMOVED_KEYS: [(&str, Value, &str); 3] = [
@@ -51,9 +58,26 @@ impl Config {
         populations: &mut [Population],
     ) -> Result<(Config, Option<String>), ConfigError> {
         let mut table = settings::table_of(text)?;
-        let strategy = table.get("strategy").and_then(Value::as_str).unwrap_or_default().to_owned();
-        let notice =
-            if strategy == "memetic" { upgrade_memetic(&table, generation, populations)? } else { None };
+        let strategy_of =
+            |table: &Table| table.get("strategy").and_then(Value::as_str).unwrap_or_default().to_owned();
+        let has_new_method = match strategy_of(&table).as_str() {
+            "memetic" => upgrade_memetic(&table, generation, populations)?,
+            "es" if table.contains_key("playout_plies") => {
+                replace_es(&mut table)?;
+                upgrade_coevolution(&mut table, populations)
+            }
+            "coevolution" if !table.contains_key("side_weight") => {
+                upgrade_coevolution(&mut table, populations)
+            }
+            _ => false,
+        };
+        let strategy = strategy_of(&table);
+        let notice = has_new_method.then(|| {
+            format!(
+                "an earlier release trained this run. It goes on by this release's `{strategy}`, which cannot make its \
+                 earlier generations again"
+            )
+        });
         for (_, added) in ADDED_KEYS.iter().filter(|(own, _)| *own == strategy) {
             for (key, value) in settings::table_of(added)? {
                 table.entry(key).or_insert(value);
@@ -78,11 +102,31 @@ pub(super) fn drop_removed_keys(keys: &mut Table) -> Result<(), SettingError> {
     Ok(())
 }
 
+/// A round keeps its number of games, and a run that never moved still does not.
+fn replace_es(config: &mut Table) -> Result<(), ConfigError> {
+    let [games, depth, rounds, step] = ["games", "depth", "rounds", "step"].map(|key| number(config, key));
+    config.extend(settings::table_of(IN_PLACE_OF_ES)?);
+    let kept = [("population", games.max(2.0)), ("depth", depth.min(8.0)), ("rounds", rounds.min(10_000.0))];
+    config.extend(kept.map(|(key, value)| (key.to_owned(), Value::Integer(value as i64))));
+    config.extend((step == 0.0).then(|| ("step".to_owned(), Value::Float(0.0))));
+    Ok(())
+}
+
+/// Each opening used to be played twice. The sums behind the step sizes had another scale, and without them the run
+/// goes on as it would from a founder of its age.
+fn upgrade_coevolution(config: &mut Table, populations: &mut [Population]) -> bool {
+    let openings = (2 * number(config, "openings") as i64).min(256);
+    config.insert("openings".to_owned(), openings.into());
+    populations.iter_mut().for_each(|population| population.state.clear());
+    true
+}
+
+/// Returns whether the run's method has changed.
 fn upgrade_memetic(
     config: &Table,
     generation: u64,
     populations: &mut [Population],
-) -> Result<Option<String>, ConfigError> {
+) -> Result<bool, ConfigError> {
     let halving = number(config, "rate_halving");
     let slowing = if halving > 0.0 { 1.0 + generation as f32 / halving } else { 1.0 };
     let mut has_new_method = halving > 0.0 || number(config, "nodes") > 0.0;
@@ -97,9 +141,7 @@ fn upgrade_memetic(
             genes[PATTERN_RATE_GENE] /= slowing;
         }
     }
-    let notice = "an earlier release trained this run. It goes on by this release's `memetic`, which cannot make its \
-                  earlier generations again";
-    Ok(has_new_method.then(|| notice.to_owned()))
+    Ok(has_new_method)
 }
 
 /// Format 1 has only ranked learners, and no state. The first three now serve as leader, average and survivor.

@@ -207,12 +207,17 @@ impl Config {
         }
     }
 
+    pub(super) fn averages_its_members(&self) -> bool {
+        self.built_in().is_some_and(|strategy| strategy.averages_its_members())
+    }
+
     /// A preset with `overrides`. If they describe a run that has `begun`, what they leave open is as in that run.
     fn described_by(mut overrides: Overrides, begun: Option<&Config>) -> Result<Config, ConfigError> {
         let seed = begun.map_or_else(|| Seed::fresh().0, Config::seed);
         let preset = Config::of_preset(take_preset(&mut overrides)?, seed);
         let mut config = preset.applied(&overrides)?;
-        if let Some(founder) = &overrides.founder {
+        if let Some(founder) = overrides.founders.first() {
+            config = config.with_room_for_founders(&overrides)?;
             config.settings.check()?;
             config = config.going_on_from(founder, &preset, &overrides, begun)?;
         }
@@ -279,10 +284,8 @@ fn take_preset(overrides: &mut Overrides) -> Result<&'static Table, SettingError
     match overrides.keys.remove("strategy").map(lower_case) {
         Some(wanted) if wanted != preset["strategy"] => {
             wanted.as_str().and_then(presets::defaults_of).ok_or_else(|| {
-                let reason = format!(
-                    "must be memetic, coevolution, es or classic, not {}",
-                    excerpt(&wanted.to_string())
-                );
+                let reason =
+                    format!("must be memetic, coevolution or classic, not {}", excerpt(&wanted.to_string()));
                 SettingError::new("strategy", reason)
             })
         }

@@ -19,8 +19,8 @@ pub struct Overrides {
     pub(super) keys: Table,
     /// Those of the keys that were assigned one by one, and do not come from a file.
     pub(super) assigned: BTreeSet<String>,
-    /// The network that the run is to start from.
-    pub(super) founder: Option<Network>,
+    /// The networks that the run is to start from.
+    pub(super) founders: Vec<Network>,
     /// Whether they started from a preset or a file, and so describe a whole config.
     pub(super) complete: bool,
 }
@@ -70,12 +70,24 @@ impl Overrides {
     ///
     /// The config gets the network's rules and shape. If the same strategy trained it for the same game, the config
     /// also gets the settings that its run had reached, such as `age`, `depth` and `learning_rate`.
-    pub fn with_shape_of(mut self, network: &Network) -> Overrides {
-        self.founder = Some(network.clone());
+    pub fn with_shape_of(self, network: &Network) -> Overrides {
+        self.with_founders(std::slice::from_ref(network))
+    }
+
+    /// [`Overrides::with_shape_of`] the first of several founders. `memetic` and `coevolution` get an island for each.
+    pub fn with_founders(mut self, networks: &[Network]) -> Overrides {
+        let Some(network) = networks.first() else { return self };
+        self.founders = networks.to_vec();
         let mut keys = Table::try_from(network.genome().architecture()).expect("an architecture is a table");
         keys.extend(self.keys);
         self.keys = keys;
         self
+    }
+
+    /// Whether `key` was assigned by itself, and not in a file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn assigns(&self, key: &str) -> bool {
+        self.assigned.contains(key)
     }
 
     /// Whether no key is set.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::ConfigError;
-use crate::evolution::{BuiltIn, Classic, Coevolution, Es, Islands, Memetic, SettingError, Strategy, within};
+use crate::evolution::{BuiltIn, Classic, Coevolution, Islands, Memetic, SettingError, Strategy, within};
 use crate::network::Architecture;
 use crate::run::rating::RatingSettings;
 
@@ -70,7 +70,6 @@ pub(super) fn built_in_or_foreign(table: &Table) -> Result<(TypedStrategy, Table
     match table.get("strategy").and_then(toml::Value::as_str) {
         Some("classic") => built_in::<Classic>(table),
         Some("coevolution") => built_in::<Coevolution>(table),
-        Some("es") => built_in::<Es>(table),
         Some("memetic") => built_in::<Memetic>(table),
         _ => Ok((TypedStrategy::Foreign, table.clone())),
     }

@@ -6,8 +6,11 @@ use toml::{Table, Value};
 use super::overrides::lower_case;
 use crate::network::Kind;
 
-/// When `overrides` ask for another architecture, clears the keys of `table` that have no meaning in it.
+/// When `overrides` ask for another architecture or for no hidden layer, clears the keys of `table` that then have no meaning.
 pub(super) fn clear_unused_keys(table: &mut Table, overrides: &Table) {
+    if overrides.get("hidden").and_then(Value::as_array).is_some_and(Vec::is_empty) {
+        table.remove("patterns");
+    }
     let kind =
         overrides.get("architecture").and_then(|name| Kind::deserialize(lower_case(name.clone())).ok());
     let Some(kind) = kind else { return };

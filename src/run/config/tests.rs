@@ -79,7 +79,7 @@ fn values_are_compared_by_their_types() {
 
 #[test]
 fn a_strategy_has_the_defaults_of_its_first_preset() {
-    for (strategy, preset) in [("classic", "fogel1999"), ("coevolution", "coevolution"), ("es", "es")] {
+    for (strategy, preset) in [("classic", "fogel1999"), ("coevolution", "coevolution")] {
         assert_eq!(config("memetic", &[format!("strategy={strategy}")]).unwrap().recipe(), preset);
     }
 }
@@ -92,7 +92,8 @@ fn a_setting_that_another_keeps_from_working_is_refused() {
         ("memetic", "population=1 gene_mutation=0.2", "`gene_mutation` has no effect with population = 1"),
         ("memetic", "passes=0 learning_rate=0.1", "`learning_rate` has no effect with passes = 0"),
         ("coevolution", "island_games=10", "`island_games` has no effect with islands = 1"),
-        ("es", "step=0 weight_decay=0.01", "`weight_decay` has no effect with step = 0"),
+        ("es", "step=0 discount=0.9", "`discount` has no effect with step = 0"),
+        ("coevolution", "hidden=[] max_hidden=64", "`max_hidden` has no effect with hidden = []"),
         ("fogel1999", "tournament_size=4", "`tournament_size` has no effect with selection = \"best\""),
         ("fogel1999", "pairing=round-robin opponents=2", "`opponents` has no effect with pairing"),
         ("fogel1999", "architecture=n-tuple king_value=1.5", "`king_value` has no effect with architecture"),
@@ -133,7 +134,8 @@ fn a_run_goes_on_with_what_its_founder_had_reached_unless_told_otherwise() {
     assert_eq!(recipe(Overrides::default()), inherited);
     assert_eq!(recipe(with("learning_rate=0.0025")), inherited.replace(" learning_rate=0.000177", ""));
     assert_eq!(recipe(with("rules=pool")), "memetic hidden=[128] patterns=64 rules=pool");
-    assert!(!recipe(with("strategy=es")).contains("age="));
+    assert_eq!(recipe(with("strategy=coevolution")), "coevolution age=526 hidden=[128] patterns=64");
+    assert!(!recipe(with("strategy=classic")).contains("age="));
 
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "learning_rate = 0.0025\ndepth = 5").unwrap();

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::evolution::Population;
 use crate::run::checkpoint::Figures;
 use crate::run::rating::HallOfFame;
-use crate::run::{Checkpoint, Config, legacy};
+use crate::run::{Checkpoint, Config, legacy, openings};
 use crate::storage::{FileError, Format};
 
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 6 };
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 7 };
 
 /// No run gets this far, and counts below it can be added to without overflow.
 const LARGEST_COUNT: u64 = 1 << 62;
@@ -24,6 +24,8 @@ struct Payload<'a> {
     figures: Figures,
     populations: Cow<'a, [Population]>,
     hall: Cow<'a, HallOfFame>,
+    openings: String,
+    samples: Cow<'a, [String]>,
 }
 
 impl Checkpoint {
@@ -34,6 +36,8 @@ impl Checkpoint {
             figures: self.figures,
             populations: Cow::Borrowed(&self.populations),
             hall: Cow::Borrowed(&self.hall),
+            openings: openings::to_text(&self.openings),
+            samples: Cow::Borrowed(&self.samples),
         })
     }
 
@@ -44,22 +48,16 @@ impl Checkpoint {
     ) -> Result<Checkpoint, FileError> {
         let frame = FORMAT.read(source)?;
         if frame.version < FORMAT.version {
-            let checkpoint = legacy::upgrade(&frame)?.validated()?;
-            return Ok(legacy::with_founder(checkpoint, first));
+            return legacy::upgrade(&frame, first);
         }
-        let Payload { config, run_id, figures, populations, hall } = frame.decode()?;
-        let checkpoint = Checkpoint {
-            config: Config::from_toml(&config).map_err(FileError::damaged)?,
-            run_id,
-            figures,
-            populations: populations.into_owned(),
-            hall: hall.into_owned(),
-            notice: None,
-        };
-        checkpoint.validated()
+        let Payload { config, run_id, figures, populations, hall, openings, samples } = frame.decode()?;
+        let config = Config::from_toml(&config).map_err(FileError::damaged)?;
+        let openings = openings::from_text(&openings, config.rules()).map_err(FileError::damaged)?.into();
+        let checkpoint = Checkpoint::of(config, run_id, figures, populations.into_owned(), hall.into_owned());
+        Checkpoint { openings, samples: samples.into_owned(), ..checkpoint }.validated()
     }
 
-    fn validated(self) -> Result<Checkpoint, FileError> {
+    pub(in crate::run) fn validated(self) -> Result<Checkpoint, FileError> {
         let Figures { generation, games, nodes, rating_nodes, boards, .. } = self.figures;
         if [generation, games, nodes, rating_nodes, boards].iter().any(|&count| count > LARGEST_COUNT) {
             return Err(FileError::damaged("a count is impossibly large"));
@@ -84,7 +82,7 @@ mod tests {
     use crate::checkers::Position;
     use crate::support::testing::{altered_payload, proptest_config};
 
-    const OLD: [&[u8]; 8] = [
+    const OLD: [&[u8]; 11] = [
         include_bytes!("../../../tests/data/format-1/classic/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/es/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/memetic/checkpoints/00000002.ckpt"),
@@ -93,13 +91,13 @@ mod tests {
         include_bytes!("../../../tests/data/format-4/papers/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-4/tuples/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-5/russian/checkpoints/00000002.ckpt"),
-    ];
-
-    const CURRENT: [&[u8]; 3] = [
         include_bytes!("../../../tests/data/format-6/founded/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-6/islands/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-6/mutants/checkpoints/00000002.ckpt"),
     ];
+
+    const CURRENT: [&[u8]; 1] =
+        [include_bytes!("../../../tests/data/format-7/founders/checkpoints/00000002.ckpt")];
 
     #[test]
     fn the_current_version_comes_through_byte_for_byte() {

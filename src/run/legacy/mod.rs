@@ -15,8 +15,24 @@ use crate::storage::{FileError, Frame};
 /// An old ladder began with `material` at three depths.
 const FIXED_RUNGS: usize = 3;
 
-/// A checkpoint of version 1 to 5.
-pub(super) fn upgrade(frame: &Frame) -> Result<Checkpoint, FileError> {
+/// A checkpoint of version 1 to 6. Up to version 5 they did not keep the run's founder, so `first` is asked for
+/// generation 0.
+pub(super) fn upgrade(
+    frame: &Frame,
+    first: impl FnOnce() -> Option<Checkpoint>,
+) -> Result<Checkpoint, FileError> {
+    if frame.version < 6 {
+        return Ok(with_founder(from_ladder(frame)?.validated()?, first));
+    }
+    let (config, run_id, figures, mut populations, hall): (String, _, Figures, Vec<Population>, _) =
+        frame.decode()?;
+    let (config, notice) =
+        Config::upgrade(&config, figures.generation, &mut populations).map_err(FileError::damaged)?;
+    Checkpoint { notice, ..Checkpoint::of(config, run_id, figures, populations, hall) }.validated()
+}
+
+/// Versions 1 to 5, which rated on a ladder of their own.
+fn from_ladder(frame: &Frame) -> Result<Checkpoint, FileError> {
     let Payload { base, states, extras, options, rules } = Payload::decode(frame)?;
     let rules = rules.parse()?;
     let mut extras = extras.into_iter();
@@ -41,14 +57,14 @@ pub(super) fn upgrade(frame: &Frame) -> Result<Checkpoint, FileError> {
     let (config, notice) =
         Config::upgrade(&base.config, figures.generation, &mut populations).map_err(FileError::damaged)?;
     let hall = hall_of_fame(base.ladder, &config, upgrade_genome)?;
-    Ok(Checkpoint { config, run_id: network::run_id(&base.config, &[]), figures, populations, hall, notice })
+    Ok(Checkpoint {
+        notice,
+        ..Checkpoint::of(config, network::run_id(&base.config, &[]), figures, populations, hall)
+    })
 }
 
 /// Enters the network that the run started from, if it was given one, which earlier releases never rated.
-pub(super) fn with_founder(
-    mut checkpoint: Checkpoint,
-    first: impl FnOnce() -> Option<Checkpoint>,
-) -> Checkpoint {
+fn with_founder(mut checkpoint: Checkpoint, first: impl FnOnce() -> Option<Checkpoint>) -> Checkpoint {
     let founder = match checkpoint.generation() {
         0 => given_network(&checkpoint),
         _ => first().and_then(|first| first.hall.contenders().find(|kept| kept.is_founder).cloned()),
@@ -62,7 +78,7 @@ pub(super) fn with_founder(
 
 /// The leader of generation 0, unless it is the untrained network that the config gives.
 fn given_network(first: &Checkpoint) -> Option<Contender> {
-    let untrained = Checkpoint::initialize(first.config.clone(), None).ok()?;
+    let untrained = Checkpoint::initialize(first.config.clone(), &[]).ok()?;
     let genome = &first.leading_member().genome;
     let is_given = genome.checksum() != untrained.leading_member().genome.checksum();
     is_given.then(|| Contender { generation: 0, genome: genome.clone(), is_founder: true })

@@ -73,6 +73,7 @@ pub(super) fn routes(settings: Settings) -> Router {
         .route("/api/puzzles", post(practice::find_puzzles))
         .route("/api/runs", get(runs::list))
         .route("/api/run", get(runs::show))
+        .route("/api/training-games", get(runs::training_games))
         .route("/api/population", get(population::show))
         .route("/api/files", get(networks::files))
         .route("/api/network", get(networks::describe))

@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Shared};
-use crate::run::{Activity, Row, RunError, Snapshot, Watch};
+use crate::game::{Outcome, Side};
+use crate::notation::PdnGame;
+use crate::run::{Activity, Address, Row, RunError, Snapshot, Watch};
 use crate::support::text::{short, span};
 use crate::web::api::report::{self, with_elo};
 use crate::web::catalog::{Cached, latest_first};
@@ -55,6 +57,36 @@ pub(super) async fn show(
     .await
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GenerationQuery {
+    run: String,
+    generation: Option<u64>,
+}
+
+pub(super) async fn training_games(
+    State(app): Shared,
+    QueryParams(GenerationQuery { run, generation }): QueryParams<GenerationQuery>,
+) -> Answer {
+    app.blocking(move |app| {
+        let address = Address { folder: app.catalog.run(&run)?, generation, member: None };
+        let checkpoint = address.checkpoint(&mut drop).map_err(|error| app.catalog.refusal(error))?;
+        let describe = |game: PdnGame| {
+            let view = app.view(game.game(), None);
+            let winner = match game.outcome() {
+                Some(Outcome::Win(side)) => Some(if side == Side::First { "black" } else { "white" }),
+                _ => None,
+            };
+            let notes = (0..=game.plies()).map(|ply| game.parts()[0].annotation(ply).comments().next());
+            let notes: Vec<_> = notes.collect();
+            json!({ "black": game.tag("Black"), "white": game.tag("White"), "winner": winner, "notes": notes, "view": view })
+        };
+        let games: Value = checkpoint.training_games().map(describe).collect();
+        Ok(Json(json!({ "generation": checkpoint.generation(), "games": games })))
+    })
+    .await
+}
+
 fn describe(name: &str, run: &Snapshot) -> Value {
     let (checkpoint, rated, last) = (&run.checkpoint, run.rated(), run.last());
     let point = |row: &Row| {
@@ -68,6 +100,8 @@ fn describe(name: &str, run: &Snapshot) -> Value {
         "rules": checkpoint.config.rules(),
         "seed": checkpoint.config.seed().to_string(),
         "network": checkpoint.architecture().to_string(),
+        "genes": checkpoint.genes().into_iter().collect::<Value>(),
+        "step_size": last.step_size,
         "state": match run.activity() {
             Activity::Training => "training",
             Activity::Stopped => "stopped",

@@ -14,7 +14,7 @@ use crate::workloads;
 
 #[derive(Args)]
 pub(crate) struct Bench {
-    /// Run only the workloads whose names hold this: perft, network, search, engine or generation, say
+    /// Run only the workloads whose names hold this: perft, network, mutants, search, engine or generation, say
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
     /// How long to repeat each workload
@@ -31,7 +31,7 @@ impl Bench {
         workloads.retain(|workload| workload.name.contains(&self.filter));
         ensure!(
             !workloads.is_empty(),
-            "no workload's name holds '{}'; try perft, network, search, engine or generation",
+            "no workload's name holds '{}'; try perft, network, mutants, search, engine or generation",
             self.filter
         );
         let kernel = Kernel::active().name();

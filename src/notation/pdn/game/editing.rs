@@ -79,9 +79,4 @@ impl PdnGame {
     pub(crate) fn parts_mut(&mut self) -> &mut [Branch] {
         &mut self.parts
     }
-
-    /// The tree of [`PdnGame::game`].
-    pub(crate) fn last_part_mut(&mut self) -> &mut Branch {
-        self.parts.last_mut().expect("there is always a part")
-    }
 }

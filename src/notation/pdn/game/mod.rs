@@ -68,6 +68,12 @@ impl PdnGame {
         &self.parts[self.parts.len() - 1].game
     }
 
+    /// The tree of [`PdnGame::game`].
+    #[cfg(feature = "train")]
+    pub(crate) fn last_part_mut(&mut self) -> &mut Branch {
+        self.parts.last_mut().expect("there is always a part")
+    }
+
     /// The rules that it is played by.
     pub fn rules(&self) -> Rules {
         self.game().rules()

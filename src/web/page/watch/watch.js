@@ -155,6 +155,7 @@ async function poll(signal) {
   const answers = laidOver.map((answer) => overlayOf(answer, own.value));
   runs = [own.value, ...answers.filter((answer) => typeof answer !== "string")];
   showFigures(own.value);
+  showGenes(own.value);
   showWarnings([...own.value.warnings, ...answers.filter((answer) => typeof answer === "string")]);
   showLegend();
   showGeneration();
@@ -208,6 +209,14 @@ function showFigures(run) {
     ),
   );
   refill(byId("watch-figures", HTMLElement), cards);
+}
+
+/** @param {Run} run */
+function showGenes({ genes, step_size }) {
+  const items = Object.entries({ step_size, ...genes }).map(([key, value]) =>
+    element("li", {}, `${key.replaceAll("_", " ")} `, element("b", {}, `${Number(value.toPrecision(3))}`)),
+  );
+  refill(byId("watch-genes", HTMLElement), items);
 }
 
 /** @param {string[]} messages */

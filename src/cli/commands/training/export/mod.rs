@@ -1,5 +1,6 @@
 //! `export`.
 
+mod games;
 mod shrink;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use crate::network::Network;
 use crate::run::Address;
 use crate::support::text::printable;
 use crate::web::standalone::{self, MODULE, PAGE, Standalone, TYPES};
+use games::PDN;
 use shrink::{Cost, shrink};
 
 #[derive(Args)]
@@ -22,7 +24,8 @@ pub(crate) struct Export {
     /// A run for its champion, DIR@GEN for that generation's leader, DIR@GEN:N for a member, or any other network
     #[arg(value_name = "DIR[@GEN[:N]]")]
     source: String,
-    /// The file to write: .crown, .safetensors, .onnx, .html for a page that plays, or .mjs for a JavaScript module
+    /// The file to write: .crown, .safetensors, .onnx, .html for a page that plays, .mjs for a JavaScript module,
+    /// or .pdn for a sample of a generation's training games
     #[arg(short, long = "out", alias = "output", value_name = "FILE")]
     out: PathBuf,
     /// Put this many of the run's generations on the page's slider, from its first to the one that is exported
@@ -50,6 +53,9 @@ impl Export {
     pub fn run(self) -> Result<()> {
         let extension = self.out.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         self.check_options(&extension)?;
+        if extension == PDN {
+            return self.write_games();
+        }
         self.threads.start()?;
 
         let source = local_player(&self.source, self.rules.given())?;
@@ -77,14 +83,15 @@ impl Export {
     fn check_options(&self, extension: &str) -> Result<()> {
         let is_standalone = [PAGE, MODULE].contains(&extension);
         ensure!(
-            is_standalone || ["crown", "safetensors", "onnx"].contains(&extension),
-            "the extension picks the format, so {} must end in .crown, .safetensors, .onnx, .html or .mjs",
+            is_standalone || ["crown", "safetensors", "onnx", PDN].contains(&extension),
+            "the extension picks the format, so {} must end in .crown, .safetensors, .onnx, .html, .mjs or .pdn",
             self.out.display()
         );
         ensure!(
             self.generations.is_none() || extension == PAGE,
             "--generations is for a page, which ends in .html"
         );
+        ensure!(self.size.is_none() || extension != PDN, "--size is for a network, not for games");
         ensure!(self.name.is_none() || is_standalone, "--name is for a file that ends in .html or .mjs");
         Ok(())
     }

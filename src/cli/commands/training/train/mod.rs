@@ -6,15 +6,20 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use clap::{Args, value_parser};
 
 pub(super) use options::RunOptions;
 pub(super) use session::Session;
 
+use crate::checkers::{Position, Rules};
 use crate::cli::cluster::{self, Workers};
-use crate::cli::options::{RulesArg, starting_network};
+use crate::cli::options::{RulesArg, read_book, starting_network};
+use crate::cli::terminal::output::shown;
 use crate::run::{Config, Overrides, Run, RunError, Start};
+
+/// The keys that shape a strategy's own openings.
+const RANDOM_OPENINGS: [&str; 2] = ["opening_plies", "thinned_openings"];
 
 #[derive(Args)]
 pub(crate) struct Train {
@@ -27,9 +32,13 @@ pub(crate) struct Train {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
     /// Start from this network, in its shape or a larger one: a .crown file or any other PLAYER that has one.
-    /// With --rules, it may be that of another game
+    /// With --rules, it may be that of another game. Repeat it for several founders of one shape
     #[arg(long, value_name = "FILE")]
-    from: Option<String>,
+    from: Vec<String>,
+    /// Start the training games from these openings: PDN games, or a FEN or a sequence of moves on each line;
+    /// or the book three-move or eleven-man
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
     /// Go on with the run in --out, if there is one
     #[arg(long = "continue", requires = "out")]
     go_on: bool,
@@ -44,29 +53,47 @@ impl Train {
 
     fn lead(&self, workers: &Workers) -> Result<()> {
         let session = Session { options: &self.options, workers };
-        let mut overrides = self.overrides()?;
-        let founder =
-            self.from.as_deref().map(|spec| starting_network(spec, overrides.rules())).transpose()?;
-        if let Some(founder) = &founder {
-            overrides = overrides.with_shape_of(founder);
-        }
+        let overrides = self.overrides()?;
+        let founders = self.from.iter().map(|spec| starting_network(spec, overrides.rules()));
+        let founders = founders.collect::<Result<Vec<_>>>()?;
+        let overrides = overrides.with_founders(&founders);
         if let Some(path) = self.options.out.as_ref().filter(|_| self.go_on) {
             match Run::open_matching(path, overrides.clone()) {
                 Err(RunError::NotARun(_)) => {}
-                opened => return session.go_on(opened?),
+                opened => return session.go_on(self.with_same_openings(opened?)?),
             }
         }
         let config = Config::new(overrides)?;
         let stem = Path::new("populations").join(config.recipe().split(' ').next().unwrap_or_default());
-        let start = match &founder {
-            Some(founder) => Start::from_network(config, founder)?,
-            None => Start::new(config)?,
-        };
+        let openings = self.openings(config.rules())?;
+        let mut start = Start::from_networks(config, &founders)?;
+        if let Some(openings) = openings {
+            start = start.with_openings(&openings)?;
+        }
         session.train(self.options.create(&stem, &self.options.with_goal(start))?)
+    }
+
+    /// The position at the end of each opening, if there are any.
+    fn openings(&self, rules: Rules) -> Result<Option<Vec<Position>>> {
+        let games = self.openings.as_deref().map(|path| read_book(path, Some(rules), None)).transpose()?;
+        Ok(games.map(|games| games.iter().map(|game| *game.position()).collect()))
+    }
+
+    /// Refuses a run that has other openings than those given, so that one experiment cannot pass for another.
+    fn with_same_openings(&self, run: Run) -> Result<Run> {
+        let given = self.openings(run.checkpoint().config().rules())?;
+        let is_alike = given.is_none_or(|given| given == run.checkpoint().openings());
+        ensure!(is_alike, "{} holds a run with other openings", shown(run.path()));
+        Ok(run)
     }
 
     fn overrides(&self) -> Result<Overrides> {
         let mut overrides = self.options.overrides(self.config.as_deref())?;
+        if let Some(key) =
+            RANDOM_OPENINGS.iter().find(|key| self.openings.is_some() && overrides.assigns(key))
+        {
+            bail!("`{key}` has no effect with --openings, as games start from those just as they are");
+        }
         if let Some(seed) = self.seed {
             overrides = overrides.with(&format!("seed={seed}"))?;
         }

@@ -32,9 +32,11 @@
  * @typedef {{name: string, rules: string, recipe: string, seed: string, network: string, state: string, generation: number,
  *   last_generation: number | null, games: number, seconds: number, seconds_left: number | null,
  *   boards_per_second: number, champion: (Rated & {generation: number}) | null, warnings: string[],
- *   has_end: boolean, trend: {verdict: string},
+ *   has_end: boolean, trend: {verdict: string}, genes: Record<string, number>, step_size: number,
  *   text: {rating: string | null, gain: string | null, speed: string, trained: string, left: string | null},
  *   saved: number[][], curve: Point[]}} Run
+ * @typedef {{black: string, white: string, winner: "black" | "white" | null, notes: (string | null)[],
+ *   view: GameView}} TrainingGame
  * @typedef {{generation: number, member: number}} MemberId
  * @typedef {{member: number, island: number, role: string | null, fitness: number | null, parents: number[],
  *   survivor: boolean, has_descendants?: boolean | null}} Member
@@ -59,6 +61,7 @@
  *   network: {name: string, rules: string},
  *   values: {name: string, rules: RuleSet, man: (number | null)[], king: (number | null)[]},
  *   sample: {black: string, white: string, depth: number, view: GameView},
+ *   "training-games": {generation: number, games: TrainingGame[]},
  *   tournaments: {tournaments: string[]},
  *   tournament: Tournament,
  *   "tournament/games": {games: TournamentGame[]},

@@ -1,116 +1,98 @@
-//! Steps that related weights share.
+//! Inheritance in all weights but the patterns.
 //!
-//! Most table entries are met too seldom to evolve alone. So each weight belongs to several groups, from fine to
-//! coarse, and moves by the sum of their steps. Every group has a step size of its own, which shrinks with the
-//! root of all the squared changes that were proposed for it, as in AdaGrad.
+//! Each weight belongs to several groups, from fine to coarse, and moves by the sum of their steps. So a table entry
+//! that is seldom met still moves with its like.
 
 use std::collections::HashMap;
 
 use ndarray::Array1;
 
-use super::Blend;
+use super::FIRST_SQUARES;
 use crate::checkers::Square;
-use crate::evolution::Population;
 use crate::network::{Architecture, FEATURES, Features};
-use crate::storage::FileError;
-
-/// A group's sum of squares starts from this, so that its first few games move it only a little.
-const FIRST_SQUARES: f32 = 60.0;
 
 /// One way to group weights. A group always holds the twins that see the board from the other side.
 struct Grouping {
     across_buckets: bool,
     /// Whether the same pieces count alike anywhere on the board. For direct links that is a piece's value.
     across_squares: bool,
-    /// The relative step sizes of direct links and of table entries.
-    rates: [f32; 2],
+    /// The relative step sizes of direct links, of table entries, and of the hidden units' weights.
+    rates: [f32; 3],
 }
 
 const GROUPINGS: [Grouping; 4] = [
-    Grouping { across_buckets: false, across_squares: false, rates: [1.0, 0.3] },
-    Grouping { across_buckets: true, across_squares: false, rates: [1.0, 0.5] },
-    Grouping { across_buckets: false, across_squares: true, rates: [3.0, 0.7] },
-    Grouping { across_buckets: true, across_squares: true, rates: [0.0, 1.0] },
+    Grouping { across_buckets: false, across_squares: false, rates: [1.0, 0.3, 0.7] },
+    Grouping { across_buckets: true, across_squares: false, rates: [1.0, 0.5, 0.7] },
+    Grouping { across_buckets: false, across_squares: true, rates: [3.0, 0.7, 0.0] },
+    Grouping { across_buckets: true, across_squares: true, rates: [0.0, 1.0, 0.0] },
 ];
 
-pub(crate) struct SharedSteps {
+pub(super) struct SharedSteps {
+    shape: Architecture,
     /// For each weight and grouping, twice its group's number, plus 1 if it moves against the group.
     slots: Vec<[u32; GROUPINGS.len()]>,
     /// For each group. Group 0 is that of the weights that stay as they are.
     rates: Vec<f32>,
     squares: Vec<f32>,
-    /// The rounds that `squares` has summed, and those before them that trained the run's founder.
-    rounds: f32,
-    founders_rounds: f32,
 }
 
 impl SharedSteps {
-    /// Goes on with the step sizes that `population` keeps. They start afresh if the networks have grown.
-    pub fn of(population: &Population) -> Result<SharedSteps, FileError> {
-        let mut steps = SharedSteps::new(population.members[0].genome.architecture());
-        let kept: Vec<f32> = if population.state.is_empty() { Vec::new() } else { population.state()? };
-        if kept.len() == steps.squares.len() {
-            steps.squares = kept;
-        }
-        Ok(steps)
-    }
-
-    /// The steps of generation `number` of a run whose founder had this `age`, with `rounds` in each generation.
-    ///
-    /// A founder brings no sums of squares. They are taken to have grown as fast in its rounds as in the run's own,
-    /// so that the steps go on about as long as its last ones were.
-    pub fn at_age(self, age: u64, number: u64, rounds: usize) -> SharedSteps {
-        let rounds_in = |generations: u64| generations as f32 * rounds as f32;
-        SharedSteps { rounds: rounds_in(number - 1), founders_rounds: rounds_in(age), ..self }
-    }
-
-    pub fn kept_in(&self, population: Population) -> Result<Population, FileError> {
-        population.with_state(&self.squares)
-    }
-
-    fn new(architecture: &Architecture) -> SharedSteps {
-        let (twins, shapes) = (architecture.twins(), shapes(architecture));
-        let width = architecture.layout().weights_per_bucket();
+    pub fn new(shape: &Architecture, squares: Vec<f32>) -> SharedSteps {
+        let (twins, shapes, layout) = (shape.twins(), shapes(shape), shape.layout());
+        let width = layout.weights_per_bucket();
         let (mut slots, mut rates) = (vec![[0; GROUPINGS.len()]; twins.len()], vec![0.0]);
         for (column, grouping) in GROUPINGS.iter().enumerate() {
-            let class = |index: u32| {
-                let (bucket, place) = (index / width as u32, index % width as u32);
+            let class = |index: usize| {
+                let (bucket, place) = (index as u32 / width as u32, index as u32 % width as u32);
                 let start = if grouping.across_buckets { 0 } else { bucket as usize * width };
                 start + if grouping.across_squares { shapes[place as usize] } else { place as usize }
             };
+            let parts = [layout.head(), layout.tables(), layout.tables().end..layout.output().matrix().start];
             let mut groups = vec![0; twins.len()];
-            for start in (0..twins.len()).step_by(width) {
-                // The bias comes after the last shape, and never moves.
-                for index in start..start + shapes.len() {
-                    let (own, twin) = (class(index as u32), class(twins[index].0 as u32));
-                    if own == twin {
+            for (places, rate) in parts.into_iter().zip(grouping.rates).filter(|&(_, rate)| rate > 0.0) {
+                let starts = (0..twins.len()).step_by(width);
+                for index in starts.flat_map(|start| start + places.start..start + places.end) {
+                    let (twin, sign) = twins[index];
+                    let (own, twin, is_opposed) = (class(index), class(twin), sign < 0.0);
+                    if own == twin && is_opposed {
                         continue;
                     }
                     let group = &mut groups[own.min(twin)];
                     if *group == 0 {
                         *group = rates.len() as u32;
-                        rates.push(grouping.rates[usize::from(index - start >= FEATURES)]);
+                        rates.push(rate);
                     }
-                    slots[index][column] = 2 * *group + u32::from(own > twin);
+                    slots[index][column] = 2 * *group + u32::from(own > twin && is_opposed);
                 }
             }
         }
-        SharedSteps {
-            slots,
-            squares: vec![FIRST_SQUARES; rates.len()],
-            rates,
-            rounds: 0.0,
-            founders_rounds: 0.0,
+        let squares = if squares.len() == rates.len() { squares } else { vec![FIRST_SQUARES; rates.len()] };
+        SharedSteps { shape: shape.clone(), slots, rates, squares }
+    }
+
+    /// The same steps for a larger network, whose new weights start afresh.
+    pub fn grown(self, larger: &Architecture) -> SharedSteps {
+        if *larger == self.shape {
+            return self;
         }
+        let mut grown = SharedSteps::new(larger, Vec::new());
+        for column in 0..GROUPINGS.len() {
+            let own: Vec<f32> =
+                self.slots.iter().map(|slots| self.squares[slots[column] as usize / 2]).collect();
+            let mut moved = vec![FIRST_SQUARES; grown.slots.len()];
+            self.shape.transplant(&own, larger, &mut moved, FIRST_SQUARES);
+            for (slots, squares) in grown.slots.iter().zip(moved) {
+                grown.squares[slots[column] as usize / 2] = squares;
+            }
+        }
+        grown
     }
 
     /// Moves `weights` along `blend`. No group moves further than `step` times its rate.
-    pub fn apply(&mut self, weights: &mut Array1<f32>, blend: &Blend, step: f32) {
-        self.rounds += 1.0;
-        let step = step * (self.rounds / (self.rounds + self.founders_rounds)).sqrt();
+    pub fn apply(&mut self, weights: &mut Array1<f32>, blend: &[f32], step: f32) {
         let mut moves = vec![[0.0; 2]; self.rates.len()];
-        for &(index, amount) in &blend.0 {
-            for slot in self.slots[index as usize] {
+        for (slots, &amount) in self.slots.iter().zip(blend).filter(|&(_, &amount)| amount != 0.0) {
+            for &slot in slots.iter().filter(|&&slot| slot != 0) {
                 moves.as_flattened_mut()[slot as usize] += amount;
             }
         }
@@ -124,6 +106,10 @@ impl SharedSteps {
         for (weight, slots) in weights.iter_mut().zip(&self.slots) {
             *weight += slots.iter().map(|&slot| moves[slot as usize]).sum::<f32>();
         }
+    }
+
+    pub fn into_squares(self) -> Vec<f32> {
+        self.squares
     }
 }
 
@@ -171,9 +157,10 @@ mod tests {
         for tuples in [TupleSet::Neighbours, TupleSet::Diamonds, TupleSet::Walks] {
             let plain = Architecture::without_patterns(Kind::NTuple, &[], &[12]);
             let shape = Architecture { tuples, lead_buckets: true, ..plain };
-            let (width, mut steps) = (shape.layout().weights_per_bucket(), SharedSteps::new(&shape));
+            let (width, mut steps) =
+                (shape.layout().weights_per_bucket(), SharedSteps::new(&shape, Vec::new()));
             let mut weights = Genome::piece_counter(&shape).weights;
-            let blend = Blend((0..width as u32).step_by(7).map(|index| (index, 1.0)).collect());
+            let blend: Vec<f32> = (0..width).map(|index| f32::from(index % 7 == 0)).collect();
             steps.apply(&mut weights, &blend, 0.01);
             for (index, (twin, sign)) in shape.twins().into_iter().enumerate() {
                 assert_eq!(weights[index], sign * weights[twin]);
@@ -181,8 +168,8 @@ mod tests {
         }
 
         let shape = Architecture::without_patterns(Kind::PieceSquare, &[], &[12]);
-        let (width, mut steps) = (shape.layout().weights_per_bucket(), SharedSteps::new(&shape));
-        let (mut weights, blend) = (Array1::zeros(2 * width), Blend(vec![(9, 1e4)]));
+        let (width, mut steps) = (shape.layout().weights_per_bucket(), SharedSteps::new(&shape, Vec::new()));
+        let (mut weights, blend) = (Array1::zeros(2 * width), [&[0.0; 9][..], &[1e4]].concat());
         steps.apply(&mut weights, &blend, 1.0);
         let moved = [9, 10, width + 9, width + 10, 41].map(|index| weights[index].round());
         assert_eq!(moved, [5.0, 3.0, 1.0, 0.0, 0.0]);
@@ -191,18 +178,17 @@ mod tests {
     }
 
     #[test]
-    fn a_founders_steps_go_on_as_if_their_sums_had_been_kept() {
-        let shape = Architecture::without_patterns(Kind::PieceSquare, &[], &[]);
-        let blend = Blend(vec![(9, 1e4)]);
-        let next_step = |steps: &mut SharedSteps| {
-            let mut weights = Array1::zeros(shape.weight_count());
-            steps.apply(&mut weights, &blend, 1.0);
-            weights[9]
-        };
-        let mut kept = SharedSteps::new(&shape);
-        let thirty_first = (0..31).map(|_| next_step(&mut kept)).last().unwrap();
-        let mut from_founder = SharedSteps::new(&shape).at_age(10, 1, 3);
-        assert!((next_step(&mut from_founder) / thirty_first - 1.0).abs() < 1e-4);
+    fn old_units_keep_their_short_steps_when_the_network_grows() {
+        let [small, large] =
+            [2, 4].map(|units| Architecture::without_patterns(Kind::PieceSquare, &[units], &[]));
+        let mut steps = SharedSteps::new(&small, Vec::new());
+        for _ in 0..99 {
+            steps.apply(&mut Array1::zeros(small.weight_count()), &vec![1e4; small.weight_count()], 1.0);
+        }
+        let mut weights = Array1::zeros(large.weight_count());
+        steps.grown(&large).apply(&mut weights, &vec![1e4; large.weight_count()], 1.0);
+        let [old, new] = [0, 2].map(|unit| weights[large.layout().layers[0].at(9, unit)]);
+        assert!((new / old - 10.0).abs() < 1e-3, "{old} and {new}");
     }
 
     #[test]

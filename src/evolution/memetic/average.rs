@@ -1,4 +1,4 @@
-//! The moving average that `memetic`, `coevolution` and `es` take as their leader.
+//! The moving average that is the leader.
 
 use crate::network::{Genome, Patterns};
 

@@ -16,8 +16,7 @@ const NODES_PER_MOVE: u64 = 3000;
 /// About what one pair of games takes.
 const NODES_PER_PAIR: i64 = 150 * NODES_PER_MOVE as i64;
 
-/// How many pairs are played at once.
-const FEWEST_PAIRS: usize = 8;
+/// How many pairs are played at once, at most.
 const MOST_PAIRS: usize = 512;
 
 /// How far a mutant is from the factors, and how far a game of lead moves them, in natural logarithms.
@@ -35,14 +34,31 @@ struct Evidence {
     stats: SearchStats,
 }
 
-/// Spends `credit`, in nodes, on tuning `leader`'s factors, once there is enough of it.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    /// The nodes for tuning, as a share of those of the training games.
+    pub share: f32,
+    /// They are saved up until they pay for this many pairs of games.
+    pub fewest_pairs: usize,
+}
+
+/// Each factor of a network that has been tuned, with its name.
+#[cfg(feature = "cli")]
+pub(super) fn factors_by_name(genome: &Genome) -> impl Iterator<Item = (&'static str, f32)> {
+    SearchParameters::NAMES.into_iter().zip(genome.search_factors.iter().copied())
+}
+
+/// Adds a share of a generation's `nodes` to `credit`, and spends that on `leader`'s factors once there is enough.
 pub(super) fn tune(
     leader: &mut Genome,
+    budget: Budget,
+    nodes: u64,
     credit: &mut i64,
     generation: &Generation,
 ) -> Result<SearchStats, Cancelled> {
+    *credit = credit.saturating_add((f64::from(budget.share) * nodes as f64) as i64);
     let pairs = ((*credit / NODES_PER_PAIR).max(0) as usize).min(MOST_PAIRS);
-    if pairs < FEWEST_PAIRS {
+    if pairs < budget.fewest_pairs {
         return Ok(SearchStats::default());
     }
     let network = Network::new(leader.clone());
