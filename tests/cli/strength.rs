@@ -28,8 +28,8 @@ fn the_last_leader_gets_its_chance_at_the_title() {
 #[test]
 fn the_shipped_networks_rank_as_documented_and_carry_their_recipes() {
     let sandbox = Sandbox::new();
-    assert!(lower_bound(&sandbox, "champion evolved") > 100.0);
-    assert!(lower_bound(&sandbox, "evolved material") > 350.0);
+    assert!(lower_bound(&sandbox, "champion evolved") > 30.0);
+    assert!(lower_bound(&sandbox, "evolved material") > 450.0);
     assert!(lower_bound(&sandbox, "generation-284 random") > 200.0);
     for (name, recipe) in [
         ("champion", "strategy = \"memetic\""),

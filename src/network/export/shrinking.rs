@@ -21,6 +21,9 @@ const MOST_BITS: usize = 10;
 /// What one bit of each weight of a block takes in a file.
 const PLANE_BYTES: usize = PATTERN_LANES / 8;
 
+/// How often a pattern counts as seen if it never was. Other games will meet it, so it gets any bytes that are spare.
+const UNSEEN: f32 = 0.25;
+
 /// How often each pattern has been seen.
 pub(crate) struct PatternCounts(Vec<u32>);
 
@@ -97,12 +100,13 @@ impl Plan {
 }
 
 fn errors_of(block: &[i16], step: i32, times_seen: u32) -> Errors {
-    if times_seen == 0 {
+    if block.iter().all(|&weight| weight == 0) {
         return Errors::default();
     }
+    let times_seen = (times_seen as f32).max(UNSEEN);
     std::array::from_fn(|bits| {
         let squares = block.iter().map(|&weight| i32::from(weight - rounded(weight, step, bits)).pow(2));
-        times_seen as f32 * squares.sum::<i32>() as f32
+        times_seen * squares.sum::<i32>() as f32
     })
 }
 

@@ -95,6 +95,8 @@ fn a_shrunk_network_fits_its_size_and_replaces_no_larger_one() {
     let small = whole.shrunk(size, &counts);
     let [whole_bytes, small_bytes] = [&whole, &small].map(Network::to_bytes);
     assert!((size - 250..=size).contains(&small_bytes.len()), "{size} {}", small_bytes.len());
+    let with_unseen_patterns = whole.shrunk(size + 120_000, &counts).to_bytes().len();
+    assert!(with_unseen_patterns > size + 100_000, "{size} {with_unseen_patterns}");
 
     assert_eq!(through_a_file(&whole).check_replacement(&small_bytes, &whole_bytes), Ok(()));
     for small in [through_a_file(&small), small] {
