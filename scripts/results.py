@@ -30,12 +30,12 @@ def champions() -> None:
 
 def strategies() -> None:
     crownhead(
-        "sweep --vary config=memetic,coevolution,es,fogel1999,blondie24 --cpu-time 30s"
+        "sweep --vary config=memetic,fogel1999,blondie24 --cpu-time 30s"
         " --seeds 3 --first-seed 31 --against material --against base --match-seed 2024 --force",
         *("--variant", "population=1"),
         *("--variant", "hidden=512 patterns=0 max_patterns=0"),
         *("--variant", "config=fogel1999 selection=random"),
-        *("--out", ROOT / "populations/results", "--plot", ROOT / "docs/results.svg"),
+        *("--out", ROOT / "populations/results"),
     )
 
 
@@ -44,7 +44,7 @@ def speed() -> None:
 
 
 def cores() -> None:
-    for run in ["--time 1m", "--time 20m", "--config blondie24", "--config coevolution --generations 3"]:
+    for run in ["--time 1m", "--time 20m", "--config blondie24", "--config coevolution --time 20m"]:
         with tempfile.TemporaryDirectory() as folder:
             train = ["crownhead", "train", *run.split(), "--threads", "1", "--json", "--out", f"{folder}/run"]
             parallelism = json.loads(subprocess.check_output(train))["parallelism"]
