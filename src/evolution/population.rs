@@ -30,8 +30,8 @@ impl Member {
 
 /// The networks of one generation, and any state of the strategy's own.
 ///
-/// The first network is the leader, which the run rates. With several islands, the last is the one that a
-/// migrant replaces.
+/// The first network is the leader, which the run rates. With several islands, a migrant replaces the last
+/// network, or under `memetic` and `coevolution` all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Population {
     /// Never empty.

@@ -47,7 +47,8 @@ impl Parents {
         }
     }
 
-    /// A migrant may have grown differently, so all take the smallest shape that holds each of them.
+    /// An older checkpoint may hold a migrant that has grown differently,
+    /// so all take the smallest shape that holds each of them.
     pub fn of(population: &Population, generation: &Generation) -> Result<Parents, StrategyError> {
         let members = &population.members;
         let best_survivor = members.get(FIRST_SURVIVOR).ok_or("the population has no survivor")?;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Shared};
-use crate::game::{Outcome, Side};
+use crate::game::Outcome;
 use crate::notation::PdnGame;
 use crate::run::{Activity, Address, Row, RunError, Snapshot, Watch};
 use crate::support::text::{short, span};
@@ -74,7 +74,7 @@ pub(super) async fn training_games(
         let describe = |game: PdnGame| {
             let view = app.view(game.game(), None);
             let winner = match game.outcome() {
-                Some(Outcome::Win(side)) => Some(if side == Side::First { "black" } else { "white" }),
+                Some(Outcome::Win(side)) => Some(report::side(side.into())),
                 _ => None,
             };
             let notes = (0..=game.plies()).map(|ply| game.parts()[0].annotation(ply).comments().next());
