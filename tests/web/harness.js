@@ -165,7 +165,13 @@ export async function click(page, board, ...numbers) {
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const goTo = (page, name) => page.getByRole("link", { name, exact: true }).click();
+
+/** Follows a link, and waits for its section: a click returns before the page has heard that its address changed. */
+export async function goTo(page, name) {
+  await page.getByRole("link", { name, exact: true }).click();
+  await page.waitForFunction(() => !document.querySelector(`${location.hash.split("?")[0] || "#play"}-view`)?.hidden);
+}
+
 export const pieces = (page, board) => page.locator(`#${board}-board .piece`).count();
 export const playFrom = (fen) => `#play?${new URLSearchParams({ fen })}`;
 export const playedMoves = (page) => page.locator("#play-moves .move").allTextContents();
