@@ -17,7 +17,7 @@ from typing import Any
 
 # The generations that each preset is measured over, after how many, and the rounds of timing.
 PLANS = {
-    "memetic": (2, 30, 9),
+    "memetic": (1, 5, 9),
     "coevolution": (2, 1, 9),
     "es": (2, 1, 9),
     "blondie24": (3, 1, 9),

@@ -132,7 +132,7 @@ fn every_built_in_strategy_can_be_cancelled_in_the_middle_of_a_search() {
     for settings in [
         "preset=blondie24 depth=12",
         "preset=es depth=8 openings=256 rounds=10000",
-        "depth=12 max_depth=12 hidden=8 games=100000 max_games=100000",
+        "depth=12 hidden=8 games=100000 max_games=100000",
         "preset=coevolution depth=8 rounds=10000",
         "preset=fogel1999 depth=1 population=2 rating_depth=12",
     ] {

@@ -17,11 +17,28 @@ pub trait Contestant: Sync {
     fn only_rules(&self) -> Option<Rules> {
         None
     }
+
+    /// Its evaluation, if it is nothing more than a search over that.
+    #[doc(hidden)]
+    fn evaluator(&self) -> Option<Box<dyn Evaluator + '_>> {
+        None
+    }
+
+    /// The model that it is, whose games are played in step.
+    #[doc(hidden)]
+    #[cfg(feature = "models")]
+    fn model(&self) -> Option<&super::Model> {
+        None
+    }
 }
 
 impl<E: Evaluator + Clone + Sync> Contestant for E {
     fn player(&self, limit: Limit, _: u64) -> Box<dyn Player<Checkers> + '_> {
         Box::new(Searcher::new(self.clone(), limit))
+    }
+
+    fn evaluator(&self) -> Option<Box<dyn Evaluator + '_>> {
+        Some(Box::new(self.clone()))
     }
 }
 
@@ -32,6 +49,10 @@ impl Contestant for Network {
 
     fn only_rules(&self) -> Option<Rules> {
         Some(self.rules())
+    }
+
+    fn evaluator(&self) -> Option<Box<dyn Evaluator + '_>> {
+        Some(Box::new(NetworkEvaluator::new(self)))
     }
 }
 

@@ -6,9 +6,9 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::{Contestant, MatchResult, MatchRunner, Pair, PairResult, Tally, selection_opening};
-use crate::checkers::{Checkers, Rules};
+use crate::checkers::{Checkers, Color, Rules};
 use crate::executor::Cancelled;
-use crate::network::Network;
+use crate::game::Record;
 use crate::support::seed::{Purpose, Seed};
 
 /// Finding a balanced opening costs as much as a shallow game, so each of these is found once in a process.
@@ -49,6 +49,8 @@ pub struct FitnessTournament<'a> {
 pub struct Fitness {
     /// Each member's share of the points in its games, from 0 to 1. It is a half for one that played none.
     pub scores: Vec<f64>,
+    /// What each member did in those games.
+    pub members: Vec<Conduct>,
     /// Games played.
     pub games: u64,
     /// Games drawn.
@@ -57,6 +59,20 @@ pub struct Fitness {
     pub nodes: u64,
     /// Positions scored.
     pub boards: u64,
+}
+
+/// What a member of a population did, as totals over its games. The openings' moves do not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Conduct {
+    /// Its results.
+    pub tally: Tally,
+    /// The plies of both sides.
+    pub plies: u64,
+    /// The pieces that it took.
+    pub captures: u64,
+    /// The men that it crowned.
+    pub kings: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -84,12 +100,23 @@ impl<'a> FitnessTournament<'a> {
     ///
     /// # Panics
     /// If [`Opponents::Pairs`] names a place that `members` lacks, or if the players have different rules.
-    pub fn play(&self, members: &[Network], runner: &MatchRunner) -> Result<Fitness, Cancelled> {
-        let meetings = self.meetings(members.len());
-        let results = runner.play_pairs(meetings.len(), |index| meetings[index].pair(members))?;
-        let MatchResult { tally, stats } = MatchResult::of(&results);
+    pub fn play(&self, members: &[impl Contestant], runner: &MatchRunner) -> Result<Fitness, Cancelled> {
+        let mut meetings = self.meetings(members.len());
+        // A member's games then lie together, and a model's are played in step.
+        meetings.sort_by_key(|meeting| meeting.member);
+        let contestants = |index: usize| meetings[index].contestants(members);
+        let played = runner.play_locally(
+            meetings.len(),
+            contestants,
+            |index| meetings[index].pair(members),
+            conduct_in,
+        )?;
+        let MatchResult { tally, stats } =
+            MatchResult::of(&Vec::from_iter(played.iter().map(|&(result, _)| result)));
+        let members = conduct_of_members(members.len(), &meetings, &played);
         Ok(Fitness {
-            scores: scores(members.len(), &meetings, &results),
+            scores: members.iter().map(|member| member.tally.score()).collect(),
+            members,
             games: tally.games(),
             draws: tally.draws(),
             nodes: stats.nodes,
@@ -129,16 +156,20 @@ impl<'a> FitnessTournament<'a> {
 }
 
 impl<'a> Meeting<'a> {
-    fn pair(&self, members: &'a [Network]) -> Pair<'a> {
-        let member = &members[self.member];
-        let opponent = match self.opponent {
-            Opponent::Member(other) | Opponent::StandIn(other) => &members[other],
-            Opponent::Fixed(contestant) => contestant,
-        };
-        let rules = member.rules();
-        assert!(opponent.only_rules().is_none_or(|other| other == rules), "the players' rules differ");
+    fn contestants(&self, members: &'a [impl Contestant]) -> [&'a dyn Contestant; 2] {
+        match self.opponent {
+            Opponent::Member(other) | Opponent::StandIn(other) => [&members[self.member], &members[other]],
+            Opponent::Fixed(contestant) => [&members[self.member], contestant],
+        }
+    }
+
+    fn pair(&self, members: &'a [impl Contestant]) -> Pair<'a> {
+        let contestants = self.contestants(members);
+        let [own, others] = contestants.map(Contestant::only_rules);
+        let rules = own.or(others).unwrap_or_default();
+        assert!(others.is_none_or(|other| other == rules), "the players' rules differ");
         let number = self.seed.stream(Purpose::Openings, 0).random_range(0..OPENING_COUNT);
-        Pair { opening: numbered_opening(rules, number), contestants: [member, opponent], seed: self.seed }
+        Pair { opening: numbered_opening(rules, number), contestants, seed: self.seed }
     }
 }
 
@@ -149,16 +180,44 @@ fn numbered_opening(rules: Rules, number: usize) -> Checkers {
         .clone()
 }
 
-/// Each member's share of the points in the games that count for it.
-fn scores(members: usize, meetings: &[Meeting], results: &[PairResult]) -> Vec<f64> {
-    let mut tallies = vec![Tally::default(); members];
-    for (meeting, result) in meetings.iter().zip(results) {
-        tallies[meeting.member] += result.tally();
+/// The plies of a game, and the captures and kings of Black and of White.
+type Counts = (u16, [[u8; 2]; 2]);
+
+fn conduct_in(pair: &Pair, Record { game, .. }: Record<Checkers>) -> Counts {
+    let start = pair.opening.moves().len();
+    let mut sides = [[0; 2]; 2];
+    for (positions, played) in game.positions().windows(2).zip(game.moves()).skip(start) {
+        let [captures, kings] = &mut sides[usize::from(positions[0].turn() == Color::White)];
+        *captures += played.captured().count() as u8;
+        *kings += u8::from(positions[1].kings_of_each()[1] > positions[0].kings_of_each()[0]);
+    }
+    ((game.moves().len() - start) as u16, sides)
+}
+
+/// Each member's totals over the games that count for it.
+fn conduct_of_members(
+    members: usize,
+    meetings: &[Meeting],
+    played: &[(PairResult, [Counts; 2])],
+) -> Vec<Conduct> {
+    let mut all = vec![Conduct::default(); members];
+    for (meeting, (result, games)) in meetings.iter().zip(played) {
+        let mut add = |member: usize, tally: Tally, first_side: usize| {
+            let conduct = &mut all[member];
+            conduct.tally += tally;
+            for (game, &(plies, sides)) in games.iter().enumerate() {
+                let [captures, kings] = sides[first_side ^ game];
+                conduct.plies += u64::from(plies);
+                conduct.captures += u64::from(captures);
+                conduct.kings += u64::from(kings);
+            }
+        };
+        add(meeting.member, result.tally(), 0);
         if let Opponent::Member(other) = meeting.opponent {
-            tallies[other] += result.tally().reversed();
+            add(other, result.tally().reversed(), 1);
         }
     }
-    tallies.iter().map(Tally::score).collect()
+    all
 }
 
 /// One round of a round robin by the circle method: all seats but the last turn, and opposite seats meet.
@@ -179,7 +238,7 @@ mod tests {
 
     use super::*;
     use crate::arena::Adjudicator;
-    use crate::network::{Architecture, Genome, Kind};
+    use crate::network::{Architecture, Genome, Kind, Network};
     use crate::search::Limit;
     use crate::support::Stop;
 
@@ -217,6 +276,11 @@ mod tests {
         let runner = MatchRunner::new(Limit::Depth(2)).with_adjudicator(adjudicator).with_stop(stop.clone());
         let fitness = tournament.play(&members, &runner).unwrap();
         assert_eq!((fitness.scores[1], fitness.games), (0.0, 12));
+        let [sound, generous] = [fitness.members[0], fitness.members[1]];
+        assert_eq!((generous.tally.losses(), generous.tally.games()), (6, 6));
+        assert!(
+            sound.captures > 2 * generous.captures && sound.kings > generous.kings && generous.plies > 60
+        );
         tournament.opponents = Opponents::Pairs(vec![[1, 2]]);
         assert_eq!(tournament.play(&members, &runner).unwrap().scores, [0.5, 0.0, 1.0]);
         stop.raise();

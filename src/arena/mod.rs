@@ -8,10 +8,14 @@ mod books;
 mod contestant;
 mod elo;
 mod fitness;
+#[cfg(feature = "models")]
+mod models;
 #[cfg(feature = "cli")]
 mod opening_file;
 mod openings;
 mod runner;
+#[cfg(feature = "train")]
+mod self_play;
 pub(crate) mod shipped;
 #[cfg(feature = "cli")]
 mod sprt;
@@ -25,7 +29,9 @@ pub use contestant::{Contestant, WithLimit};
 #[cfg(feature = "cli")]
 pub(crate) use elo::score_of;
 pub use elo::{Elo, Tally};
-pub use fitness::{Fitness, FitnessTournament, Opponents};
+pub use fitness::{Conduct, Fitness, FitnessTournament, Opponents};
+#[cfg(feature = "models")]
+pub use models::{Batch, Model, Scorer};
 #[cfg(feature = "cli")]
 pub(crate) use opening_file::{OpeningsError, read_openings};
 #[cfg(feature = "train")]
@@ -34,6 +40,10 @@ pub(crate) use openings::selection_opening;
 pub use openings::{BalancedOpenings, balanced_openings};
 pub use runner::{Match, MatchRunner, play_match};
 pub(crate) use runner::{MatchResult, Pair, PairResult};
+#[cfg(feature = "train")]
+pub use self_play::{Column, PositionTable, SelfPlay, SelfPlayError};
+#[cfg(feature = "train")]
+pub(crate) use self_play::{SelfPlayer, Style};
 #[cfg(feature = "cli")]
 pub(crate) use sprt::Sprt;
 

@@ -110,10 +110,12 @@ impl MatchRunner {
         openings: &[Checkers],
         seed: u64,
     ) -> Result<Match, Cancelled> {
-        let pairs = self.executor.map_locally(openings.len(), |index| {
-            let opening = openings[index].clone();
-            self.play_both_sides(&Pair { opening, contestants: [a, b], seed: Seed(seed).part(index as u64) })
-        })?;
+        let pair = |index: usize| Pair {
+            opening: openings[index].clone(),
+            contestants: [a, b],
+            seed: Seed(seed).part(index as u64),
+        };
+        let pairs = self.play_locally(openings.len(), |_| [a, b], pair, |_, record| record)?;
         let tally = pairs.iter().map(|(result, _)| result.tally()).sum();
         Ok(Match { tally, games: pairs.into_iter().flat_map(|(_, games)| games).collect() })
     }
@@ -127,14 +129,20 @@ impl MatchRunner {
         pairs: usize,
         seed: Seed,
     ) -> Result<MatchResult, Cancelled> {
-        let results = self.play_pairs(pairs, |index| {
+        let pair = |index| {
             let opening = selection_opening(rules, &mut seed.stream(Purpose::Openings, index));
             Pair { opening, contestants, seed: seed.part(index as u64) }
-        })?;
-        Ok(MatchResult::of(&results))
+        };
+        #[cfg(feature = "models")]
+        if contestants.iter().any(|contestant| contestant.model().is_some()) {
+            let played = self.play_locally(pairs, |_| contestants, pair, |_, _| ())?;
+            return Ok(MatchResult::of(&Vec::from_iter(played.into_iter().map(|(result, _)| result))));
+        }
+        Ok(MatchResult::of(&self.play_pairs(pairs, pair)?))
     }
 
-    /// Plays `count` pairs, each as one job, and returns their results in order.
+    /// Plays `count` pairs, each as one job of any rank, and returns their results in order.
+    #[cfg(feature = "train")]
     pub(crate) fn play_pairs<'a>(
         &self,
         count: usize,
@@ -144,18 +152,63 @@ impl MatchRunner {
     }
 
     /// Plays one pair on this thread.
+    #[cfg(feature = "train")]
     pub(crate) fn play_pair(&self, pair: &Pair) -> PairResult {
-        self.play_both_sides(pair).0
+        self.play_both_sides(pair, |_, _| ()).0
     }
 
-    fn play_both_sides(&self, pair: &Pair) -> (PairResult, [Record<Checkers>; 2]) {
-        let [a, b] = pair.contestants;
-        let seeds = |game: u64| [0, 1].map(|side| pair.seed.part(game).part(side));
-        let (first, mut stats) = self.play_game(&pair.opening, [a, b], seeds(0));
-        let (second, more_stats) = self.play_game(&pair.opening, [b, a], seeds(1));
-        stats += more_stats;
-        let half_points = [first.outcome.half_points(Side::First), second.outcome.half_points(Side::Second)];
-        (PairResult { half_points: half_points.map(|taken| taken as u8), stats }, [first, second])
+    /// Plays `count` pairs in this process. Each result comes with what `keep` makes of its two games.
+    ///
+    /// `contestants` are those of each `pair`, without the cost of its opening.
+    #[cfg_attr(not(feature = "models"), expect(unused_variables))]
+    pub(super) fn play_locally<'a, T: Send>(
+        &self,
+        count: usize,
+        contestants: impl Fn(usize) -> [&'a dyn Contestant; 2],
+        pair: impl Fn(usize) -> Pair<'a> + Sync,
+        keep: impl Fn(&Pair, Record<Checkers>) -> T + Sync,
+    ) -> Result<Vec<(PairResult, [T; 2])>, Cancelled> {
+        #[cfg(feature = "models")]
+        {
+            let all = (0..count).flat_map(contestants).filter_map(Contestant::model);
+            let models: std::collections::HashSet<_> = all.map(super::Model::identity).collect();
+            if !models.is_empty() {
+                return self.play_in_step(&self.executor.map_locally(count, pair)?, models.len(), keep);
+            }
+        }
+        self.executor.map_locally(count, |index| self.play_both_sides(&pair(index), &keep))
+    }
+
+    #[cfg(feature = "models")]
+    fn play_in_step<T: Send>(
+        &self,
+        pairs: &[Pair],
+        models: usize,
+        keep: impl Fn(&Pair, Record<Checkers>) -> T + Sync,
+    ) -> Result<Vec<(PairResult, [T; 2])>, Cancelled> {
+        let games = super::models::in_step(2 * pairs.len(), models, &self.executor, |index, seat| {
+            let pair = &pairs[index / 2];
+            let players = pair.sides(index % 2).map(|(contestant, seed)| match contestant.model() {
+                Some(model) => seat.player(model, self.limit),
+                None => contestant.player(self.limit, seed.0),
+            });
+            let (record, stats) = self.play_between(&pair.opening, players);
+            (record.outcome, stats, keep(pair, record))
+        })?;
+        let mut games = games.into_iter();
+        Ok(std::iter::from_fn(|| Some(PairResult::of([games.next()?, games.next()?]))).collect())
+    }
+
+    fn play_both_sides<T>(
+        &self,
+        pair: &Pair,
+        keep: impl Fn(&Pair, Record<Checkers>) -> T,
+    ) -> (PairResult, [T; 2]) {
+        PairResult::of([0, 1].map(|game| {
+            let [(black, blacks_seed), (white, whites_seed)] = pair.sides(game);
+            let (record, stats) = self.play_game(&pair.opening, [black, white], [blacks_seed, whites_seed]);
+            (record.outcome, stats, keep(pair, record))
+        }))
     }
 
     /// Plays one game on this thread, between Black and White in that order, and counts the work of both.
@@ -167,9 +220,18 @@ impl MatchRunner {
         [black, white]: [&dyn Contestant; 2],
         seeds: [Seed; 2],
     ) -> (Record<Checkers>, SearchStats) {
+        self.play_between(
+            opening,
+            [black.player(self.limit, seeds[0].0), white.player(self.limit, seeds[1].0)],
+        )
+    }
+
+    fn play_between(
+        &self,
+        opening: &Checkers,
+        [mut black, mut white]: [Box<dyn Player<Checkers> + '_>; 2],
+    ) -> (Record<Checkers>, SearchStats) {
         let stop = &self.executor.stop;
-        let mut black = black.player(self.limit, seeds[0].0);
-        let mut white = white.player(self.limit, seeds[1].0);
         black.set_stop(stop.clone());
         white.set_stop(stop.clone());
         let judge = |game: &Checkers| {
@@ -188,7 +250,21 @@ impl Match {
     pub const DEFAULT_DEPTH: u32 = 4;
 }
 
+impl<'a> Pair<'a> {
+    /// Black and White in its first or second `game`, each with a seed.
+    fn sides(&self, game: usize) -> [(&'a dyn Contestant, Seed); 2] {
+        [0, 1].map(|side| (self.contestants[side ^ game], self.seed.part(game as u64).part(side as u64)))
+    }
+}
+
 impl PairResult {
+    /// From the outcome and the work of each game, which come with something else that is passed on.
+    fn of<T>([first, second]: [(Outcome, SearchStats, T); 2]) -> (PairResult, [T; 2]) {
+        let half_points = [first.0.half_points(Side::First), second.0.half_points(Side::Second)];
+        let stats = [first.1, second.1].into_iter().sum();
+        (PairResult { half_points: half_points.map(|taken| taken as u8), stats }, [first.2, second.2])
+    }
+
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
         tally.add_pair(self.half_points.map(usize::from));

@@ -1,5 +1,7 @@
 //! The networks that are built into the program.
 
+use std::sync::OnceLock;
+
 use crate::checkers::Rules;
 use crate::network::Network;
 
@@ -19,13 +21,16 @@ const OTHER_CHAMPIONS: [(&str, &[u8]); 6] = files!(
     "czech-champion"
 );
 
+/// Reading one takes far longer than a shallow search, so each is read once.
+static READ: [OnceLock<Network>; ENGLISH.len() + OTHER_CHAMPIONS.len()] = [const { OnceLock::new() }; _];
+
 /// A built-in network by name: `champion`, `evolved`, `blondie24` or `generation-284`, which play English checkers,
 /// or any game's champion, such as `russian-champion`.
 pub fn shipped(name: &str) -> Option<Network> {
     let name = if name.eq_ignore_ascii_case("english-champion") { ENGLISH[0].0 } else { name };
-    let (_, bytes) =
-        ENGLISH.iter().chain(&OTHER_CHAMPIONS).find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    Some(Network::read(*bytes).expect("shipped networks are sound"))
+    let mut all = ENGLISH.iter().chain(&OTHER_CHAMPIONS).zip(&READ);
+    let ((_, bytes), read) = all.find(|((known, _), _)| known.eq_ignore_ascii_case(name))?;
+    Some(read.get_or_init(|| Network::read(*bytes).expect("shipped networks are sound")).clone())
 }
 
 /// The strongest built-in network for a game. The English one stands in where none has been trained.

@@ -7,7 +7,7 @@ const TASKS: [(&str, &[&str]); 6] = [
     ("Follow and compare runs", &["status", "serve", "inspect", "compare", "rate", "sweep", "config"]),
     ("Play matches", &["match", "tournament"]),
     ("Study games", &["analyze", "puzzles", "replay", "endgame", "traps"]),
-    ("Work with other programs", &["engine", "hub", "check-engine", "completions"]),
+    ("Work with other programs", &["self-play", "engine", "hub", "check-engine", "completions"]),
     ("Test and measure", &["eval", "perft", "bench"]),
 ];
 

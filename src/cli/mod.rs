@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use commands::playing::{analyze, r#match, play, puzzles, replay, serve, tournament};
+use commands::playing::{analyze, r#match, play, puzzles, replay, self_play, serve, tournament};
 use commands::tools::{bench, check_engine, endgame, engine, eval, perft, traps};
 use commands::training::{compare, config, export, inspect, rate, resume, status, sweep, train};
 use terminal::{output, signals};
@@ -66,6 +66,8 @@ enum Command {
     Puzzles(puzzles::Puzzles),
     /// Check and show the games of a PDN file
     Replay(replay::Replay),
+    /// Write the positions of a player's own games, to train on
+    SelfPlay(self_play::SelfPlayCommand),
     /// Speak the Hub protocol, to another program or a tournament
     Engine(engine::EngineCommand),
     /// Be the engine of lidraughts-bot: `engine` with the plain frame
@@ -130,6 +132,7 @@ fn run(command: Command) -> Result<()> {
         Command::Analyze(command) => command.run(),
         Command::Puzzles(command) => command.run(),
         Command::Replay(command) => command.run(),
+        Command::SelfPlay(command) => command.run(),
         Command::Engine(command) | Command::Hub(command) => command.run(),
         Command::CheckEngine(command) => command.run(),
         Command::Endgame(command) => command.run(),

@@ -29,6 +29,8 @@ pub(crate) struct GenerationStats {
     pub score_spread: f32,
     /// The typical size of a change to a weight.
     pub step_size: f32,
+    /// The mean squared error on positions that had not been learnt yet, if the strategy has gradients.
+    pub loss: Option<f32>,
 }
 
 /// The generation that a [`Strategy`](super::Strategy) is making: its number, its randomness and its threads.
@@ -195,6 +197,11 @@ impl<'a> Generation<'a> {
             stats.score_spread = standard_deviation(&recorded.candidates);
         }
         (recorded, stats)
+    }
+
+    /// Replaces what has been recorded of members, candidates and samples.
+    pub(super) fn record_all(&self, recorded: Recorded) {
+        *self.recorded.lock() = recorded;
     }
 
     pub(crate) fn record(&self, stats: GenerationStats) {

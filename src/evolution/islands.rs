@@ -175,6 +175,7 @@ fn total_stats(islands: &[Island]) -> GenerationStats {
         search: all().map(|stats| stats.search).sum(),
         score_spread: mean(&Vec::from_iter(all().map(|stats| stats.score_spread))),
         step_size: mean(&Vec::from_iter(all().map(|stats| stats.step_size))),
+        loss: all().map(|stats| stats.loss).collect::<Option<Vec<_>>>().as_deref().map(mean),
     }
 }
 

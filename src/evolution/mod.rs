@@ -7,6 +7,7 @@ mod classic;
 mod coevolution;
 mod generation;
 mod islands;
+mod lengthening;
 mod memetic;
 mod parentage;
 mod population;
@@ -102,11 +103,6 @@ pub(crate) trait BuiltIn: Strategy {
 
     /// The key that makes a generation need most memory beside its networks, and about how many bytes it needs.
     fn working_memory(&self, _: &Architecture) -> Option<(&'static str, u64)> {
-        None
-    }
-
-    /// What keeps a generation from learning, where the settings cannot have meant that.
-    fn obstacle(&self, _: &Architecture, _generation: u64) -> Option<SettingError> {
         None
     }
 

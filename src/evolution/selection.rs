@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::support::seed::{Purpose, Seed, normal};
+use crate::support::seed::{Purpose, Seed};
 
 /// Who survives a tournament.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,13 +23,5 @@ impl Selection {
             order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         }
         order
-    }
-
-    /// What selection makes of comparison number `index`, in which one side led by `z_score` standard errors.
-    pub fn evidence(self, z_score: f32, seed: Seed, index: usize) -> f32 {
-        match self {
-            Selection::Best => z_score,
-            Selection::Random => normal(&mut seed.stream(Purpose::Select, 1 + index)),
-        }
     }
 }

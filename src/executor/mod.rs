@@ -15,8 +15,8 @@ use std::time::Duration;
 use cpu_time::ProcessTime;
 use cpu_time::ThreadTime;
 use rayon::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+#[cfg(feature = "train")]
+use serde::{Serialize, de::DeserializeOwned};
 
 #[cfg(any(feature = "mpi", test))]
 use cluster::Endpoint;
@@ -32,8 +32,10 @@ use crate::support::Stop;
 pub(crate) const LANES: usize = 64;
 
 /// What can pass between ranks.
+#[cfg(feature = "train")]
 pub(crate) trait Wire: Serialize + DeserializeOwned + Send {}
 
+#[cfg(feature = "train")]
 impl<T: Serialize + DeserializeOwned + Send> Wire for T {}
 
 /// The work was cancelled, so it has no result.
@@ -133,31 +135,80 @@ impl Executor {
     /// Runs `count` jobs. Only rank 0 calls `combine`, and every rank gets what it returns.
     ///
     /// A job may run twice, or not on this rank, so it must do nothing but return its result.
+    #[cfg(feature = "train")]
     pub fn map_reduce<T: Wire, V: Wire>(
         &self,
         count: usize,
         job: impl Fn(usize) -> T + Sync,
         combine: impl FnOnce(Vec<T>) -> V,
     ) -> Result<V, Cancelled> {
-        self.map_reduce_with(count, |_| (), |index, ()| job(index), combine)
-    }
-
-    /// [`Executor::map_reduce`] for jobs that need something that only rank 0 has, which `input` supplies there.
-    pub fn map_reduce_with<I: Wire, T: Wire, V: Wire>(
-        &self,
-        count: usize,
-        input: impl Fn(usize) -> I + Sync,
-        job: impl Fn(usize, I) -> T + Sync,
-        combine: impl FnOnce(Vec<T>) -> V,
-    ) -> Result<V, Cancelled> {
         #[cfg(any(feature = "mpi", test))]
         if let Some((endpoint, lane)) = self.cluster {
             return match endpoint.rank {
-                0 => endpoint.lead(lane, &self.stop, count, input, job, combine),
+                0 => endpoint.lead(lane, &self.stop, count, job, combine),
                 _ => Ok(endpoint.follow(lane, job)),
             };
         }
-        self.map_locally(count, |index| job(index, input(index))).map(combine)
+        self.map_locally(count, job).map(combine)
+    }
+
+    /// Rank 0's `value`, which no other rank works out.
+    #[cfg(feature = "train")]
+    pub fn broadcast<V: Wire>(&self, value: impl FnOnce() -> V) -> Result<V, Cancelled> {
+        self.map_reduce(0, |_| (), |_| value())
+    }
+
+    /// Whether this is rank 0, or the only process.
+    #[cfg(feature = "train")]
+    pub fn is_first_rank(&self) -> bool {
+        #[cfg(any(feature = "mpi", test))]
+        if let Some((endpoint, _)) = self.cluster {
+            return endpoint.rank == 0;
+        }
+        true
+    }
+
+    /// Runs two tasks at once, so that the jobs of one fill the gaps of the other. One thread does `first` first.
+    ///
+    /// Ranks do them in turn, as each lane has one batch at a time.
+    #[cfg(feature = "train")]
+    pub fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce(&Executor) -> A + Send,
+        second: impl FnOnce(&Executor) -> B + Send,
+    ) -> (A, B) {
+        #[cfg(any(feature = "mpi", test))]
+        if self.cluster.is_some() {
+            return (first(self), second(self));
+        }
+        let lanes = [self.metered_apart(), self.metered_apart()];
+        let results = rayon::join(|| first(&lanes[0]), || second(&lanes[1]));
+        self.meter.add_parallel(lanes.iter().map(Executor::usage));
+        results
+    }
+
+    /// [`Executor::join`] where `local` runs only local jobs, so that ranks can overlap it with `shared` too.
+    #[cfg(feature = "train")]
+    pub fn join_local<A: Send, B: Send>(
+        &self,
+        local: impl FnOnce(&Executor) -> A + Send,
+        shared: impl FnOnce(&Executor) -> B + Send,
+    ) -> (A, B) {
+        #[cfg(any(feature = "mpi", test))]
+        if self.cluster.is_some() {
+            let mut own = None;
+            let others = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| own = Some(local(self)));
+                shared(self)
+            });
+            return (own.expect("the scope has ended"), others);
+        }
+        self.join(local, shared)
+    }
+
+    #[cfg(feature = "train")]
+    fn metered_apart(&self) -> Executor {
+        Executor { meter: Arc::default(), ..self.clone() }
     }
 
     /// Runs up to [`LANES`] tasks at once, each with batches of its own. The tasks cannot nest further.
@@ -170,8 +221,13 @@ impl Executor {
         if let Some((endpoint, _)) = self.cluster {
             return self.in_lanes(endpoint, count, task);
         }
-        let lane = |_| Executor { meter: Arc::default(), ..self.clone() };
-        let lanes: Vec<Executor> = (0..count).map(lane).collect();
+        self.nested(count, task)
+    }
+
+    /// Runs tasks at once on this process's threads, each with local batches of its own.
+    #[cfg(feature = "train")]
+    pub fn nested<T: Send>(&self, count: usize, task: impl Fn(usize, &Executor) -> T + Sync) -> Vec<T> {
+        let lanes: Vec<Executor> = (0..count).map(|_| self.metered_apart()).collect();
         let results = on_threads(count, |lane| task(lane, &lanes[lane]));
         self.meter.add_parallel(lanes.iter().map(Executor::usage));
         results

@@ -23,9 +23,15 @@ impl Score {
     pub(crate) const LOST: Score = Score(-Score::WIN);
 
     /// The score of the move that leads to a position with this score.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     pub(crate) fn for_the_move(self) -> Score {
         Score(if self.is_proof() { self.0.signum() - self.0 } else { -self.0 })
+    }
+
+    /// The score of the position that a move with this score leads to.
+    #[cfg(feature = "train")]
+    pub(crate) fn after_the_move(self) -> Score {
+        Score(if self.is_proof() { -self.0.signum() - self.0 } else { -self.0 })
     }
 
     /// An evaluation, in steps of 1/10,000 of a man and up to 100,000 men. NaN counts as level.

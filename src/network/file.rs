@@ -6,12 +6,16 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::export::import;
 use super::origin::{Origin, Shrunk};
 use super::stored::StoredGenome;
 use super::{Network, legacy};
 use crate::storage::{FileError, Format};
 
-pub(super) const FORMAT: Format = Format { name: "network (.crown)", magic: *b"CROWNNET", version: 5 };
+pub(super) const FORMAT: Format = Format { name: "network (.crown)", magic: *b"CROWNNET", version: 6 };
+
+/// The largest network takes under half of this as tensors.
+const LARGEST_TENSORS: u64 = 256 << 20;
 
 /// The payload, field by field as it lies on disk.
 #[derive(Serialize, Deserialize)]
@@ -24,15 +28,25 @@ struct StoredNetwork {
 }
 
 impl Network {
-    /// Opens a `.crown` file.
+    /// Opens a `.crown` file, or a `.safetensors` file with the tensors that [`Network::export`] writes.
     pub fn load(path: impl AsRef<Path>) -> Result<Network, FileError> {
-        Network::read(File::open(path)?)
+        let mut file = File::open(&path)?;
+        if !path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("safetensors")) {
+            return Network::read(file);
+        }
+        if file.metadata()?.len() > LARGEST_TENSORS {
+            return Err(FileError::Unfit("it is larger than any network".to_owned()));
+        }
+        let mut bytes = Vec::new();
+        file.by_ref().take(LARGEST_TENSORS).read_to_end(&mut bytes)?;
+        import::decode(&bytes).map_err(FileError::Unfit)
     }
 
     /// Reads the bytes of a `.crown` file.
     pub fn read(source: impl Read) -> Result<Network, FileError> {
         let frame = FORMAT.read(source)?;
-        if frame.version < FORMAT.version {
+        // Version 5 differs only in the coding of its patterns, which says what it is.
+        if frame.version < 5 {
             let (genome, origin) = legacy::read(&frame)?;
             return Ok(Network::of(genome, origin));
         }

@@ -40,7 +40,7 @@ pub(crate) use inference::ForwardPass;
 #[cfg(feature = "train")]
 pub(crate) use inference::{MutantPass, Mutation, Parent};
 #[cfg(feature = "train")]
-pub(crate) use learning::{Example, Learner, PatternLearner, Rates, expected_result, nearest};
+pub(crate) use learning::{Example, Learner, Lesson, Rates, expected_result, expected_results, nearest};
 #[cfg(feature = "train")]
 pub(crate) use origin::run_id;
 #[cfg(feature = "train")]
@@ -57,6 +57,13 @@ use crate::checkers::{Position, Rules};
 use inference::Prepared;
 use kernel::Kernel;
 use origin::Origin;
+
+/// Which of a network's 128 inputs are 1 for `position`. The others are 0. `docs/exports.md` has their order.
+#[cfg(feature = "train")]
+#[inline]
+pub fn features_of(position: &Position) -> impl Iterator<Item = usize> + use<> {
+    Features::of(position)
+}
 
 /// A network that is ready to play. Clones share their weights.
 #[derive(Clone)]
@@ -126,6 +133,9 @@ impl Network {
     /// The same weights as a network for another game.
     #[must_use]
     pub fn with_rules(&self, rules: Rules) -> Network {
+        if rules == self.rules() {
+            return self.clone();
+        }
         Network { genome: Arc::new(self.genome.with_rules(rules)), ..self.clone() }
     }
 

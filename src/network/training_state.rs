@@ -10,9 +10,10 @@ use std::sync::Arc;
 pub(crate) struct TrainingState(Arc<BTreeMap<String, Vec<f32>>>);
 
 impl TrainingState {
+    /// The first number of a list.
     #[cfg(feature = "train")]
-    pub fn get(&self, name: &str) -> Option<&[f32]> {
-        self.0.get(name).map(Vec::as_slice)
+    pub fn number(&self, name: &str) -> Option<f32> {
+        self.0.get(name)?.first().copied()
     }
 
     /// The values must be finite, or the network's file will be refused.

@@ -5,7 +5,7 @@ use crate::arena::Contestant;
 use crate::checkers::{Checkers, Rules};
 use crate::game::{Game, Player};
 use crate::network::Network;
-use crate::search::{Analysis, Limit};
+use crate::search::{Analysis, Evaluator, Limit};
 use crate::support::seed::Seed;
 use crate::support::{Stop, Warn};
 
@@ -74,6 +74,10 @@ impl Contestant for ParsedPlayer {
 
     fn only_rules(&self) -> Option<Rules> {
         Some(self.rules())
+    }
+
+    fn evaluator(&self) -> Option<Box<dyn Evaluator + '_>> {
+        self.0.evaluator()
     }
 }
 

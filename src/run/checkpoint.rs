@@ -41,6 +41,7 @@ pub(crate) struct Figures {
     pub score_spread: f32,
     pub step_size: f32,
     pub largest_weight: f32,
+    pub loss: Option<f32>,
     /// If this generation's leader was rated.
     pub rating: Option<Rating>,
 }
@@ -58,6 +59,7 @@ impl Figures {
             score_spread: stats.score_spread,
             step_size: stats.step_size,
             largest_weight: leader.largest_weight(),
+            loss: stats.loss,
             rating: None,
         }
     }
@@ -255,27 +257,46 @@ impl Checkpoint {
     }
 
     pub(crate) fn advance(&self, executor: &Executor) -> Result<Checkpoint, RunError> {
-        self.next_generation(executor).map(|(next, _)| next)
+        let (next, _) = self.followed_by(self.next_populations(executor)?, executor)?;
+        Ok(next)
     }
 
-    /// Lets the strategy make the next population, and rates its leader if that is due.
-    pub(super) fn next_generation(&self, executor: &Executor) -> Result<(Checkpoint, Parentage), RunError> {
+    /// Lets the strategy make the next populations. They do not depend on any rating.
+    pub(super) fn next_populations(&self, executor: &Executor) -> Result<Advanced, RunError> {
+        self.populations_after(&self.populations, self.generation(), executor)
+    }
+
+    /// The same for `populations`, which are this run's at a later generation, `last`.
+    pub(super) fn populations_after(
+        &self,
+        populations: &[Population],
+        last: u64,
+        executor: &Executor,
+    ) -> Result<Advanced, RunError> {
         let config = &self.config;
-        let number = self.generation() + 1;
+        let number = last + 1;
         let generation =
             Generation::new(number, Seed(config.seed()).part(number), executor, config.architecture());
         let advanced = config.settings.islands.advance(
             strategy_of(config)?,
             config.averages_its_members(),
-            &self.populations,
+            populations,
             &generation.with_openings(&self.openings),
             config.rating_depth(),
         );
         Cancelled::check(&executor.stop)?;
-        let Advanced { populations, parentage, samples, stats } = advanced.map_err(RunError::Strategy)?;
+        advanced.map_err(RunError::Strategy)
+    }
 
+    /// The next checkpoint, with its leader rated if that is due.
+    pub(super) fn followed_by(
+        &self,
+        advanced: Advanced,
+        executor: &Executor,
+    ) -> Result<(Checkpoint, Parentage), RunError> {
+        let Advanced { populations, parentage, samples, stats } = advanced;
         let figures = self.figures.after(stats, &populations[0].members[0].genome);
-        let next = Checkpoint::of(config.clone(), self.run_id, figures, populations, self.hall.clone());
+        let next = Checkpoint::of(self.config.clone(), self.run_id, figures, populations, self.hall.clone());
         let mut next = Checkpoint { openings: Arc::clone(&self.openings), samples, ..next }.checked()?;
         if next.is_due_for_rating() {
             let mut matches = next.matches(LEADER_PART, executor);
@@ -374,7 +395,7 @@ impl Checkpoint {
 
     fn matches(&self, part: u64, executor: &Executor) -> Matches {
         let seed = Seed(self.config.seed()).part(self.generation()).part(part).part(Purpose::Rate as u64);
-        Matches::new(self.config.rules(), self.config.rating_settings(), seed, executor)
+        Matches::new(self.config.rules(), self.config.rating_depth(), seed, executor)
     }
 }
 

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use super::checkpoint::strategy_of;
 use super::folder::Writer;
 use super::records::history;
+use super::records::tensorboard::EventFile;
 use super::{Checkpoint, Config, Folder, Goal, Overrides, Row, RunError, Start, Trend, memory};
 use crate::evolution::Strategy;
 use crate::executor::{Executor, WorkAndSpan};
@@ -33,6 +34,7 @@ pub struct Run {
     pub(super) warnings: Vec<String>,
     /// The names of the symptoms that have been warned of.
     pub(super) warned_of: Vec<&'static str>,
+    tensorboard: Option<EventFile>,
 }
 
 impl Run {
@@ -152,6 +154,24 @@ impl Run {
         Ok(Arc::make_mut(&mut self.checkpoint).config.set_strategy(Arc::new(strategy))?)
     }
 
+    /// Writes the history, so far and from now on, as TensorBoard's events in `folder/NAME`, after the run's own folder.
+    pub fn log_to_tensorboard(&mut self, folder: impl AsRef<Path>) -> Result<(), RunError> {
+        let rows = self.writer.folder().history(self.checkpoint(), &mut drop)?.rows;
+        let path = self.path().canonicalize().map_err(RunError::reading(self.path()))?;
+        let name = path.file_name().map_or("run".into(), |name| name.to_string_lossy());
+        let opened = EventFile::open(folder.as_ref(), &name, self.checkpoint.run_id, self.seconds);
+        let mut events = opened.map_err(RunError::writing(folder.as_ref()))?;
+        events.add(&rows).map_err(RunError::writing(&events.path))?;
+        self.tensorboard = Some(events);
+        Ok(())
+    }
+
+    /// Lets it keep only one in so many parts of its disk budget, which it shares with other runs.
+    #[cfg(feature = "cli")]
+    pub(crate) fn share_disk_budget(&mut self, runs: u64) {
+        self.writer.sharing_runs = runs;
+    }
+
     /// What the user should hear of since the last call, such as a damaged checkpoint that was passed over,
     /// or a leader that has collapsed.
     pub fn take_warnings(&mut self) -> Vec<String> {
@@ -199,6 +219,7 @@ impl Run {
             usage: Default::default(),
             warnings,
             warned_of: Vec::new(),
+            tensorboard: None,
         };
         run.set_rows(rows);
         run
@@ -208,6 +229,17 @@ impl Run {
         self.rows = history;
         self.rows.insert(0, Row::default());
         history::keep_rated_and_recent(&mut self.rows);
+    }
+
+    /// A run does not stop for the sake of its curves. They catch up when it is next given their folder.
+    pub(super) fn update_tensorboard(&mut self) {
+        if let Some(events) = &mut self.tensorboard
+            && let Err(error) = events.add(history::recent(&self.rows))
+        {
+            self.warnings
+                .push(format!("cannot write {}, so its curves end here: {error}", events.path.display()));
+            self.tensorboard = None;
+        }
     }
 }
 

@@ -55,6 +55,7 @@ pub use goal::Goal;
 pub use handle::Run;
 #[cfg(feature = "cli")]
 pub(crate) use memory::check as check_memory;
+pub use rating::rating;
 pub use records::{FitnessSummary, PopulationRecord, Row, Trend, TrendVerdict};
 #[cfg(feature = "cli")]
 pub(crate) use records::{ancestry, warnings};

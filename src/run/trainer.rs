@@ -1,7 +1,7 @@
 //! The generation loop.
 //!
-//! The caller's thread computes generations, and so uses the caller's `rayon` pool. A second thread saves each
-//! while the next is played, and a third keeps the stopwatch and the heartbeat going however long a save takes.
+//! The caller's thread computes generations, and so uses the caller's `rayon` pool. Each is rated while the
+//! next is played. A second thread then saves it, and a third keeps the stopwatch and the heartbeat going however long a save takes.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -57,6 +57,7 @@ impl Run {
                 self.writer.save_closing_rating(&closed, &mut |warning| self.warnings.push(warning))?;
             self.set_rows(rows);
             self.closed = Some(closed);
+            self.update_tensorboard();
             self.check_health();
         }
         Ok(())
@@ -150,6 +151,7 @@ impl Run {
         self.checkpoint = checkpoint;
         self.rows.push(row);
         history::keep_rated_and_recent(&mut self.rows);
+        self.update_tensorboard();
         if row.rating().is_some() || row.generation.is_power_of_two() {
             self.check_health();
         }
@@ -162,6 +164,7 @@ impl Run {
         let rows = self.writer.save_again(&checkpoint, &mut |warning| self.warnings.push(warning))?;
         self.set_rows(rows);
         self.checkpoint = checkpoint;
+        self.update_tensorboard();
         Ok(())
     }
 
@@ -204,13 +207,25 @@ fn compute_generations(
         current = Arc::new(rated);
         send(Computed::FoundersRated(Arc::clone(&current)))?;
     }
-    while goal.generations.is_none_or(|last| current.generation() < last) {
-        let (next, parentage) = current.next_generation(executor)?;
-        current = Arc::new(next);
-        let seconds = first_row.seconds + stopwatch.seconds();
-        let cpu_seconds = first_row.cpu_seconds + (executor.cpu_time() - cpu_before).as_secs_f64();
-        let row = Row::new(&current, seconds, cpu_seconds);
-        send(Computed::Generation(Arc::clone(&current), Box::new(row), parentage))?;
+    let is_wanted = |generation: u64| goal.generations.is_none_or(|last| generation <= last);
+    let mut unrated = is_wanted(current.generation() + 1).then(|| current.next_populations(executor));
+    while let Some(advanced) = unrated.transpose()? {
+        let (number, populations) = (current.generation() + 1, advanced.populations.clone());
+        let rate = |own: &Executor| {
+            let (next, parentage) = current.followed_by(advanced, own)?;
+            let seconds = first_row.seconds + stopwatch.seconds();
+            let cpu_seconds = first_row.cpu_seconds + (executor.cpu_time() - cpu_before).as_secs_f64();
+            let (row, next) = (Row::new(&next, seconds, cpu_seconds), Arc::new(next));
+            send(Computed::Generation(Arc::clone(&next), Box::new(row), parentage)).map(|()| next)
+        };
+        // Without a checkpoint to follow, the next generation is of no use.
+        let rate = |own: &Executor| rate(own).inspect_err(|_| executor.stop.raise());
+        let go_on = |own: &Executor| {
+            is_wanted(number + 1).then(|| current.populations_after(&populations, number, own))
+        };
+        let rated;
+        (rated, unrated) = executor.join(rate, go_on);
+        current = rated?;
     }
     Ok(())
 }

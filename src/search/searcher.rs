@@ -109,6 +109,12 @@ impl<E: Evaluator> Searcher<E> {
         &mut self.exact.evaluator
     }
 
+    /// Drops the scores that it has kept from earlier searches.
+    #[cfg(feature = "models")]
+    pub(crate) fn forget(&mut self) {
+        self.selective = None;
+    }
+
     pub(super) fn is_stopped(&self) -> bool {
         self.stop.as_ref().is_some_and(Stop::is_raised)
     }

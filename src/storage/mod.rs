@@ -45,6 +45,9 @@ pub enum FileError {
     /// It is for another game than the one in hand.
     #[error("{0}")]
     OtherGame(String),
+    /// It has tensors, but not those of a network that Crownhead can play.
+    #[error("it is no network: {0}")]
+    Unfit(String),
     /// It has been cut short or altered.
     #[error("it is damaged: {0}")]
     Damaged(String),

@@ -26,6 +26,8 @@ pub(crate) struct Sweep {
     pub cells: Vec<Cell>,
     pub seeds: Range<u64>,
     pub budget: Budget,
+    /// Where the runs also write their histories for TensorBoard.
+    pub tensorboard: Option<PathBuf>,
 }
 
 /// How far the training or the matches have come.
@@ -56,6 +58,15 @@ impl Sweep {
         {
             return Err(SweepError::TwoBudgets);
         }
-        Ok(Sweep { folder, cells, seeds, budget })
+        Ok(Sweep { folder, cells, seeds, budget, tensorboard: None })
+    }
+
+    pub fn run_count(&self) -> u64 {
+        self.cells.len() as u64 * (self.seeds.end - self.seeds.start)
+    }
+
+    /// The bytes that all runs together may keep. Each has an equal share of its own config's budget.
+    pub fn disk_budget(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.config.disk_budget() / self.cells.len() as u64).sum()
     }
 }

@@ -149,6 +149,8 @@ impl Sweep {
             opened => opened?,
         };
         run.set_executor(Executor::with_own_pool());
+        run.share_disk_budget(self.run_count());
+        self.tensorboard.iter().try_for_each(|folder| run.log_to_tensorboard(folder))?;
         let mut warn = |warning| tell(Message::Warning(warning));
         if budget.share(&run.last_row()) < 1.0 {
             // A goal has no limit on CPU time, so the run is cancelled once its budget is spent.

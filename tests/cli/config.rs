@@ -7,18 +7,18 @@ fn impossible_settings_are_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
     for (options, cause) in [
         ("--set populaton=8", "did you mean `population`?"),
-        ("--set variant=russian", "the keys are age, architecture, averaging,"),
+        ("--set variant=russian", "the keys are age_in_games, architecture, averaging,"),
         ("--set population=0", "`population` must be from 1"),
         ("--set population=-3", "population"),
         ("--config fogel1999 --set mutation_size=nan", "`mutation_size` must be from 0 to 10000, not NaN"),
         ("--set hidden=1000000000", "1 to 2048 units"),
-        ("--set population=1000 --set hidden=2048", "weights at once"),
+        ("--set islands=64 --set hidden=2048", "weights at once"),
         ("--set buckets=9,4", "rising piece counts"),
         ("--set depth=12 --set deeper_from=9", "past the limit of 12"),
         ("--set selection=fittest", "expected `best` or `random`"),
         ("--set opponents=3", "Start from it with --config fogel1999"),
         ("--set strategy=magic", "memetic, coevolution or classic"),
-        ("--set games=20000", "`games` has no effect with max_games = 16000"),
+        ("--set games=60000000", "`games` has no effect with max_games = 50000000"),
         ("--set nodes=40", "`nodes` has been removed"),
         ("--config blondie24 --from blondie24 --set king_value=1.5", "`king_value` comes with the network"),
         ("--config blondie24 --from blondie24 --set initial_weight=1", "`initial_weight` has no effect"),
@@ -84,7 +84,7 @@ fn a_fork_starts_an_evolved_setting_again_from_the_value_that_it_is_given() {
     for (run, strategy, key, value) in [
         ("classic", CLASSIC, "mutation_size", 0.5),
         ("classic", CLASSIC, "king_value", 1.25),
-        ("memetic", MEMETIC, "learning_rate", 0.0025),
+        ("memetic", &format!("{MEMETIC} --set learning_rate=0.3"), "learning_rate", 0.3),
     ] {
         sandbox.run(&format!("train {strategy} --seed 1 --generations 4 --continue --out {run}"));
         let gene = |run: &str| sandbox.json(&format!("status {run}"))["genes"][key].as_f64().unwrap() as f32;
@@ -103,4 +103,5 @@ fn a_fork_refuses_a_number_of_games_that_the_run_has_outgrown() {
     sandbox
         .run(&format!("train {MEMETIC} --set games_growth=64 --set max_games=128 --generations 2 --out run"));
     sandbox.refuses("resume run --set games=96 --generations 3", "has taken the run to `max_games`");
+    sandbox.refuses("resume run --set population=3 --generations 3", "only a new run has trials");
 }

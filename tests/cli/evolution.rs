@@ -18,21 +18,24 @@ fn setting(sandbox: &Sandbox, run: &str, key: &str) -> f64 {
 #[test]
 fn an_exported_network_carries_what_its_run_had_reached() {
     let sandbox = Sandbox::new();
-    let memetic = format!("{MEMETIC} --set games_growth=32 --set deeper_from=2");
-    for (run, first, preset) in
-        [("a", &*memetic, "memetic"), ("b", ES, "es"), ("c", COEVOLUTION, "coevolution")]
-    {
-        sandbox.run(&format!("train {first} {QUICK} --set age=10 --generations 3 --out {run}"));
+    let memetic = format!("{MEMETIC} --set games_growth=32 --set deeper_from=2 --set learning_rate=0.3");
+    let [es, coevolution] = [ES, COEVOLUTION].map(|settings| format!("{settings} --set age=10"));
+    for (run, first, preset, (key, age)) in [
+        ("a", memetic, "memetic", ("age_in_games", 288.0)),
+        ("b", es, "es", ("age", 13.0)),
+        ("c", coevolution, "coevolution", ("age", 13.0)),
+    ] {
+        sandbox.run(&format!("train {first} {QUICK} --generations 3 --out {run}"));
         sandbox.run(&format!("export {run}@3 -o {run}.crown"));
         let again =
             format!("train --config {preset} --from {run}.crown {QUICK} --generations 0 --out {run}2");
         sandbox.run(&again);
         sandbox.run(&format!("{again} --continue"));
-        assert_eq!(setting(&sandbox, &format!("{run}2"), "age"), 13.0, "{preset}");
+        assert_eq!(setting(&sandbox, &format!("{run}2"), key), age, "{preset}");
     }
-    assert_eq!(["games", "depth"].map(|key| setting(&sandbox, "a2", key)), [160.0, 2.0]);
+    assert_eq!(setting(&sandbox, "a2", "depth"), 2.0);
     let evolved = sandbox.json("status a")["genes"]["learning_rate"].as_f64().unwrap();
-    assert!((evolved / 0.0025 - 1.0).abs() > 0.01, "{evolved}");
+    assert!(evolved < 0.15, "{evolved}");
     assert!((setting(&sandbox, "a2", "learning_rate") / evolved - 1.0).abs() < 0.005);
 
     sandbox.run(&format!("train {CLASSIC} {QUICK} --set mutation_size=0.5 --generations 3 --out d"));
@@ -44,7 +47,7 @@ fn an_exported_network_carries_what_its_run_had_reached() {
 fn a_run_from_a_shipped_network_starts_out_as_strong_unless_its_age_is_taken_away() {
     let sandbox = Sandbox::new();
     for (number, (founder, config)) in (1..).zip([
-        ("champion", "--set max_games=256 --set depth=1"),
+        ("champion", "--set max_games=512 --set population=1"),
         ("champion", "--config coevolution --set rounds=8 --set population=128 --set max_depth=0"),
         (
             "evolved",
@@ -59,7 +62,8 @@ fn a_run_from_a_shipped_network_starts_out_as_strong_unless_its_age_is_taken_awa
             result["elo"].as_f64().unwrap()
         };
         let aged = elo("", &format!("aged-{number}"));
-        let young = elo("--set age=0", &format!("young-{number}"));
+        let young =
+            elo(if number == 1 { "--set age_in_games=0" } else { "--set age=0" }, &format!("young-{number}"));
         assert!(aged > -15.0 && young < -25.0, "{founder}: {aged} against {young}");
     }
 }

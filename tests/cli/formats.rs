@@ -21,7 +21,7 @@ fn copy(from: &Path, to: &Path) {
 
 fn fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    ["format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7"]
+    ["format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"]
         .iter()
         .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
     sandbox
@@ -42,11 +42,13 @@ fn every_run_and_network_opens_and_goes_on() {
     ] {
         assert_eq!(sandbox.scores(&format!("{name}.crown")), network_scores);
         assert_eq!(sandbox.scores(&format!("{name}@2")), leader_scores);
-        let first_rows = || sandbox.read(&format!("{name}/history.csv")).lines().take(2).collect::<String>();
+        let first_rows = || {
+            Vec::from_iter(sandbox.read(&format!("{name}/history.csv")).lines().take(2).map(str::to_owned))
+        };
         let history = first_rows();
         let notes = sandbox.outputs(&format!("resume {name} --generations 3")).1;
-        assert_eq!(first_rows(), history);
-        let has_new_method = ["memetic", "es", "tuples"].contains(&name);
+        assert_eq!(first_rows(), [format!("{},loss", history[0]), format!("{},", history[1])]);
+        let has_new_method = ["memetic", "es", "patterns", "tuples", "russian"].contains(&name);
         assert_eq!(notes.contains("warning"), has_new_method, "{notes}");
         assert_eq!(notes.contains("an earlier release trained this run"), has_new_method);
         assert_eq!(sandbox.json(&format!("status {name}"))["generation"], 3);
@@ -72,7 +74,7 @@ fn runs_of_format_6_open_and_go_on() {
         assert_eq!(sandbox.scores(&format!("{name}@2")), scores);
         sandbox.refuses(&format!("export {name} -o games.pdn"), "has kept no games");
         let notes = sandbox.outputs(&format!("resume {name} --generations 3")).1;
-        assert_eq!(notes.contains("warning"), name == "mutants", "{notes}");
+        assert_eq!(notes.contains("warning"), name != "islands", "{notes}");
     }
 }
 
@@ -84,6 +86,17 @@ fn a_run_of_format_7_keeps_its_openings_and_its_games() {
     assert_eq!(sandbox.outputs("resume founders --generations 3").1.find("warning"), None);
     sandbox.run("export founders -o later.pdn");
     holds(&sandbox.read("later.pdn"), "[FEN \"W:W21,22,K30:B5,9,K14\"]");
+}
+
+#[test]
+fn a_run_of_format_8_has_its_networks_and_its_loss() {
+    let sandbox = fixtures();
+    assert_eq!(sandbox.scores("one-learner@2"), sandbox.scores("one-learner.crown"));
+    assert_eq!(sandbox.scores("one-learner@2:3"), "0.06179992\n0.2402863\n");
+    let loss = sandbox.read("one-learner/history.csv").trim().rsplit(',').next().unwrap().to_owned();
+    fs::remove_file(sandbox.path("one-learner/history.csv")).unwrap();
+    assert_eq!(sandbox.outputs("resume one-learner --generations 3").1.find("an earlier release"), None);
+    holds(&sandbox.read("one-learner/history.csv"), &format!(",{loss}\n3,"));
 }
 
 /// Its config says `hidden = [1]`, and its network has grown by itself since.

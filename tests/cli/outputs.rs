@@ -72,9 +72,9 @@ fn a_page_or_a_module_that_was_edited_is_kept() {
 fn shrinking_says_what_it_cost_and_spares_its_source() {
     let sandbox = Sandbox::new();
     sandbox.run("export pool-champion -o whole.crown");
-    let report = sandbox.json("export whole.crown -o small.crown --size 400");
+    let report = sandbox.json("export whole.crown -o small.crown --size 200");
     let cost = &report["shrinking"][0];
-    assert!((390_000..=400_000).contains(&sandbox.bytes("small.crown").len()));
+    assert!((195_000..=200_000).contains(&sandbox.bytes("small.crown").len()));
     assert_eq!((&cost["bytes"], &cost["games"]), (&sandbox.bytes("small.crown").len().into(), &1000.into()));
     let [low, elo, high] = ["low", "elo", "high"].map(|key| cost["elo"][key].as_f64().unwrap());
     assert!(0.0 < low && low < elo && elo < high && high < low + 60.0, "{cost}");

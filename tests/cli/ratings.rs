@@ -147,18 +147,12 @@ fn a_run_that_learns_nothing_is_called_stalled_and_stops() {
 }
 
 #[test]
-fn a_run_that_collapses_or_cannot_learn_says_so() {
+fn a_run_that_collapses_says_so() {
     let sandbox = Sandbox::new();
-    for (run, setting, warning) in [
-        ("a", "mutation_size=1 --set selection=random --set rating_share=0.5", "collapsed"),
-        ("b", "batch=100000", "`batch` is above"),
-    ] {
-        holds(
-            &sandbox
-                .outputs(&format!("train {MEMETIC} --set {setting} --seed 1 --out {run} --generations 8"))
-                .1,
-            warning,
-        );
-        holds(&sandbox.json(&format!("status {run}"))["warnings"].to_string(), warning);
-    }
+    let settings = "--set learning_rate=1 --set population=1 --set rating_share=0.5";
+    holds(
+        &sandbox.outputs(&format!("train {MEMETIC} {settings} --seed 1 --out run --generations 8")).1,
+        "collapsed",
+    );
+    holds(&sandbox.json("status run")["warnings"].to_string(), "collapsed");
 }

@@ -9,7 +9,7 @@ fn lower_bound(sandbox: &Sandbox, arguments: &str) -> f64 {
 #[test]
 fn the_default_and_pure_evolution_both_learn_within_seconds() {
     let sandbox = Sandbox::new();
-    sandbox.run("train --set rating_share=0 --seed 1 --generations 7 --out memetic");
+    sandbox.run("train --set rating_share=0 --seed 1 --generations 2 --out memetic");
     sandbox.run("train --config es --set rating_share=0 --seed 1 --generations 2 --out es");
     assert!(lower_bound(&sandbox, "memetic material") > 200.0);
     assert!(lower_bound(&sandbox, "es material") > 50.0);

@@ -192,9 +192,9 @@ fn without_file_locks_it_warns_and_trains_and_still_keeps_a_second_trainer_out()
 #[test]
 fn a_config_that_cannot_fit_in_memory_is_refused_by_its_key() {
     let sandbox = Sandbox::new();
-    let train = "train --set games=1000000 --set max_games=1000000 --out run";
+    let train = "train --set hidden=256 --set patterns=256 --set islands=5 --generations 0 --out run";
     let mut limited =
         sandbox.other_program("sh", &format!("-c 'ulimit -v 1500000; exec \"$0\" {train} --threads 1'"));
-    refused(limited.arg(PROGRAM).output().unwrap(), "`games` would need about 2.2 GB");
+    refused(limited.arg(PROGRAM).output().unwrap(), "`patterns` would need about 2.4 GB");
     assert!(!sandbox.path("run").exists());
 }

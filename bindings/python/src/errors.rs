@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crownhead::run;
 use pyo3::create_exception;
-use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::exceptions::{PyException, PyFileExistsError, PyValueError};
 use pyo3::prelude::*;
 
 create_exception!(crownhead, IllegalMoveError, PyValueError, "Text is not one legal move of the position.");
@@ -20,6 +20,17 @@ pub fn invalid(error: impl Display) -> PyErr {
 /// The `OSError` of the right kind, such as `FileNotFoundError`, with the path in its message.
 pub fn of_file(path: &Path, error: &io::Error) -> PyErr {
     io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
+}
+
+/// [`of_file`] for a file that is written, where `force` would get past what is in the way.
+pub fn of_output(path: &Path, error: &io::Error) -> PyErr {
+    let advice = "Choose another name, or pass force=True to replace it";
+    match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            PyFileExistsError::new_err(format!("cannot write {}: {error}. {advice}", path.display()))
+        }
+        _ => of_file(path, error),
+    }
 }
 
 pub fn of_run(error: run::RunError) -> PyErr {

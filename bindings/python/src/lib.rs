@@ -3,9 +3,11 @@
 //! The package in `python/crownhead` checks arguments, supplies defaults and has the documentation.
 
 mod ask_tell;
+mod data;
 mod errors;
 mod games;
 mod matches;
+mod models;
 mod network;
 mod players;
 mod runs;
@@ -17,7 +19,7 @@ use pyo3::prelude::*;
 mod _native {
     use std::ffi::OsString;
 
-    use crownhead::arena::{Adjudicator, Match};
+    use crownhead::arena::{Adjudicator, Match, SelfPlay};
     use crownhead::network::LARGEST_WEIGHT;
     use crownhead::search::Limit;
     use pyo3::prelude::*;
@@ -25,15 +27,17 @@ mod _native {
     use crate::{ask_tell, matches};
 
     #[pymodule_export]
+    use crate::data::{features, save_self_play, self_play};
+    #[pymodule_export]
     use crate::errors::{IllegalMoveError, RunError};
     #[pymodule_export]
     use crate::games::{Game, Position, read_pdn, rule_sets};
     #[pymodule_export]
-    use crate::matches::{evaluate, play_match};
+    use crate::matches::{evaluate, play_match, rating};
     #[pymodule_export]
     use crate::network::Network;
     #[pymodule_export]
-    use crate::players::Player;
+    use crate::players::{Player, best_lines, choose};
     #[pymodule_export]
     use crate::runs::{Checkpoint, Folder, Trainer, untrained_network};
 
@@ -48,7 +52,9 @@ mod _native {
         module.add("LARGEST_WEIGHT", LARGEST_WEIGHT)?;
         module.add("LONGEST_STALL", Adjudicator::LONGEST_STALL)?;
         module.add("MATCH_DEPTH", Match::DEFAULT_DEPTH)?;
-        module.add("MATCH_GAMES", Match::DEFAULT_GAMES)
+        module.add("MATCH_GAMES", Match::DEFAULT_GAMES)?;
+        module.add("SELF_PLAY_DEPTH", SelfPlay::DEFAULT_DEPTH)?;
+        module.add("SELF_PLAY_EXPLORATION", SelfPlay::DEFAULT_EXPLORATION)
     }
 
     /// Runs the `crownhead` command, and returns its exit status.

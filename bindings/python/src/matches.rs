@@ -1,73 +1,25 @@
 //! Matches, and tournaments that measure fitness.
 
-use std::sync::Arc;
-
 use crownhead::arena::{
-    Adjudicator, BalancedOpenings, Contestant, FitnessTournament, MatchRunner, Opponents,
+    Adjudicator, BalancedOpenings, Conduct, Contestant, FitnessTournament, MatchRunner, Opponents,
 };
-use crownhead::checkers::{Checkers, Move, Rules};
-use crownhead::game::{self, Clock, Forfeit};
-use crownhead::search::{Limit, Stop};
+use crownhead::checkers::{Checkers, Rules};
+use crownhead::search::Stop;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::errors::invalid;
-use crate::games::{Game, legal};
+use crate::games::Game;
+use crate::models::{Entered, Entrant, enter};
 use crate::network::Network;
-use crate::players::{Limits, Player};
-use crate::worker::{self, Caller};
+use crate::players::Limits;
+use crate::worker::{self};
 
 /// How fitness is measured, unless `evaluate` or an optimizer's run is told otherwise.
 pub const FITNESS_GAMES: u32 = 16;
 pub const FITNESS_DEPTH: u32 = 2;
 pub const FITNESS_STALL_PLIES: u32 = 20;
-
-/// One side of a match.
-#[derive(FromPyObject)]
-pub enum Entrant {
-    Native(Player),
-    /// Takes a game, and returns the text of a move.
-    Function(Py<PyAny>),
-}
-
-impl Entrant {
-    fn into_contestant(self, caller: &Caller) -> Box<dyn Contestant> {
-        match self {
-            Entrant::Native(player) => Box::new(player.0),
-            Entrant::Function(function) => {
-                Box::new(FunctionPlayer { function: Arc::new(function), caller: caller.clone() })
-            }
-        }
-    }
-}
-
-/// A Python function as a player. It is called on the thread that asked for the match.
-#[derive(Clone)]
-struct FunctionPlayer {
-    function: Arc<Py<PyAny>>,
-    caller: Caller,
-}
-
-impl Contestant for FunctionPlayer {
-    fn player(&self, _: Limit, _: u64) -> Box<dyn game::Player<Checkers> + '_> {
-        Box::new(self.clone())
-    }
-}
-
-impl game::Player<Checkers> for FunctionPlayer {
-    /// An exception cancels the match, so the forfeit is never counted.
-    fn choose(&mut self, game: &Checkers, _: Option<Clock>) -> Result<Move, Forfeit> {
-        let function = Arc::clone(&self.function);
-        let game = game.clone();
-        let chosen = self.caller.call(move |py| {
-            let position = *game.position();
-            let text: String = function.call1(py, (Game::from(game),))?.extract(py)?;
-            legal(&position, &text)
-        });
-        chosen.ok_or(Forfeit::Resigned)
-    }
-}
 
 /// Wins, draws and losses; Elo and its interval; and the games, in the first of each two of which `a` is Black.
 type MatchResult = ((u64, u64, u64), (f64, f64, f64), Vec<Game>);
@@ -90,9 +42,9 @@ pub fn play_match(
         // The book repeats without end, unless it is empty.
         let endless = book.into_iter().cycle().chain(BalancedOpenings::new(rules, seed));
         let openings: Vec<_> = endless.take(pairs).take_while(|_| !caller.stop.is_raised()).collect();
-        let [a, b] = [entrants.0, entrants.1].map(|entrant| entrant.into_contestant(caller));
+        let entered = enter(vec![entrants.0, entrants.1], caller)?;
         let runner = MatchRunner::new(limit).with_stop(caller.stop.clone());
-        runner.play_match(&*a, &*b, &openings, seed).map_err(invalid)
+        runner.play_match(&entered[0], &entered[1], &openings, seed).map_err(invalid)
     })?;
     let tally = played.tally;
     let elo = tally.elo();
@@ -100,9 +52,23 @@ pub fn play_match(
     Ok(((tally.wins(), tally.draws(), tally.losses()), (elo.elo, elo.low, elo.high), games))
 }
 
+/// Elo and its interval.
+#[pyfunction]
+pub fn rating(
+    py: Python,
+    entrant: Entrant,
+    pairs: usize,
+    seed: u64,
+    threads: usize,
+) -> PyResult<(f64, f64, f64)> {
+    let rate = |caller: &worker::Caller| {
+        crownhead::run::rating(&entrant.enter(caller)?, pairs, seed, &caller.stop).map_err(invalid)
+    };
+    worker::run(py, threads, rate).map(|elo| (elo.elo, elo.low, elo.high))
+}
+
 #[derive(FromPyObject)]
 pub struct Tournament {
-    against: Option<Vec<Player>>,
     pairs: Option<Vec<[usize; 2]>>,
     rounds: usize,
     limits: Limits,
@@ -117,13 +83,16 @@ pub type Counts = (u64, u64, u64, u64);
 pub enum Members<'py> {
     /// A row of weights for each, and the network whose shape they have.
     Rows(PyReadonlyArray2<'py, f32>, Network),
-    Networks(Vec<Network>),
+    Entrants(Vec<Entrant>),
 }
 
+/// Each member's fitness; its wins, draws, losses, plies, captures and kings; and the work of all.
+type Measured = (Vec<f64>, Vec<[u64; 6]>, Counts);
+
 impl Tournament {
-    fn play(&self, members: &[crownhead::network::Network], stop: &Stop) -> PyResult<(Vec<f64>, Counts)> {
-        let opponents = match (&self.against, &self.pairs) {
-            (Some(players), _) => Opponents::Fixed(players.iter().map(|player| &player.0 as _).collect()),
+    fn play(&self, members: &[impl Contestant], against: &[Entered], stop: &Stop) -> PyResult<Measured> {
+        let opponents = match (against, &self.pairs) {
+            ([_, ..], _) => Opponents::Fixed(against.iter().map(|player| player as _).collect()),
             (_, Some(pairs)) => Opponents::Pairs(pairs.clone()),
             _ => Opponents::Peers,
         };
@@ -132,7 +101,11 @@ impl Tournament {
             MatchRunner::new(self.limits.limit()?).with_adjudicator(adjudicator).with_stop(stop.clone());
         let tournament = FitnessTournament::new(opponents, self.rounds, self.seed);
         let fitness = tournament.play(members, &runner).map_err(invalid)?;
-        Ok((fitness.scores, (fitness.games, fitness.draws, fitness.nodes, fitness.boards)))
+        let totals = |&Conduct { tally, plies, captures, kings, .. }: &Conduct| {
+            [tally.wins(), tally.draws(), tally.losses(), plies, captures, kings]
+        };
+        let work = (fitness.games, fitness.draws, fitness.nodes, fitness.boards);
+        Ok((fitness.scores, fitness.members.iter().map(totals).collect(), work))
     }
 }
 
@@ -140,24 +113,29 @@ impl Tournament {
 pub fn evaluate(
     py: Python,
     members: Members,
+    against: Vec<Entrant>,
     tournament: Tournament,
     threads: usize,
-) -> PyResult<(Vec<f64>, Counts)> {
+) -> PyResult<Measured> {
     match members {
-        Members::Networks(networks) => {
-            let members: Vec<_> = networks.into_iter().map(|network| network.0).collect();
-            for member in &members {
-                member.rules().must_be(members[0].rules(), "a member").map_err(invalid)?;
-            }
-            worker::run(py, threads, |caller| tournament.play(&members, &caller.stop))
-        }
+        Members::Entrants(mut all) => worker::run(py, threads, |caller| {
+            let count = all.len();
+            all.extend(against);
+            let all = enter(all, caller)?;
+            tournament.play(&all[..count], &all[count..], &caller.stop)
+        }),
         Members::Rows(weights, like) => {
             // Copied while the GIL is held, as another thread could change the array afterwards.
             let rows: Vec<Vec<f32>> = weights.as_array().rows().into_iter().map(|row| row.to_vec()).collect();
             worker::run(py, threads, |caller| {
                 let network = |row| (!caller.stop.is_raised()).then(|| like.0.with_weights(row));
                 let members: Result<Vec<_>, _> = rows.into_par_iter().map(network).while_some().collect();
-                tournament.play(&members.map_err(invalid)?, &caller.stop)
+                let members = members.map_err(invalid)?;
+                // Ctrl-C may have left some out.
+                if caller.stop.is_raised() {
+                    return Ok(Measured::default());
+                }
+                tournament.play(&members, &enter(against, caller)?, &caller.stop)
             })
         }
     }

@@ -1,12 +1,10 @@
 //! Networks and their weights.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crownhead::FileError;
 use crownhead::network::{self, ExportError};
 use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyFileExistsError;
 use pyo3::prelude::*;
 
 use crate::errors::{self, invalid};
@@ -38,11 +36,7 @@ impl Network {
     fn export(&self, path: PathBuf, force: bool) -> PyResult<()> {
         let exported = if force { self.0.force_export(path) } else { self.0.export(path) };
         exported.map_err(|error| match error {
-            ExportError::Write(path, error) if error.kind() == ErrorKind::AlreadyExists => {
-                let advice = "Choose another name, or pass force=True to replace it";
-                PyFileExistsError::new_err(format!("cannot write {}: {error}. {advice}", path.display()))
-            }
-            ExportError::Write(path, error) => errors::of_file(&path, &error),
+            ExportError::Write(path, error) => errors::of_output(&path, &error),
             error => invalid(error),
         })
     }

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{self, invalid};
 use crate::games::{Game, MoveParts, parts, rules_named};
+use crate::models::{Entered, Entrant};
 use crate::network::Network;
 use crate::worker::{self, Caller};
 
@@ -59,29 +60,46 @@ impl Player {
     fn network(&self) -> PyResult<Network> {
         self.0.network().cloned().map(Network).map_err(invalid)
     }
+}
 
-    fn choose(&self, py: Python, game: &Game, limits: Limits, seed: u64) -> PyResult<MoveParts> {
-        let game = &game.game;
-        let limit = limits.limit()?;
-        let chosen = worker::run(py, 1, |caller| {
-            let mut player = self.0.player(limit, seed);
-            player.set_stop(caller.stop.clone());
-            player.choose(game, None).map_err(invalid)
-        })?;
-        Ok(parts(game.position(), chosen))
-    }
+#[pyfunction]
+pub fn choose(py: Python, entrant: Entrant, game: &Game, limits: Limits, seed: u64) -> PyResult<MoveParts> {
+    let game = &game.game;
+    let limit = limits.limit()?;
+    let chosen = worker::run(py, 1, |caller| {
+        let entered = entrant.enter(caller)?;
+        let mut player = entered.player(limit, seed);
+        player.set_stop(caller.stop.clone());
+        player.choose(game, None).map_err(invalid)
+    })?;
+    Ok(parts(game.position(), chosen))
+}
 
-    fn best_lines(&self, py: Python, game: &Game, limits: Limits, count: usize) -> PyResult<Vec<Line>> {
-        let game = &game.game;
-        let limit = limits.limit()?;
-        let search = |caller: &Caller| self.0.best_lines(game, limit, count, &caller.stop).map_err(invalid);
-        let Some(found) = worker::run(py, 1, search)? else { return Ok(Vec::new()) };
-        let lines = found.lines.iter().map(|line| {
-            let moves = line_parts(*game.position(), &line.moves);
-            (line.score.bounded_men(), line.score.plies_to_end(), found.depth, found.nodes, moves)
-        });
-        Ok(lines.collect())
-    }
+#[pyfunction]
+pub fn best_lines(
+    py: Python,
+    entrant: Entrant,
+    game: &Game,
+    limits: Limits,
+    count: usize,
+) -> PyResult<Vec<Line>> {
+    let game = &game.game;
+    let limit = limits.limit()?;
+    let search = |caller: &Caller| match (entrant.enter(caller)?, limit) {
+        (Entered::Native(player), _) => {
+            player.0.best_lines(game, limit, count, &caller.stop).map_err(invalid)
+        }
+        (Entered::Model(model), Limit::Depth(depth)) => {
+            Ok(model.best_lines(game, depth, count, &caller.stop))
+        }
+        _ => Err(invalid("that player has no such search")),
+    };
+    let Some(found) = worker::run(py, 1, search)? else { return Ok(Vec::new()) };
+    let lines = found.lines.iter().map(|line| {
+        let moves = line_parts(*game.position(), &line.moves);
+        (line.score.bounded_men(), line.score.plies_to_end(), found.depth, found.nodes, moves)
+    });
+    Ok(lines.collect())
 }
 
 fn line_parts(mut position: Position, moves: &[Move]) -> Vec<MoveParts> {

@@ -197,6 +197,10 @@ impl Trainer {
         run.set_goal(goal).map_err(of_run)
     }
 
+    fn log_to_tensorboard(&mut self, folder: PathBuf) -> PyResult<()> {
+        self.run()?.log_to_tensorboard(folder).map_err(of_run)
+    }
+
     fn is_finished(&mut self) -> PyResult<bool> {
         let run = self.run()?;
         Ok(run.goal().is_reached(run.checkpoint().generation(), run.seconds()))

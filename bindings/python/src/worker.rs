@@ -65,11 +65,13 @@ pub fn run<T: Send>(
             loop {
                 let call: Call = match inbox.recv_timeout(SIGNAL_CHECK) {
                     Ok(Some(call)) => call,
-                    Err(RecvTimeoutError::Timeout) => Box::new(|py| py.check_signals()),
+                    Err(RecvTimeoutError::Timeout) => Box::new(|_| Ok(())),
                     Ok(None) | Err(RecvTimeoutError::Disconnected) => return,
                 };
                 if raised.is_none() {
-                    raised = Python::attach(call).err().inspect(|_| stop.raise());
+                    // A function that is written in C does not look for signals itself.
+                    let checked = |py: Python| py.check_signals().and_then(|()| call(py));
+                    raised = Python::attach(checked).err().inspect(|_| stop.raise());
                 }
             }
         });

@@ -13,9 +13,17 @@ ROOT = Path(__file__).parents[3]
 EXAMPLES = ROOT / "examples/python"
 
 
-@pytest.mark.parametrize(("name", "arguments"), [("cma", ["run", "0.1"]), ("deap", ["3"])])
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("evolve_with_cma", ["run", "0.1"]),
+        ("evolve_with_deap", ["3"]),
+        ("evolve_with_neat", ["2"]),
+        ("learn_with_jax", ["1"]),
+    ],
+)
 def test_an_example_runs(name, arguments):
-    example = EXAMPLES / f"evolve_with_{name}.py"
+    example = EXAMPLES / f"{name}.py"
     ended = subprocess.run(
         [sys.executable, example, *arguments], stdout=subprocess.PIPE, text=True, check=True
     )

@@ -16,6 +16,7 @@ pub(crate) use settings::Classic;
 use super::statistics::{mean, standard_deviation};
 use super::{
     BuiltIn, Generation, GenerationStats, Member, Population, SettingError, Strategy, StrategyError, Unused,
+    lengthening,
 };
 use crate::network::{Architecture, Genome, Network};
 use crate::support::seed::Seed;
@@ -66,29 +67,8 @@ impl Strategy for Classic {
     }
 
     fn advance(&self, population: &Population, generation: &Generation) -> Result<Population, StrategyError> {
-        let seed = generation.seed;
-        let parents = &population.members[..population.members.len().min(self.parents())];
-        let (candidates, networks): (Vec<Candidate>, Vec<Network>) = generation
-            .map(self.population, |index| self.candidate(parents, index, seed))?
-            .into_iter()
-            .unzip();
-
-        let hall =
-            (self.hall_opponents > 0).then(|| Hall::after(population, self.hall_size, seed)).transpose()?;
-        let veterans = match &hall {
-            Some(hall) => hall.sample(self.hall_opponents, seed)?,
-            None => Vec::new(),
-        };
-        let (scores, stats) = self.play_games(&candidates, &networks, &veterans, generation)?;
-
-        let next = Population::of(self.select(candidates, &scores, generation));
-        let step_size = mean(&next.members[0].genes);
-        generation.record(GenerationStats { score_spread: standard_deviation(&scores), step_size, ..stats });
-        generation.record_candidates(scores);
-        Ok(match hall {
-            Some(hall) => next.with_state(&hall)?,
-            None => next,
-        })
+        let length = lengthening::length_of(generation.number, self.ordinary_generations);
+        lengthening::repeated(length, population, generation, |population, own| self.breed(population, own))
     }
 }
 
@@ -125,8 +105,9 @@ impl BuiltIn for Classic {
         self.population + if self.hall_opponents > 0 { self.hall_size } else { 0 }
     }
 
-    fn games(&self, _: u64) -> usize {
-        self.games_among_members() + self.population * self.hall_opponents
+    fn games(&self, generation: u64) -> usize {
+        let ordinary = self.games_among_members() + self.population * self.hall_opponents;
+        ordinary * lengthening::length_of(generation, self.ordinary_generations)
     }
 
     fn most_founders(&self) -> usize {
@@ -155,6 +136,33 @@ impl BuiltIn for Classic {
 }
 
 impl Classic {
+    /// One generation of the papers.
+    fn breed(&self, population: &Population, generation: &Generation) -> Result<Population, StrategyError> {
+        let seed = generation.seed;
+        let parents = &population.members[..population.members.len().min(self.parents())];
+        let (candidates, networks): (Vec<Candidate>, Vec<Network>) = generation
+            .map(self.population, |index| self.candidate(parents, index, seed))?
+            .into_iter()
+            .unzip();
+
+        let hall =
+            (self.hall_opponents > 0).then(|| Hall::after(population, self.hall_size, seed)).transpose()?;
+        let veterans = match &hall {
+            Some(hall) => hall.sample(self.hall_opponents, seed)?,
+            None => Vec::new(),
+        };
+        let (scores, stats) = self.play_games(&candidates, &networks, &veterans, generation)?;
+
+        let next = Population::of(self.select(candidates, &scores, generation));
+        let step_size = mean(&next.members[0].genes);
+        generation.record(GenerationStats { score_spread: standard_deviation(&scores), step_size, ..stats });
+        generation.record_candidates(scores);
+        Ok(match hall {
+            Some(hall) => next.with_state(&hall)?,
+            None => next,
+        })
+    }
+
     /// The first candidates are the parents themselves, and the rest their offspring. Each comes ready to play.
     fn candidate(&self, parents: &[Member], index: usize, seed: Seed) -> (Candidate, Network) {
         let (member, parents) = match parents.get(index) {

@@ -61,6 +61,7 @@ pub(crate) struct Classic {
     pub(super) hall_size: usize,
     pub(super) tournament_size: usize,
     pub(super) crossover: Crossover,
+    pub(super) ordinary_generations: u64,
 }
 
 impl Classic {

@@ -49,7 +49,7 @@ const BYTES_PER_PATTERN_WEIGHT: usize = 32;
 struct State {
     /// The games that `squares` has been summed over. A deeper game counts as the games that it takes the place of.
     games: u64,
-    /// The generations that they took. The parent had its other ones before it came to this run.
+    /// The ordinary generations that they took. The parent had its other ones before it came to this run.
     generations: u64,
     /// The nodes that tuning the engine is owed, or has overspent.
     tuning_credit: i64,
@@ -77,27 +77,33 @@ impl Strategy for Coevolution {
             if population.state.is_empty() { State::default() } else { population.state()? };
 
         let earlier_games =
-            self.games_up_to((self.age + generation.number - 1).saturating_sub(state.generations));
+            self.games_up_to(self.age_after(generation.number - 1).saturating_sub(state.generations));
         let age = earlier_games + state.games as f64;
         let shape = first_parent.architecture().union(leader.architecture());
         let shape = self.shape_after(earlier_games..age, &shape);
         let mut progress = Progress {
             lineage: Lineage::new([leader, first_parent], state.squares, &shape, generation)?,
             depth: self.depth_after(age),
-            mutation_size: noted(first_parent, "mutation_size").unwrap_or(self.mutation_size),
+            mutation_size: first_parent.training.number("mutation_size").unwrap_or(self.mutation_size),
             games: state.games,
             earlier_games,
             counts: Counts::default(),
         };
         let started_from = progress.lineage.parent.clone();
         let mut fittest = None;
-        for round in 0..self.rounds {
+        let rounds = self.rounds_in(generation.number);
+        for round in 0..rounds {
             fittest = self.play_round(&mut progress, round, generation)?;
         }
 
         let Progress { lineage, depth, mutation_size, games, counts, .. } = progress;
         let ([mut leader, parent], squares) = lineage.finish(generation)?;
-        state = State { games, generations: state.generations.saturating_add(1), squares, ..state };
+        state = State {
+            games,
+            generations: state.generations.saturating_add((rounds / self.rounds) as u64),
+            squares,
+            ..state
+        };
         let budget = tuning::Budget { share: self.tuning_share, fewest_pairs: FEWEST_TUNING_PAIRS };
         let mut search = counts.search;
         search += tuning::tune(&mut leader, budget, search.nodes, &mut state.tuning_credit, generation)?;
@@ -107,7 +113,7 @@ impl Strategy for Coevolution {
             draws: counts.stalled_games,
             search,
             step_size: distance(&started_from, &parent),
-            score_spread: 0.0,
+            ..GenerationStats::default()
         });
         let roles = [("moving average", vec![LEADER, last]), ("mutant", vec![last]), ("parent", vec![last])];
         for (member, (role, parents)) in roles.into_iter().enumerate() {
@@ -129,16 +135,12 @@ impl Coevolution {
         depth: u32,
     ) -> Population {
         let reached = [
-            ("age", (self.age + number) as f32),
+            ("age", self.age_after(number) as f32),
             ("mutation_size", mutation_size),
             (PLAYED_DEPTH, depth as f32),
         ];
         Population::of(genomes.into_iter().map(Member::without_genes).collect()).with_reached(&reached)
     }
-}
-
-fn noted(genome: &Genome, key: &str) -> Option<f32> {
-    genome.training.get(key)?.first().copied()
 }
 
 impl BuiltIn for Coevolution {
@@ -187,7 +189,7 @@ impl BuiltIn for Coevolution {
     }
 
     fn games(&self, generation: u64) -> usize {
-        self.rounds * self.pairs_in(generation) * self.openings
+        self.rounds_in(generation) * self.pairs_in(generation) * self.openings
     }
 
     fn working_memory(&self, architecture: &Architecture) -> Option<(&'static str, u64)> {
@@ -218,7 +220,7 @@ impl BuiltIn for Coevolution {
     #[cfg(feature = "cli")]
     fn evolved_settings(&self, Member { genome, .. }: &Member) -> Vec<(&'static str, f32)> {
         let names = [("mutation_size", "mutation_size"), ("depth", PLAYED_DEPTH)];
-        let own = names.into_iter().filter_map(|(name, note)| Some((name, noted(genome, note)?)));
+        let own = names.into_iter().filter_map(|(name, note)| Some((name, genome.training.number(note)?)));
         own.chain(tuning::factors_by_name(genome)).collect()
     }
 }

@@ -41,7 +41,7 @@ impl Coevolution {
         let round = Round { settings: self, generation, parent, depth: progress.depth };
         let (seed, size) = (generation.seed.part(index as u64), progress.mutation_size);
         let mutation = |pair| Mutation { key: seed.stream(Purpose::Breed, pair).random(), size };
-        let is_last = index + 1 == self.rounds;
+        let is_last = index + 1 == self.rounds_in(generation.number);
         let play = |pair| {
             let is_sampled = is_last && pair < SAMPLED_GAMES;
             round.play_pair(pair, mutation(pair), &mut seed.stream(Purpose::Play, pair), is_sampled)

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Adjudicator;
-use crate::evolution::{OLDEST, SettingError, within};
+use crate::evolution::{OLDEST, SettingError, lengthening, within};
 use crate::network::Architecture;
 
 /// A search of two mutants cannot be interrupted, and a deeper one could delay Ctrl-C.
 const DEEPEST: u32 = 8;
+
+const ORDINARY_GENERATIONS: u64 = 200;
 
 const LARGEST_POPULATION: usize = 1 << 20;
 
@@ -68,6 +70,20 @@ impl Coevolution {
     pub(super) fn pairs_in(&self, generation: u64) -> usize {
         let added = self.population_growth.saturating_mul(generation.saturating_sub(1) as usize);
         added.saturating_add(self.population).min(self.largest_population()).div_ceil(2)
+    }
+
+    /// A run whose rounds grow also gets more of them, once it is old.
+    fn ordinary_generations(&self) -> u64 {
+        if self.population_growth > 0 { ORDINARY_GENERATIONS } else { 0 }
+    }
+
+    pub(super) fn rounds_in(&self, generation: u64) -> usize {
+        self.rounds * lengthening::length_of(generation, self.ordinary_generations())
+    }
+
+    /// The parent's age after `generation`, in generations of `rounds` rounds.
+    pub(super) fn age_after(&self, generation: u64) -> u64 {
+        self.age.saturating_add(lengthening::work_up_to(generation, self.ordinary_generations()))
     }
 
     pub(super) fn largest_population(&self) -> usize {

@@ -1,121 +1,118 @@
-//! A generation's games, and what each is for.
+//! A round's games, and the examples that they give.
 
-use super::self_play::GameBatch;
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
 use super::settings::Memetic;
-use super::trials::{PLIES_PER_STEP, Trial};
+use crate::arena::{SelfPlayer, random_opening};
+use crate::checkers::Color;
 use crate::evolution::samples::SAMPLED_GAMES;
 use crate::evolution::{Cancelled, Generation, GenerationStats};
-use crate::network::{Genome, Network};
-use crate::support::seed::Purpose;
+use crate::executor::Executor;
+use crate::game::Outcome;
+use crate::network::{Example, Features, Network};
+use crate::notation::PdnGame;
+use crate::search::{NetworkEvaluator, SearchStats};
+use crate::support::seed::{Purpose, Stream};
 
-/// A batch is one job.
-const GAMES_PER_BATCH: usize = 32;
+/// A job plays so many games at depth 1, which take about a millisecond. It plays fewer deeper ones.
+const GAMES_PER_JOB: usize = 16;
 
-/// One batch in this many is held out, up to a number that tells learners apart well enough.
-const HELD_OUT_EVERY: usize = 24;
-const MOST_HELD_OUT: usize = 32;
-
-/// About how many times as much a game costs in a trial of depth.
-const COST_OF_DEEPER: usize = 3usize.pow(PLIES_PER_STEP);
-
-/// They stay on rank 0, and other ranks have none.
-#[derive(Default)]
+/// The games of one job, or of a round.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Games {
-    pub training: Vec<GameBatch>,
-    pub held_out: Vec<GameBatch>,
-    /// The same two, for a trial of depth.
-    pub deeper: Vec<GameBatch>,
-    pub deeper_held_out: Vec<GameBatch>,
+    pub count: usize,
+    draws: u64,
+    search: SearchStats,
+    /// For each bucket.
+    pub examples: Vec<Vec<Example>>,
+    samples: Vec<String>,
 }
 
-/// How many batches of each kind a generation plays. The deeper jobs come first, so that no thread is left with one
-/// at the end.
-#[derive(Default)]
-struct Plan {
-    deeper_held_out: usize,
-    deeper: usize,
-    held_out: usize,
-    training: usize,
+/// Some games of one network against itself.
+pub(super) struct Round<'a> {
+    pub settings: &'a Memetic,
+    pub generation: &'a Generation<'a>,
+    /// Its number in the generation, for its seed.
+    pub index: u64,
+    pub player: &'a Network,
+    pub games: usize,
+    /// Whether some games are kept for people to look at.
+    pub is_sampled: bool,
 }
 
-impl Plan {
-    fn deeper_jobs(&self) -> usize {
-        self.deeper_held_out + self.deeper
-    }
-
-    fn jobs(&self) -> usize {
-        self.deeper_jobs() + self.held_out + self.training
-    }
-
-    fn sort(&self, played: Vec<GameBatch>) -> Games {
-        let mut played = played.into_iter();
-        let mut next = |count: usize| played.by_ref().take(count).collect();
-        Games {
-            deeper_held_out: next(self.deeper_held_out),
-            deeper: next(self.deeper),
-            held_out: next(self.held_out),
-            training: next(self.training),
-        }
-    }
-}
-
-impl Memetic {
-    /// Later generations play more, as there is less left to learn from each game.
-    pub(super) fn games_in(&self, generation: u64) -> usize {
-        let grown = self.games_growth.saturating_mul(generation as usize - 1).saturating_add(self.games);
-        grown.min(self.max_games).next_multiple_of(GAMES_PER_BATCH).max(2 * GAMES_PER_BATCH)
-    }
-
-    /// The leader plays itself.
-    pub(super) fn play_games(
-        &self,
-        leader: &Genome,
-        depth: u32,
-        trial: Option<&Trial>,
-        generation: &Generation,
-    ) -> Result<(Games, GenerationStats), Cancelled> {
-        let plan = self.plan(generation.number, trial);
-        let leader = Network::new(leader.clone());
-        let play_batch = |job: usize| {
-            let depth = if job < plan.deeper_jobs() { depth + PLIES_PER_STEP } else { depth };
-            let stream = &mut generation.seed.stream(Purpose::Play, job);
-            self.self_play.play(
-                &leader,
-                depth,
-                GAMES_PER_BATCH,
-                job + SAMPLED_GAMES >= plan.jobs(),
-                stream,
-                generation,
-            )
+impl Round<'_> {
+    /// The games of each job. Only rank 0 gets them.
+    pub fn play(&self, executor: &Executor) -> Result<Vec<Games>, Cancelled> {
+        let size = GAMES_PER_JOB.div_ceil(self.settings.depth_in(self.generation.number).pow(2) as usize);
+        let job = |job: usize| {
+            let stream = &mut self.generation.seed.part(self.index).stream(Purpose::Play, job);
+            self.play_games(job * size..self.games.min((job + 1) * size), stream)
         };
-        let mut games = Games::default();
-        let stats = generation.executor.map_reduce(plan.jobs(), play_batch, |played| {
-            let stats = stats_of(&played);
-            generation.record_samples(played.iter().filter_map(|batch| batch.sample.clone()));
-            games = plan.sort(played);
-            stats
-        })?;
-        Ok((games, stats))
+        let mut all = Vec::new();
+        executor.map_reduce(self.games.div_ceil(size), job, |played| all = played)?;
+        Ok(all)
     }
 
-    fn plan(&self, generation: u64, trial: Option<&Trial>) -> Plan {
-        let batches = self.games_in(generation) / GAMES_PER_BATCH;
-        let held_out = (batches / HELD_OUT_EVERY).clamp(1, MOST_HELD_OUT);
-        let mut plan = Plan { held_out, training: batches - held_out, ..Plan::default() };
-        if trial == Some(&Trial::Depth) {
-            let seen_by_one_learner = (self.passes.min(1.0) * batches as f32) as usize;
-            plan.deeper = seen_by_one_learner.div_ceil(COST_OF_DEEPER).max(1);
-            plan.deeper_held_out = held_out;
+    fn play_games(&self, numbers: std::ops::Range<usize>, stream: &mut Stream) -> Games {
+        let Round { settings, generation, .. } = *self;
+        let shape = self.player.genome().architecture();
+        let style = settings.style_in(generation.number);
+        let mut player = SelfPlayer::new(NetworkEvaluator::new(self.player), style, generation.stop());
+        let mut games = Games::none(shape.bucket_count());
+        for number in numbers {
+            let opening = generation.given_opening(stream).unwrap_or_else(|| {
+                let [fewest, most] = settings.opening_plies;
+                random_opening(shape.rules, stream.random_range(fewest..=most), stream)
+            });
+            player.play(opening.position(), stream);
+            games.count += 1;
+            games.draws += u64::from(player.outcome() == Outcome::Draw);
+
+            let mut of_white = Vec::new();
+            for (position, target) in player.lessons().filter(|(position, _)| !position.must_capture()) {
+                let example = Example { features: Features::of(position), target };
+                match (position.turn(), shape.bucket(position.piece_count())) {
+                    (Color::Black, bucket) => games.examples[bucket].push(example),
+                    (Color::White, bucket) => of_white.push((bucket, example)),
+                }
+            }
+            of_white.into_iter().for_each(|(bucket, example)| games.examples[bucket].push(example));
+
+            if self.is_sampled && number < SAMPLED_GAMES {
+                let game = PdnGame::new(player.game(opening), Some(player.outcome()));
+                games
+                    .samples
+                    .push(generation.sample(game.with_tag("Black", "leader").with_tag("White", "leader")));
+            }
         }
-        plan
+        Games { search: player.stats(), ..games }
     }
 }
 
-fn stats_of(played: &[GameBatch]) -> GenerationStats {
-    GenerationStats {
-        games: (played.len() * GAMES_PER_BATCH) as u64,
-        draws: played.iter().map(|batch| batch.draws).sum(),
-        search: played.iter().map(|batch| batch.search).sum(),
-        ..GenerationStats::default()
+impl Games {
+    fn none(buckets: usize) -> Games {
+        let examples = vec![Vec::new(); buckets];
+        Games { count: 0, draws: 0, search: SearchStats::default(), examples, samples: Vec::new() }
+    }
+
+    /// The games of several jobs as one list, in order.
+    pub fn joined(jobs: &[Games], executor: &Executor) -> Result<Games, Cancelled> {
+        let of_bucket =
+            |bucket: usize| Vec::from_iter(jobs.iter().map(|job| &job.examples[bucket][..])).concat();
+        Ok(Games {
+            count: jobs.iter().map(|job| job.count).sum(),
+            draws: jobs.iter().map(|job| job.draws).sum(),
+            search: jobs.iter().map(|job| job.search).sum(),
+            examples: executor.map_locally(jobs[0].examples.len(), of_bucket)?,
+            samples: jobs.iter().flat_map(|job| &job.samples).cloned().collect(),
+        })
+    }
+
+    pub fn add_to(&self, stats: &mut GenerationStats, generation: &Generation) {
+        stats.games += self.count as u64;
+        stats.draws += self.draws;
+        stats.search += self.search;
+        generation.record_samples(self.samples.iter().cloned());
     }
 }

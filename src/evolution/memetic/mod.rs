@@ -1,40 +1,61 @@
-//! A memetic algorithm: gradients train the weights, and evolution decides what gradients cannot.
+//! A memetic algorithm: gradients train the weights, and evolution sets what gradients cannot.
 //!
-//! The leader plays itself. Learners with mutated genes each learn from a shard of those games, and are judged on
-//! others that were held out. Their mean, the crossbreed, usually survives, and the leader is a moving average of the
-//! best survivors. Now and then a learner's twin tries a larger network or a deeper search.
+//! One learner learns from the games that its moving average plays against itself. Evolution finds its learning rates
+//! at the start, and the engine's margins all along.
 
-mod average;
 mod games;
-mod genes;
-mod held_out;
-mod learners;
-mod learning;
-mod parents;
-mod selection;
-mod self_play;
+mod rounds;
+mod schedule;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod trials;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use settings::Memetic;
 
-use super::statistics::standard_deviation;
+use super::statistics::distance;
 use super::{
     BuiltIn, Generation, GenerationStats, Member, Population, SettingError, Strategy, StrategyError, Unused,
     tuning,
 };
 use crate::network::{Architecture, Example, Genome, Kind};
-use genes::{GENES, Genes};
-use learners::Learners;
-use parents::Parents;
-use selection::Selected;
+use crate::support::seed::Purpose;
+use rounds::Lineage;
+use schedule::Age;
+use settings::{GENES, Genes};
 
-/// About how many quiet positions a training game has.
-const EXAMPLES_PER_GAME: usize = 60;
+/// The places of the members.
+const LEADER: usize = 0;
+const AVERAGE: usize = 1;
+const LEARNER: usize = 2;
 
-const FEWEST_TUNING_PAIRS: usize = 8;
+/// The key and the note that count the games behind a network.
+const AGE: &str = "age_in_games";
+
+const TRIAL_KEYS: [&str; 3] = ["population", "gene_mutation", "selection"];
+
+/// Tuning waits until it can play this many pairs of games, which keeps many cores busy.
+const FEWEST_TUNING_PAIRS: usize = 64;
+
+/// A new network learns faster with links to its output that are this many times their usual size.
+const FIRST_LINKS: f32 = 3.0;
+
+/// The most examples that are in memory at once, and the bytes that a pattern weight takes in one learner.
+const MOST_EXAMPLES: usize = 4_000_000;
+const BYTES_PER_PATTERN_WEIGHT: usize = 16;
+
+/// What a checkpoint holds beside the members. A change to its fields needs a new format version.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    /// The run's own games, and those of them that `squares` has been summed over.
+    games: u64,
+    summed_games: u64,
+    /// The nodes that tuning the engine is owed, or has overspent.
+    tuning_credit: i64,
+    squares: Vec<f32>,
+}
 
 impl Strategy for Memetic {
     fn name(&self) -> &str {
@@ -45,45 +66,97 @@ impl Strategy for Memetic {
         self.check_ranges()
     }
 
-    /// All learners come from one network, since averaging weights works only among relatives.
     fn initialize(&self, generation: &Generation) -> Result<Population, StrategyError> {
         let founder = generation.founder(0).cloned().unwrap_or_else(|| self.untrained(generation));
-        self.population_of(Parents::from_founder(founder, self.first_schedule()), 0)
+        let genomes = [founder.clone(), founder.clone(), founder];
+        self.population_of(genomes, self.first_genes(), &State::default(), 0)
     }
 
     fn advance(&self, population: &Population, generation: &Generation) -> Result<Population, StrategyError> {
-        let parents = Parents::of(population, generation)?;
-        let depth = self.depth_in(generation.number, parents.genes);
-        let trial = self.due_trial(&parents.state.schedule, parents.shape(), depth);
-        let (games, mut stats) = self.play_games(&parents.leader, depth, trial.as_ref(), generation)?;
+        let [leader, average, learner, ..] = &population.members[..] else {
+            return Err("the population has no learner".into());
+        };
+        let mut state: State = population.state()?;
+        let age = Age { all: self.age_in_games.saturating_add(state.games), summed: state.summed_games };
+        let (genes, trials) = match self.genes_of(learner) {
+            genes if age.all == 0 && self.has_trials() => {
+                self.evolve_genes(&learner.genome, genes, generation)?
+            }
+            genes => (genes, GenerationStats::default()),
+        };
 
-        let learners = Learners::new(self, &parents, trial.as_ref(), generation);
-        let selected = learners.train(&games, |trained| selection::select(&learners, trained, &games))?;
-        selected.record(&learners);
+        let games = self.games_in(generation.number) as u64;
+        let shape = leader.genome.architecture().union(average.genome.architecture());
+        let shape =
+            self.shape_after(age.all..age.after(games).all, &shape.union(learner.genome.architecture()));
+        let [leader, average, learner] =
+            [leader, average, learner].map(|member| grown(member, &shape, generation));
+        let start = Lineage { leader, average, learner, squares: state.squares };
+        let (Lineage { mut leader, average, learner, squares }, mut stats) =
+            self.play_rounds(&start, genes, age, generation)?;
 
-        let Selected { mut next, is_trial_passed, step_size, scores, .. } = selected;
-        next.state.schedule.count_games(stats.games);
+        state.games = state.games.saturating_add(games);
+        state = State { summed_games: age.after(games).summed, squares, ..state };
+        leader.search_factors = start.leader.search_factors;
         let budget = tuning::Budget { share: self.tuning_share, fewest_pairs: FEWEST_TUNING_PAIRS };
-        let credit = &mut next.state.tuning_credit;
-        stats.search += tuning::tune(&mut next.leader, budget, stats.search.nodes, credit, generation)?;
-        if let Some(trial) = &trial {
-            next.conclude_trial(trial, is_trial_passed, generation);
-        }
-        generation.record(GenerationStats { score_spread: standard_deviation(&scores), step_size, ..stats });
-        self.population_of(next, generation.number)
+        stats.search +=
+            tuning::tune(&mut leader, budget, stats.search.nodes, &mut state.tuning_credit, generation)?;
+        stats.search += trials.search;
+
+        generation.record(GenerationStats { step_size: distance(&start.learner, &learner), ..stats });
+        record_members(stats.loss, generation);
+        self.population_of([leader, average, learner], genes, &state, generation.number)
     }
 }
 
 impl Memetic {
     /// The population of generation `number`, whose networks note the settings that the next one will have.
-    fn population_of(&self, parents: Parents, number: u64) -> Result<Population, StrategyError> {
-        let mut reached = self.gene_values(parents.genes).to_vec();
-        reached.extend([
-            ("age", (self.age + number) as f32),
-            ("depth", self.depth_in(number + 1, parents.genes) as f32),
-            ("games", self.games_in(number + 1) as f32),
-        ]);
-        Ok(parents.into_population()?.with_reached(&reached))
+    fn population_of(
+        &self,
+        genomes: [Genome; 3],
+        genes: Genes,
+        state: &State,
+        number: u64,
+    ) -> Result<Population, StrategyError> {
+        let mut reached: Vec<_> = GENES.iter().map(|&(key, _)| key).zip(genes).collect();
+        reached.push((AGE, self.age_in_games.saturating_add(state.games) as f32));
+        reached.push(("depth", self.depth_in(number + 1) as f32));
+        Ok(Population::of(genomes.map(Member::without_genes).into())
+            .with_reached(&reached)
+            .with_state(state)?)
+    }
+
+    /// A member's genes are among its notes, so that an exported network has them too.
+    fn genes_of(&self, member: &Member) -> Genes {
+        std::array::from_fn(|gene| {
+            let (key, largest) = GENES[gene];
+            member
+                .genome
+                .training
+                .number(key)
+                .map_or(self.first_genes()[gene], |value| value.clamp(0.0, largest))
+        })
+    }
+}
+
+/// All that grow in one generation get the same new units, and so can still be averaged.
+fn grown(Member { genome, .. }: &Member, shape: &Architecture, generation: &Generation) -> Genome {
+    match genome.architecture() == shape {
+        true => genome.clone(),
+        false => genome.grown(&Genome::untrained(shape, &mut generation.seed.stream(Purpose::Grow, 0))),
+    }
+}
+
+fn record_members(loss: Option<f32>, generation: &Generation) {
+    for (member, role) in [(LEADER, "leader"), (AVERAGE, "moving average")] {
+        generation.record_role(member, role);
+        generation.record_parents(member, [AVERAGE, LEARNER]);
+    }
+    generation.record_role(LEARNER, "learner");
+    generation.record_parents(LEARNER, [LEARNER]);
+    if let Some(loss) = loss {
+        generation.record_fitness(LEARNER, -loss);
+        generation.record_candidates([-loss]);
     }
 }
 
@@ -100,17 +173,9 @@ impl BuiltIn for Memetic {
     }
 
     fn unused_settings(&self, architecture: &Architecture) -> Vec<Unused> {
-        let learners = self.learner_count();
         let has_patterns = architecture.patterns.max(self.max_patterns) > 0;
-        let learning = [
-            "learning_rate",
-            "pattern_rate",
-            "weight_decay",
-            "batch",
-            "max_hidden",
-            "max_patterns",
-            "max_depth",
-        ];
+        let learning =
+            ["learning_rate", "pattern_rate", "weight_decay", "batch", "population", "gene_mutation"];
         vec![
             Unused::when(self.games > self.max_games, &["games"], "max_games"),
             Unused::when(
@@ -119,17 +184,11 @@ impl BuiltIn for Memetic {
                 "max_games",
             ),
             Unused::when(self.passes == 0.0, &learning, "passes"),
-            Unused::when(self.learning_rate == 0.0, &["pattern_rate", "weight_decay"], "learning_rate"),
+            Unused::when(self.learning_rate == 0.0, &["weight_decay"], "learning_rate"),
             Unused::when(!has_patterns, &["pattern_rate"], "max_patterns"),
-            Unused::when(!self.crossbreed, &["head_start"], "crossbreed"),
-            Unused::when(self.population == 1, &["head_start", "selection"], "population"),
-            Unused::when(learners < 2 && self.gene_mutation > 0.0, &["gene_mutation"], "population"),
-            Unused::when(self.survivors > learners, &["survivors"], "population"),
-            Unused::when(
-                self.survivors >= learners && self.mutation_size > 0.0,
-                &["mutation_size"],
-                "survivors",
-            ),
+            Unused::when(self.population == 1 && self.gene_mutation > 0.0, &TRIAL_KEYS[1..], "population"),
+            Unused::when(self.gene_mutation == 0.0, &["selection"], "gene_mutation"),
+            Unused::when(self.age_in_games > 0 && self.has_trials(), &TRIAL_KEYS, AGE),
         ]
     }
 
@@ -140,50 +199,44 @@ impl BuiltIn for Memetic {
                 "has no effect, as `games_growth` has taken the run to `max_games`; set one of those";
             return Err(SettingError::new(key, reason));
         }
-        for member in &mut population.members {
-            member.genes = Genes::of(member).restarted(key).to_vec();
+        if generation > 0 && TRIAL_KEYS.contains(&key) {
+            return Err(SettingError::new(key, "has no effect on a fork, as only a new run has trials"));
+        }
+        if let Some(gene) = GENES.iter().position(|&(own, _)| own == key) {
+            for member in &mut population.members {
+                member.genome.training.set(key, vec![self.first_genes()[gene]]);
+            }
         }
         Ok(())
     }
 
     fn size(&self) -> usize {
-        self.population
+        2 * (LEARNER + 1)
     }
 
     fn games(&self, generation: u64) -> usize {
         self.games_in(generation)
     }
 
-    /// A job's patterns take six bytes each while it learns, and two afterwards.
     fn working_memory(&self, architecture: &Architecture) -> Option<(&'static str, u64)> {
-        let games = if self.games_growth == 0 { self.games.min(self.max_games) } else { self.max_games };
-        let examples = (games * EXAMPLES_PER_GAME * size_of::<Example>()) as u64;
-        let largest =
-            Architecture { patterns: architecture.patterns.max(self.max_patterns), ..architecture.clone() };
-        let jobs = self.population * (1 + architecture.bucket_count());
-        let at_once = jobs.min(rayon::current_num_threads());
-        let learners = largest.pattern_weight_count() as u64 * (2 * jobs + 4 * at_once) as u64;
-        let games_key = if games == self.games { "games" } else { "max_games" };
-        Some((if learners > examples { "population" } else { games_key }, examples + learners))
-    }
-
-    /// A bucket with fewer examples than one step takes learns nothing.
-    fn obstacle(&self, architecture: &Architecture, generation: u64) -> Option<SettingError> {
-        let games = self.games_in(generation.max(1));
-        let examples =
-            (self.passes * (games * EXAMPLES_PER_GAME / architecture.bucket_count()) as f32) as usize;
-        let reason = format!("is above the {examples} or so positions that a generation gives each bucket");
-        (self.passes > 0.0 && examples < self.batch).then(|| SettingError::new("batch", reason))
+        let in_trials =
+            self.population.min(rayon::current_num_threads()) * architecture.pattern_weight_count();
+        let weights = in_trials.max(self.shape_after(0..u64::MAX, architecture).pattern_weight_count());
+        Some(("patterns", (MOST_EXAMPLES * size_of::<Example>() + weights * BYTES_PER_PATTERN_WEIGHT) as u64))
     }
 
     fn untrained(&self, generation: &Generation) -> Genome {
         let mut genome = generation.new_network(0).genome().clone();
+        let layout = genome.architecture().layout();
+        for start in (0..layout.buckets).map(|bucket| layout.bucket(bucket).start) {
+            layout.output().matrix().for_each(|link| genome.weights[start + link] *= FIRST_LINKS);
+        }
         genome.round_to_half();
         genome
     }
 
     fn has_genes(&self, member: &Member) -> bool {
-        member.genes.len() == GENES
+        member.genes.is_empty()
     }
 
     fn averages_its_members(&self) -> bool {
@@ -196,10 +249,7 @@ impl BuiltIn for Memetic {
 
     #[cfg(feature = "cli")]
     fn evolved_settings(&self, member: &Member) -> Vec<(&'static str, f32)> {
-        let genes = Genes::of(member);
-        let mut settings = self.gene_values(genes).to_vec();
-        settings.push(("extra_depth", genes.extra_depth as f32));
-        settings.extend(tuning::factors_by_name(&member.genome));
-        settings
+        let genes = GENES.iter().map(|&(key, _)| key).zip(self.genes_of(member));
+        genes.chain(tuning::factors_by_name(&member.genome)).collect()
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Workload {
     pub serial_time: Duration,
     /// The CPU time of the other ranks.
     pub others_cpu: Duration,
-    /// Jobs with their inputs, and results.
+    /// Jobs and their results.
     pub job_bytes: u64,
     /// What each other rank is sent in combined results.
     pub combined_bytes: u64,

@@ -21,7 +21,6 @@ pub(super) enum Notice {
     Opened {
         batch: Batch,
         count: usize,
-        has_inputs: bool,
     },
     /// A job of rank 0's own, whose result is in its place already.
     Done {
@@ -40,10 +39,11 @@ pub(super) enum Notice {
 
 /// From the event loop to a lane. All of one batch's events come before any of the next's.
 pub(super) enum LaneEvent {
+    /// A job for rank 0 itself.
     Assign(Assignment),
     /// The first result of a job. Rank 0's own come without a message.
     Result(usize, Option<Message>),
-    Job(usize, Message),
+    Job(usize),
     Combined(Message),
 }
 
@@ -82,13 +82,12 @@ impl Endpoint {
         let _ = self.events.send(event);
     }
 
-    pub fn lead<B: Wire, T: Wire, V: Wire>(
+    pub fn lead<T: Wire, V: Wire>(
         &self,
         lane: usize,
         stop: &Stop,
         count: usize,
-        input: impl Fn(usize) -> B + Sync,
-        job: impl Fn(usize, B) -> T + Sync,
+        job: impl Fn(usize) -> T + Sync,
         combine: impl FnOnce(Vec<T>) -> V,
     ) -> Result<V, Cancelled> {
         let mut inbox = self.lanes[lane].lock();
@@ -97,23 +96,17 @@ impl Endpoint {
         let closed = AtomicBool::new(false);
         let run = |assignment: Assignment| {
             let started = Instant::now();
-            let result = job(assignment.index, input(assignment.index));
+            let result = job(assignment.index);
             *results[assignment.index].lock() = Some(result);
             Notice::Done { assignment, took: started.elapsed() }
         };
-        self.notify(Notice::Opened { batch, count, has_inputs: size_of::<B>() > 0 });
+        self.notify(Notice::Opened { batch, count });
         let combined = rayon::in_place_scope(|scope| {
             let mut missing = count;
             while missing > 0 && !stop.is_raised() {
                 let Ok(event) = inbox.events.recv_timeout(STOP_POLL) else { continue };
                 match event {
-                    LaneEvent::Assign(assignment @ Assignment { rank: 0, .. }) => {
-                        self.start(scope, &closed, move || run(assignment))
-                    }
-                    LaneEvent::Assign(Assignment { rank, index, .. }) => {
-                        let message = Message::new(Header::Job { lane, index }, &input(index));
-                        self.notify(Notice::Send { rank, message });
-                    }
+                    LaneEvent::Assign(assignment) => self.start(scope, &closed, move || run(assignment)),
                     LaneEvent::Result(index, message) => {
                         message.inspect(|message| *results[index].lock() = Some(message.body()));
                         missing -= 1;
@@ -132,13 +125,13 @@ impl Endpoint {
         Ok(combined)
     }
 
-    pub fn follow<B: Wire, T: Wire, V: Wire>(&self, lane: usize, job: impl Fn(usize, B) -> T + Sync) -> V {
+    pub fn follow<T: Wire, V: Wire>(&self, lane: usize, job: impl Fn(usize) -> T + Sync) -> V {
         let mut inbox = self.lanes[lane].lock();
         let batch = inbox.next_batch(lane);
         let closed = AtomicBool::new(false);
-        let run = |index: usize, message: Message| {
+        let run = |index: usize| {
             let started = Instant::now();
-            let result = job(index, message.body());
+            let result = job(index);
             let message = Message::new(Header::Done { batch, index, took: started.elapsed() }, &result);
             Notice::Send { rank: 0, message }
         };
@@ -147,13 +140,13 @@ impl Endpoint {
             loop {
                 // A rank that is catching up finds the combined result behind its jobs, and so starts none of them.
                 let event = inbox.events.try_recv().unwrap_or_else(|_| {
-                    for (index, message) in unstarted.drain(..) {
-                        self.start(scope, &closed, move || run(index, message));
+                    for index in unstarted.drain(..) {
+                        self.start(scope, &closed, move || run(index));
                     }
                     inbox.wait()
                 });
                 match event {
-                    LaneEvent::Job(index, message) => unstarted.push((index, message)),
+                    LaneEvent::Job(index) => unstarted.push(index),
                     LaneEvent::Combined(message) => {
                         closed.store(true, Relaxed);
                         return message;

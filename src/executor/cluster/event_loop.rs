@@ -4,10 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use super::Executor;
 use super::dispatch::{Assignment, Dispatcher};
 use super::endpoint::{Endpoint, LaneEvent, Notice};
 use super::message::{Batch, Header, Message};
-use super::{Executor, LANES};
 
 /// MPI can only be polled, and each poll interrupts a job. So the more work is in hand, the rarer they are.
 const IDLE_POLL: Duration = Duration::from_micros(20);
@@ -46,8 +46,6 @@ pub(crate) struct EventLoop {
     threads: usize,
     events: Receiver<Notice>,
     lanes: Vec<Sender<LaneEvent>>,
-    /// Whether the jobs of each lane's batch have inputs, which only the lane can write.
-    has_inputs: [bool; LANES],
     /// Idle on the other ranks.
     dispatcher: Dispatcher,
     /// Those that have not shut down, in order.
@@ -72,16 +70,7 @@ impl EventLoop {
         let peers = if rank == 0 { 1..threads.len() } else { 0..1 };
         let peers = peers.map(|rank| Peer { rank, missed_heartbeats: 0 }).collect();
         let endpoint = Box::leak(Box::new(endpoint));
-        EventLoop {
-            endpoint,
-            threads: threads[rank],
-            events,
-            lanes,
-            has_inputs: [false; LANES],
-            dispatcher,
-            peers,
-            ended: false,
-        }
+        EventLoop { endpoint, threads: threads[rank], events, lanes, dispatcher, peers, ended: false }
     }
 
     pub fn executor(&self) -> Executor {
@@ -138,7 +127,7 @@ impl EventLoop {
         let mut assignments = self.dispatcher.assign(Instant::now());
         assignments.sort_by_key(|assignment| assignment.rank == 0);
         for assignment @ Assignment { rank, batch: Batch { lane, .. }, index } in assignments {
-            if rank == 0 || self.has_inputs[lane] {
+            if rank == 0 {
                 self.deliver(lane, LaneEvent::Assign(assignment));
             } else {
                 self.handle(
@@ -152,10 +141,7 @@ impl EventLoop {
     fn handle(&mut self, transport: &mut impl Transport, event: Notice) {
         match event {
             _ if self.ended => {}
-            Notice::Opened { batch, count, has_inputs } => {
-                self.has_inputs[batch.lane] = has_inputs;
-                self.dispatcher.open(batch, count, Instant::now());
-            }
+            Notice::Opened { batch, count } => self.dispatcher.open(batch, count, Instant::now()),
             Notice::Done { assignment, took } => self.done(assignment, took, None),
             Notice::Passed(batch) => self.dispatcher.passed(0, batch, 0, Duration::ZERO),
             Notice::Send { rank, message } => {
@@ -185,7 +171,7 @@ impl EventLoop {
             self.peers.binary_search_by_key(&rank, |peer| peer.rank).expect("no message follows a shutdown");
         self.peers[peer].missed_heartbeats = 0;
         match message.header() {
-            Header::Job { lane, index } => self.deliver(lane, LaneEvent::Job(index, message)),
+            Header::Job { lane, index } => self.deliver(lane, LaneEvent::Job(index)),
             Header::Combined { lane } => self.deliver(lane, LaneEvent::Combined(message)),
             Header::Done { batch, index, took } => {
                 self.dispatcher.workload.job_bytes += message.size() as u64;

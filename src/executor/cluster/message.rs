@@ -18,7 +18,7 @@ pub(super) struct Batch {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Header {
-    /// From rank 0, with the job's input.
+    /// From rank 0.
     Job { lane: usize, index: usize },
     /// From rank 0, with the batch's combined results.
     Combined { lane: usize },

@@ -19,11 +19,6 @@ pub(crate) use mpi::World;
 use super::{Cancelled, Executor, LANES, Wire};
 
 impl Executor {
-    /// Rank 0's `value`.
-    pub fn broadcast<V: Wire>(&self, value: impl FnOnce() -> V) -> Result<V, Cancelled> {
-        self.map_reduce(0, |_| (), |_| value())
-    }
-
     /// On rank 0 of several, what has been done and sent so far.
     pub fn workload(&self) -> Option<Workload> {
         self.cluster.map(|(endpoint, _)| endpoint.workload())

@@ -55,10 +55,12 @@ fn chain(rank: usize, executor: Executor) -> Vec<String> {
     let start = executor.broadcast(|| format!("from {rank}")).unwrap();
     executor.in_parallel(3, |lane, executor| {
         (0..20).fold(start.clone(), |last, count| {
-            let job = |index, input: usize| format!("{}{lane}{index}{input}", &last[last.len() / 2..][..3]);
-            executor
-                .map_reduce_with(count, |index| index + rank, job, |all| format!("{start}{}", all.concat()))
-                .unwrap()
+            let job = |index| format!("{}{lane}{index}", &last[last.len() / 2..][..3]);
+            let shared = |executor: &Executor| {
+                executor.map_reduce(count, job, |all| format!("{start}{}", all.concat()))
+            };
+            let (local, shared) = executor.join_local(|executor| executor.map_locally(3, job), shared);
+            local.unwrap().concat() + &shared.unwrap()
         })
     })
 }

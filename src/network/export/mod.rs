@@ -1,5 +1,6 @@
 //! Networks in formats that other programs load, and made smaller to travel. `docs/exports.md` describes the formats.
 
+pub(super) mod import;
 mod onnx;
 mod protobuf;
 mod safetensors;

@@ -10,6 +10,10 @@ use super::stamp::Stamp;
 use super::tensors::{Lookup, Tensors, float_bytes, integer_bytes};
 use crate::network::Network;
 
+/// The values of the metadata `activation`.
+pub(super) const TANH: &str = "tanh";
+pub(super) const SQUARED_CLIPPED: &str = "squared-clipped-relu";
+
 pub(super) fn encode(network: &Network, stamp: Stamp) -> Vec<u8> {
     let architecture = network.genome.architecture();
     let Tensors { bucket_by_pieces, forms, patterns, tuples } = Tensors::of(network);
@@ -28,6 +32,9 @@ pub(super) fn encode(network: &Network, stamp: Stamp) -> Vec<u8> {
     if let Some(tuples) = tuples {
         file.add_lookup("tuples", "first_entries", &tuples);
     }
+    if let factors @ [_, ..] = &network.genome.search_factors[..] {
+        file.0.push(("search_factors".to_owned(), Dtype::F32, vec![factors.len()], float_bytes(factors)));
+    }
     file.add_stack("direct", forms.iter().map(|form| &form.direct).collect());
     for index in 0..forms[0].layers.len() {
         let layers = forms.iter().map(|form| &form.layers[index]);
@@ -37,7 +44,7 @@ pub(super) fn encode(network: &Network, stamp: Stamp) -> Vec<u8> {
         );
         file.add_stack(&format!("layers.{index}.bias"), layers.map(|layer| &layer.biases).collect());
     }
-    let activation = if architecture.kind.ends_in_tanh() { "tanh" } else { "squared-clipped-relu" };
+    let activation = if architecture.kind.ends_in_tanh() { TANH } else { SQUARED_CLIPPED };
     file.encode([("activation", activation), ("stamp", &stamp.to_string())])
 }
 

@@ -6,7 +6,7 @@ use crate::network::Network;
 use crate::network::inference::Form;
 use crate::network::shape::FEATURES;
 use crate::network::shape::patterns::{FIRST_ROWS, PATTERN_ONE, PATTERN_ROWS, REGIONS, ROW_STEPS};
-use crate::network::shape::tuples::{TUPLES, lanes};
+use crate::network::shape::tuples::{TUPLES, Tuples, lanes};
 
 pub(super) struct Tensors {
     /// For 0 to 32 pieces, the bucket that scores them if neither side leads.
@@ -65,11 +65,13 @@ fn tuples(network: &Network) -> Option<Lookup> {
     let weights = (0..buckets).flat_map(|bucket| network.genome.parts(bucket).tables).copied();
     Some(Lookup {
         firsts: lanes(tuples.first_entries).into_iter().map(i64::from).collect(),
-        steps: Array2::from_shape_fn((FEATURES, TUPLES), |(feature, tuple)| {
-            lanes(tuples.steps[feature])[tuple].into()
-        }),
+        steps: steps_of(tuples),
         weights: rows(buckets, weights.collect()),
     })
+}
+
+pub(super) fn steps_of(tuples: &Tuples) -> Array2<i64> {
+    Array2::from_shape_fn((FEATURES, TUPLES), |(feature, tuple)| lanes(tuples.steps[feature])[tuple].into())
 }
 
 fn rows(count: usize, values: Vec<f32>) -> Array2<f32> {

@@ -84,17 +84,20 @@ fn equal_networks_give_equal_tensors_that_the_library_reads() {
 fn a_shrunk_network_fits_its_size_and_replaces_no_larger_one() {
     use crate::checkers::reference::random_positions;
     use crate::network::Patterns;
+    use crate::support::seed::mix;
 
     let shape = Architecture { patterns: 32, ..Architecture::without_patterns(Kind::PieceSquare, &[4], &[]) };
     let mut genome = Genome::piece_counter(&shape);
-    genome.patterns = Patterns::filled(32, |table| table[..32 * 6561].fill(333));
+    genome.patterns = Patterns::filled(32, |table| {
+        (0..).zip(&mut table[..32 * 6561]).for_each(|(at, weight)| *weight = (mix(at) % 999) as i16 - 499)
+    });
     let whole = Network::from_run(genome, 1, String::new(), 10, 10);
     let mut counts = PatternCounts::default();
     random_positions(1).take(500).for_each(|position| counts.add(&position));
-    let size = whole.least_bytes() + 500;
+    let size = whole.least_bytes() + 5000;
     let small = whole.shrunk(size, &counts);
     let [whole_bytes, small_bytes] = [&whole, &small].map(Network::to_bytes);
-    assert!((size - 250..=size).contains(&small_bytes.len()), "{size} {}", small_bytes.len());
+    assert!((size - 500..=size).contains(&small_bytes.len()), "{size} {}", small_bytes.len());
     let with_unseen_patterns = whole.shrunk(size + 120_000, &counts).to_bytes().len();
     assert!(with_unseen_patterns > size + 100_000, "{size} {with_unseen_patterns}");
 

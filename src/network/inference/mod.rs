@@ -14,7 +14,7 @@ mod reference;
 
 use std::sync::Arc;
 
-pub(super) use form::Form;
+pub(super) use form::{Form, Layer};
 #[cfg(feature = "train")]
 pub(crate) use mutants::{MutantPass, Parent};
 #[cfg(feature = "train")]

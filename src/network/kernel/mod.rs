@@ -147,6 +147,15 @@ pub(crate) trait Simd: Copy {
         self.sum(sums)
     }
 
+    /// `sums += terms`
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    fn add_all(self, sums: &mut [Floats], terms: &[Floats]) {
+        for (sum, &term) in sums.iter_mut().zip(terms) {
+            *sum = self.add(*sum, term);
+        }
+    }
+
     /// `sums += factor * terms`
     #[cfg(feature = "train")]
     #[inline(always)]

@@ -4,43 +4,40 @@ use std::ops::Range;
 
 use crate::network::kernel::{Floats, Simd, Work};
 
-const BETA_1: f32 = 0.9;
+const BETA_1: f32 = 0.8;
 const BETA_2: f32 = 0.99;
 
 /// Damps the steps of weights whose gradients are rare and small.
 const EPSILON: f32 = 1e-5;
 
-/// Moving averages of each weight's gradient and of its square.
+/// The moving averages are not saved. While they are young their ratio is noisy, so the rate rises over so many steps.
+const WARM_UP: f32 = 20.0;
+
+/// Some of a bucket's weights, which share their decay and their limit. One job updates them.
 pub(super) struct Adam {
-    momentum: Vec<Floats>,
-    variance: Vec<Floats>,
-    /// The two betas to the power of the number of steps, for the bias correction.
-    beta_powers: (f32, f32),
+    pub vectors: Range<usize>,
+    is_decayed: bool,
+    largest: f32,
+    /// For each vector, the moving averages of its gradient and of that gradient's square.
+    moments: Vec<[Floats; 2]>,
+    steps: f32,
 }
 
 impl Adam {
-    pub fn new(vectors: usize) -> Adam {
-        let zeros = vec![Floats::default(); vectors];
-        Adam { momentum: zeros.clone(), variance: zeros, beta_powers: (1.0, 1.0) }
+    pub fn new(vectors: Range<usize>, is_decayed: bool, largest: f32) -> Adam {
+        Adam { moments: vec![Default::default(); vectors.len()], vectors, is_decayed, largest, steps: 0.0 }
     }
 }
 
-/// Weights that share their decay and their limit.
-pub(super) struct Group {
-    pub vectors: Range<usize>,
-    pub decay: f32,
-    pub largest: f32,
-}
-
-/// One step, which also clears the gradient.
 pub(super) struct Step<'a> {
     pub adam: &'a mut Adam,
+    /// Only those of `adam`.
     pub weights: &'a mut [Floats],
-    /// Summed over the examples.
-    pub gradient: &'a mut [Floats],
+    /// The whole bucket's gradient over each shard.
+    pub gradients: &'a [&'a [Floats]],
     pub examples: usize,
     pub rate: f32,
-    pub groups: &'a [Group],
+    pub decay: f32,
 }
 
 impl Work for Step<'_> {
@@ -48,24 +45,27 @@ impl Work for Step<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Step { adam, weights, gradient, examples, rate, groups } = self;
-        adam.beta_powers = (adam.beta_powers.0 * BETA_1, adam.beta_powers.1 * BETA_2);
-        let correction = (1.0 - adam.beta_powers.1).sqrt();
-        let stride = simd.splat(rate * correction / (1.0 - adam.beta_powers.0));
+        let Step { adam, weights, gradients, examples, rate, decay } = self;
+        let Some((first, others)) = gradients.split_first() else { return };
+        let mut sums = first[adam.vectors.clone()].to_vec();
+        for gradient in others {
+            simd.add_all(&mut sums, &gradient[adam.vectors.clone()]);
+        }
+
+        adam.steps += 1.0;
+        let rate = rate * (adam.steps / WARM_UP).min(1.0);
+        let correction = (1.0 - libm::powf(BETA_2, adam.steps)).sqrt();
+        let stride = simd.splat(rate * correction / (1.0 - libm::powf(BETA_1, adam.steps)));
         let epsilon = simd.splat(EPSILON * correction);
         let share = simd.splat((examples as f32).recip());
-        for &Group { ref vectors, decay, largest } in groups {
-            let kept = simd.splat(1.0 - rate * decay);
-            for at in vectors.clone() {
-                let mean = simd.mul(std::mem::take(&mut gradient[at]), share);
-                let square = simd.mul(mean, mean);
-                let momentum = simd.mul_add(simd.sub(adam.momentum[at], mean), simd.splat(BETA_1), mean);
-                let variance = simd.mul_add(simd.sub(adam.variance[at], square), simd.splat(BETA_2), square);
-                let step = simd.div(simd.mul(stride, momentum), simd.add(simd.sqrt(variance), epsilon));
-                weights[at] = simd.clamp(simd.sub(simd.mul(weights[at], kept), step), -largest, largest);
-                adam.momentum[at] = momentum;
-                adam.variance[at] = variance;
-            }
+        let kept = simd.splat(if adam.is_decayed { 1.0 - rate * decay } else { 1.0 });
+        for ((weight, [momentum, variance]), sum) in weights.iter_mut().zip(&mut adam.moments).zip(sums) {
+            let mean = simd.mul(sum, share);
+            let square = simd.mul(mean, mean);
+            *momentum = simd.mul_add(simd.sub(*momentum, mean), simd.splat(BETA_1), mean);
+            *variance = simd.mul_add(simd.sub(*variance, square), simd.splat(BETA_2), square);
+            let step = simd.div(simd.mul(stride, *momentum), simd.add(simd.sqrt(*variance), epsilon));
+            *weight = simd.clamp(simd.sub(simd.mul(*weight, kept), step), -adam.largest, adam.largest);
         }
     }
 }

@@ -1,70 +1,55 @@
-//! Gradient descent on one bucket of a piece-square network.
-//!
-//! Examples arrive in the order of their games, so neighbours differ in a few features. The forward sums
-//! are updated by that difference. So is the gradient: a feature's share is the running total of the first
-//! layer's errors when it goes off, less that total when it came on.
+//! A bucket's weights while they are learnt: where each lies, padded to whole vectors, and their moving average.
 
 use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::adam::{Adam, Group, Step};
-use super::example::{Example, expected_result};
-use super::patterns::PatternLearner;
-use crate::network::genome::Genome;
-use crate::network::kernel::{Floats, Kernel, LANES, Simd, Work};
-use crate::network::shape::{FEATURES, Features};
+use super::adam::Adam;
+use crate::network::kernel::{Floats, LANES};
+use crate::network::shape::{Architecture, FEATURES};
 
 /// With no weight of the first layer beyond this, its sums fit the fast 16-bit table.
 const LARGEST_TABLE_WEIGHT: f32 = 1.9;
 const LARGEST_OTHER_WEIGHT: f32 = 15.0;
 
-/// The sizes of one step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rates {
-    pub dense: f32,
-    pub patterns: f32,
-    /// Each hidden weight also shrinks by `dense * decay` of itself.
-    pub decay: f32,
-}
+/// The most vectors that one job updates.
+const VECTORS_PER_JOB: usize = 264;
 
 /// A layer after the first: a row of `input_vectors` for each unit, then its biases.
-struct Layer {
+pub(super) struct Layer {
     start: usize,
-    input_vectors: usize,
-    units: usize,
+    pub input_vectors: usize,
+    pub units: usize,
 }
 
 impl Layer {
     #[inline(always)]
-    fn row(&self, unit: usize) -> Range<usize> {
+    pub fn row(&self, unit: usize) -> Range<usize> {
         self.start + unit * self.input_vectors..self.start + (unit + 1) * self.input_vectors
     }
 
     /// The place of a unit's bias, counted in floats and not in vectors.
     #[inline(always)]
-    fn bias(&self, unit: usize) -> usize {
+    pub fn bias(&self, unit: usize) -> usize {
         self.row(self.units).start * LANES + unit
     }
 }
 
-/// Minimises cross-entropy with AdamW. It keeps its own copy of the weights, padded to whole vectors.
-pub(crate) struct Learner {
+/// The order of any bucket's weights, and of their gradient.
+pub(super) struct Arrangement {
     /// Vectors in a row of the table, which comes first and ends with its biases.
-    width: usize,
+    pub width: usize,
     /// Where the direct links start, in floats.
-    direct: usize,
-    layers: Vec<Layer>,
-    /// The place in `weights` of each of the genome's weights.
+    pub direct: usize,
+    pub layers: Vec<Layer>,
+    pub vectors: usize,
+    /// The place of each of the genome's weights, in floats.
     places: Vec<usize>,
-    weights: Vec<Floats>,
-    gradient: Vec<Floats>,
-    adam: Adam,
 }
 
-impl Learner {
-    pub fn new(genome: &Genome, bucket: usize) -> Learner {
-        let layout = genome.architecture().layout();
+impl Arrangement {
+    pub fn of(architecture: &Architecture) -> Arrangement {
+        let layout = architecture.layout();
         let table = layout.layers[0];
         let width = table.units.div_ceil(LANES);
         let direct = (FEATURES + 1) * width * LANES;
@@ -86,180 +71,58 @@ impl Learner {
             end = layer.bias(dense.units).div_ceil(LANES);
             layers.push(layer);
         }
-
-        let gradient = vec![Floats::default(); end];
-        let mut weights = gradient.clone();
-        for (&place, &weight) in places.iter().zip(genome.bucket(bucket)) {
-            cast_slice_mut(&mut weights)[place] = weight;
-        }
-        Learner { width, direct, layers, places, weights, gradient, adam: Adam::new(end) }
+        Arrangement { width, direct, layers, vectors: end, places }
     }
 
-    /// Takes one step on a batch, and has `patterns` take one on each of its examples.
-    pub fn step(&mut self, kernel: Kernel, batch: &[Example], patterns: &mut PatternLearner, rates: Rates) {
-        kernel.run(Gradient(self, batch, patterns, rates.patterns));
-        let table_end = self.direct / LANES;
-        let direct_end = self.layers[0].start;
+    fn arranged(&self, weights: &[f32]) -> Vec<Floats> {
+        let mut vectors = vec![Floats::default(); self.vectors];
+        for (&place, &weight) in self.places.iter().zip(weights) {
+            cast_slice_mut(&mut vectors)[place] = weight;
+        }
+        vectors
+    }
+
+    pub fn in_genome_order(&self, vectors: &[Floats]) -> impl Iterator<Item = f32> {
+        self.places.iter().map(move |&place| cast_slice(vectors)[place])
+    }
+}
+
+pub(super) struct Bucket {
+    pub weights: Vec<Floats>,
+    pub average: Vec<Floats>,
+    /// They cover the weights in order.
+    optimizers: Vec<Adam>,
+}
+
+impl Bucket {
+    /// The weights and their average are in the genome's order.
+    pub fn new(arrangement: &Arrangement, weights: &[f32], average: &[f32]) -> Bucket {
+        let table_end = arrangement.direct / LANES;
+        let direct_end = arrangement.layers[0].start;
         let groups = [
-            Group { vectors: 0..table_end, decay: rates.decay, largest: LARGEST_TABLE_WEIGHT },
-            Group { vectors: table_end..direct_end, decay: 0.0, largest: LARGEST_OTHER_WEIGHT },
-            Group {
-                vectors: direct_end..self.weights.len(),
-                decay: rates.decay,
-                largest: LARGEST_OTHER_WEIGHT,
-            },
+            (0..table_end, true, LARGEST_TABLE_WEIGHT),
+            (table_end..direct_end, false, LARGEST_OTHER_WEIGHT),
+            (direct_end..arrangement.vectors, true, LARGEST_OTHER_WEIGHT),
         ];
-        let Learner { adam, weights, gradient, .. } = self;
-        kernel.run(Step {
-            adam,
-            weights,
-            gradient,
-            examples: batch.len(),
-            rate: rates.dense,
-            groups: &groups,
-        });
-    }
-
-    /// The bucket's weights, in the genome's order.
-    pub fn weights(&self) -> Vec<f32> {
-        self.in_genome_order(&self.weights)
-    }
-
-    #[cfg(test)]
-    pub fn gradient(&mut self, kernel: Kernel, batch: &[Example], patterns: &mut PatternLearner) -> Vec<f32> {
-        kernel.run(Gradient(self, batch, patterns, 0.0));
-        self.in_genome_order(&self.gradient)
-    }
-
-    fn in_genome_order(&self, vectors: &[Floats]) -> Vec<f32> {
-        self.places.iter().map(|&place| cast_slice(vectors)[place]).collect()
-    }
-}
-
-/// One hidden layer's part in the current example.
-struct Units {
-    sums: Vec<Floats>,
-    values: Vec<Floats>,
-    /// The loss's slope by each value.
-    errors: Vec<Floats>,
-}
-
-/// The first layer's running state over a batch.
-struct Running {
-    features: Features,
-    /// Without the patterns.
-    sums: Vec<Floats>,
-    direct_sum: f32,
-    errors: Vec<Floats>,
-    output_error: f32,
-}
-
-struct Gradient<'a>(&'a mut Learner, &'a [Example], &'a mut PatternLearner, f32);
-
-impl Work for Gradient<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let Gradient(learner, batch, patterns, pattern_rate) = self;
-        let zeros = |length| vec![Floats::default(); length];
-        let widths = learner.layers.iter().map(|layer| layer.input_vectors);
-        let mut hidden: Vec<Units> =
-            widths.map(|n| Units { sums: zeros(n), values: zeros(n), errors: zeros(n) }).collect();
-        let biases = FEATURES * learner.width..(FEATURES + 1) * learner.width;
-        let mut running = Running {
-            features: Features::default(),
-            sums: learner.weights[biases.clone()].to_vec(),
-            direct_sum: 0.0,
-            errors: zeros(learner.width),
-            output_error: 0.0,
-        };
-
-        let rows = patterns.rows_of(simd, batch);
-        for (index, example) in batch.iter().enumerate() {
-            patterns.prefetch(&rows[(index + 1).min(batch.len() - 1)]);
-            learner.switch_features(simd, example.features, &mut running);
-            patterns.forward(simd, &rows[index], &running.sums, &mut hidden[0].sums);
-            let sum = learner.forward(simd, &mut hidden) + running.direct_sum;
-            let error = expected_result(sum) - example.target;
-            learner.backward(simd, error, &mut hidden);
-            running.output_error += error;
-            let Units { sums, errors, .. } = &mut hidden[0];
-            for ((total, error), &sum) in running.errors.iter_mut().zip(&mut *errors).zip(&*sums) {
-                *error = simd.mul(*error, slope(simd, sum));
-                *total = simd.add(*total, *error);
-            }
-            patterns.update(simd, &rows[index], errors, pattern_rate);
-        }
-        learner.switch_features(simd, Features::default(), &mut running);
-        learner.gradient[biases].copy_from_slice(&running.errors);
-    }
-}
-
-/// The derivative of the squared clipped unit.
-#[inline(always)]
-fn slope<S: Simd>(simd: S, sums: Floats) -> Floats {
-    simd.where_less(sums, simd.splat(1.0), simd.max(simd.add(sums, sums), simd.splat(0.0)))
-}
-
-impl Learner {
-    #[inline(always)]
-    fn switch_features<S: Simd>(&mut self, simd: S, features: Features, running: &mut Running) {
-        let before = std::mem::replace(&mut running.features, features);
-        for (changed, sign) in [(features.without(before), 1.0), (before.without(features), -1.0)] {
-            for feature in changed {
-                let row = feature * self.width..(feature + 1) * self.width;
-                simd.add_scaled(&mut running.sums, sign, &self.weights[row.clone()]);
-                simd.add_scaled(&mut self.gradient[row], -sign, &running.errors);
-                running.direct_sum += sign * cast_slice::<_, f32>(&self.weights)[self.direct + feature];
-                cast_slice_mut::<_, f32>(&mut self.gradient)[self.direct + feature] -=
-                    sign * running.output_error;
+        let mut optimizers = Vec::new();
+        for (vectors, is_decayed, largest) in groups {
+            for start in vectors.clone().step_by(VECTORS_PER_JOB) {
+                optimizers.push(Adam::new(
+                    start..vectors.end.min(start + VECTORS_PER_JOB),
+                    is_decayed,
+                    largest,
+                ));
             }
         }
+        Bucket { weights: arrangement.arranged(weights), average: arrangement.arranged(average), optimizers }
     }
 
-    /// From the first layer's sums to the output unit's.
-    #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, hidden: &mut [Units]) -> f32 {
-        let mut sum = 0.0;
-        for (index, layer) in self.layers.iter().enumerate() {
-            let (inputs, later) = hidden[index..].split_first_mut().expect("each layer has inputs");
-            for (value, &sum) in inputs.values.iter_mut().zip(&inputs.sums) {
-                *value = simd.square_clipped(sum);
-            }
-            for unit in 0..layer.units {
-                let bias: f32 = cast_slice(&self.weights)[layer.bias(unit)];
-                sum = simd.dot(&self.weights[layer.row(unit)], &inputs.values) + bias;
-                if let Some(next) = later.first_mut() {
-                    cast_slice_mut(&mut next.sums)[unit] = sum;
-                }
-            }
-        }
-        sum
-    }
-
-    /// Adds to the gradient of every layer but the first, and leaves the first layer's errors.
-    #[inline(always)]
-    fn backward<S: Simd>(&mut self, simd: S, output_error: f32, hidden: &mut [Units]) {
-        for (index, layer) in self.layers.iter().enumerate().rev() {
-            let (inputs, later) = hidden[index..].split_first_mut().expect("each layer has inputs");
-            let errors = match later.first_mut() {
-                None => std::slice::from_ref(&output_error),
-                Some(next) => {
-                    for (error, &sum) in next.errors.iter_mut().zip(&next.sums) {
-                        *error = simd.mul(*error, slope(simd, sum));
-                    }
-                    &cast_slice(&next.errors)[..layer.units]
-                }
-            };
-            inputs.errors.fill(simd.splat(0.0));
-            for (unit, &error) in errors.iter().enumerate() {
-                if error != 0.0 {
-                    simd.add_scaled(&mut inputs.errors, error, &self.weights[layer.row(unit)]);
-                    simd.add_scaled(&mut self.gradient[layer.row(unit)], error, &inputs.values);
-                    cast_slice_mut::<_, f32>(&mut self.gradient)[layer.bias(unit)] += error;
-                }
-            }
-        }
+    /// Each optimizer, with the weights that it updates.
+    pub fn parts(&mut self) -> impl Iterator<Item = (&mut Adam, &mut [Floats])> {
+        let mut rest = &mut self.weights[..];
+        self.optimizers.iter_mut().map(move |adam| {
+            let own = rest.split_off_mut(..adam.vectors.len()).expect("the optimizers cover the weights");
+            (adam, own)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::network::kernel::{Portable, Simd};
+use crate::network::kernel::{Floats, Portable, Simd};
 use crate::network::shape::Features;
 
 /// How fast a lead in men turns into a won game.
@@ -19,4 +19,10 @@ pub(crate) struct Example {
 pub(crate) fn expected_result(men: f32) -> f32 {
     // The compiler drops the lanes that are not read.
     Portable.tanh(Portable.splat(RESULT_PER_MAN * men)).0[0]
+}
+
+/// [`expected_result`] of several leads, in about the time of one.
+#[inline]
+pub(crate) fn expected_results(men: Floats) -> Floats {
+    Portable.tanh(Portable.mul(Portable.splat(RESULT_PER_MAN), men))
 }

@@ -1,4 +1,4 @@
-//! The genomes that training starts from, and blends of those that it makes.
+//! The genomes that training starts from.
 
 use half::f16;
 use ndarray::Array1;
@@ -15,16 +15,6 @@ const PIECE_VALUES: [f32; 4] = [1.0, 1.3, -1.0, -1.3];
 const LINEAR_NOISE: f32 = 0.01;
 
 impl Genome {
-    /// The weighted mean of relatives of one shape, with pattern weights rounded to multiples of `pattern_step`.
-    pub fn blend(parts: &[(&Genome, f32)], pattern_step: i16) -> Genome {
-        let tables: Vec<_> = parts.iter().map(|&(part, share)| (&part.patterns, share)).collect();
-        let mut blend = Genome { patterns: Patterns::blend(&tables, pattern_step), ..parts[0].0.clone() };
-        blend.weights.fill(0.0);
-        parts.iter().for_each(|(part, share)| blend.weights.scaled_add(*share, &part.weights));
-        blend.round_to_half();
-        blend
-    }
-
     /// Weights drawn evenly from `-range` to `range`, as the papers start.
     pub fn uniform(architecture: &Architecture, range: f32, king: f32, stream: &mut Stream) -> Genome {
         let draw = || range * (2.0 * stream.random::<f32>() - 1.0);

@@ -37,24 +37,31 @@ impl Patterns {
         }
     }
 
-    /// The sum of tables of one width, each times its share, rounded to multiples of `step`.
-    pub fn blend(parts: &[(&Patterns, f32)], step: i16) -> Patterns {
-        const BLOCK: usize = 1024;
-        let largest = f32::from(LARGEST_PATTERN_WEIGHT / step);
-        Patterns::filled(parts[0].0.width(), |table| {
-            for (index, block) in table.chunks_mut(BLOCK).enumerate() {
-                let mut totals = [0.0; BLOCK];
-                for &(part, share) in parts {
-                    let share = share / f32::from(step);
-                    for (total, &weight) in totals.iter_mut().zip(&part.weights()[index * BLOCK..]) {
-                        *total += share * f32::from(weight);
-                    }
-                }
-                for (weight, total) in block.iter_mut().zip(totals) {
-                    *weight = nearest(total, largest).wrapping_mul(step);
-                }
+    /// Each weight less that of `base`, if that is smaller on the whole. [`Patterns::plus`] undoes it.
+    pub fn less(&self, base: &Patterns) -> Option<Patterns> {
+        let size = |table: &Patterns| {
+            let of_block =
+                |block: &[i16]| block.iter().map(|weight| u32::from(weight.unsigned_abs())).sum::<u32>();
+            table.weights().chunks(1024).map(|block| u64::from(of_block(block))).sum::<u64>()
+        };
+        self.combined(base, -1).filter(|difference| size(difference) < size(self))
+    }
+
+    pub fn plus(&self, base: &Patterns) -> Option<Patterns> {
+        self.combined(base, 1)
+    }
+
+    /// A sum past the limit of a weight wraps round, so that it is still a sound table. Widths must be equal.
+    fn combined(&self, other: &Patterns, sign: i16) -> Option<Patterns> {
+        const RANGE: i16 = 2 * LARGEST_PATTERN_WEIGHT + 1;
+        let fill = |table: &mut [i16]| {
+            for ((weight, own), other) in table.iter_mut().zip(self.weights()).zip(other.weights()) {
+                let sum = own.wrapping_add(sign.wrapping_mul(*other));
+                let laps = i16::from(sum > LARGEST_PATTERN_WEIGHT) - i16::from(sum < -LARGEST_PATTERN_WEIGHT);
+                *weight = sum.wrapping_sub(laps.wrapping_mul(RANGE));
             }
-        })
+        };
+        (self.width() == other.width()).then(|| Patterns::filled(self.width(), fill))
     }
 }
 
@@ -63,11 +70,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_blend_is_rounded_to_its_step_and_stays_in_range() {
-        let table = |first: [i16; 3]| Patterns::filled(32, |table| table[..3].copy_from_slice(&first));
-        let a = table([10, -100, 2500]);
-        let b = table([20, 3, 2500]);
-        assert_eq!(Patterns::blend(&[(&a, 0.5), (&b, 0.5)], 1).weights()[..4], [15, -48, 2500, 0]);
-        assert_eq!(Patterns::blend(&[(&a, 0.5), (&b, 0.5)], 8).weights()[..4], [16, -48, 2496, 0]);
+    fn a_difference_is_taken_only_if_it_is_smaller_and_comes_back_even_at_the_limits() {
+        let table = |first: [i16; 4]| Patterns::filled(32, |table| table[..4].copy_from_slice(&first));
+        let (own, base) = (table([10, -100, 2500, -2500]), table([20, -97, -2500, 2499]));
+        let difference = own.less(&base).unwrap();
+        assert_eq!(difference.weights()[..5], [-10, -3, -1, 2, 0]);
+        assert!(difference.plus(&base).unwrap() == own);
+        assert!(Patterns::zeros(32).less(&base).is_none() && own.less(&base.widened(64)).is_none());
     }
 }

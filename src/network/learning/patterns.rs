@@ -1,166 +1,260 @@
 //! Gradient descent on pattern weights, by AdaGrad with one step size for each row.
 //!
-//! An example touches only thirteen rows, and some rows are met a million times as often as others. So each
-//! example changes its rows at once, and a row's steps shrink with the gradients that it has had.
+//! Some rows are met a million times as often as others, so a row's steps shrink with the gradients that it has had.
+//! The table is cut into blocks of rows. Each belongs to one job, which adds up its gradient shard by shard in order,
+//! so the bits do not depend on the threads.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 
 use super::example::Example;
 use super::pattern_tables::nearest;
-use crate::network::kernel::{Floats, Ints, LANES, Simd, prefetch};
+use crate::network::kernel::{Floats, Ints, LANES, Shorts, Simd, Work, prefetch};
 use crate::network::shape::Features;
 use crate::network::shape::patterns::{
-    FIRST_ROWS, LARGEST_PATTERN_WEIGHT, PATTERN_ONE, PATTERN_ROWS, Patterns, REGIONS, ROW_STEPS,
+    FIRST_ROWS, LARGEST_PATTERN_WEIGHT, PATTERN_LANES, PATTERN_ONE, PATTERN_ROWS, PATTERNS_PER_REGION,
+    Patterns, REGIONS, ROW_STEPS,
 };
 
 /// Damps the first steps of a row that is new.
 const EPSILON: f32 = 0.01;
 
-pub(crate) struct PatternLearner {
-    /// Vectors in a row.
-    width: usize,
-    weights: Vec<Floats>,
-    /// For each row, the sum of its mean squared gradients.
-    squares: Vec<f32>,
+pub(super) const BLOCK_ROWS: usize = PATTERNS_PER_REGION / 3;
+pub(super) const BLOCKS: usize = PATTERN_ROWS / BLOCK_ROWS;
+
+/// The table is far larger than the second-level cache, so rows are fetched this long before they are needed.
+const EXAMPLES_AHEAD: usize = 2;
+const ROWS_AHEAD: usize = 4;
+
+/// The examples `start..end` of a shard, which all read one row of a block.
+#[derive(Clone, Copy)]
+struct Run {
+    row: u16,
+    start: u16,
+    end: u16,
 }
 
-impl PatternLearner {
-    /// `squares` is AdaGrad's state from earlier learning, or empty.
-    pub fn new(patterns: &Patterns, squares: &[f32]) -> PatternLearner {
-        let width = patterns.width() / LANES;
-        let mut squares = squares.to_vec();
-        let vector = |weights: &[i16; LANES]| {
-            Floats(std::array::from_fn(|lane| f32::from(weights[lane]) / PATTERN_ONE))
-        };
-        squares.resize(if width > 0 { PATTERN_ROWS } else { 0 }, 0.0);
-        PatternLearner {
-            width,
-            weights: patterns.weights().as_chunks().0.iter().map(vector).collect(),
-            squares,
-        }
-    }
+/// The patterns' part of one shard's gradient.
+#[derive(Default)]
+pub(super) struct PatternGradient {
+    /// Vectors of floats in a row.
+    width: usize,
+    /// For each example, the row of each region.
+    rows: Vec<Ints>,
+    /// For each block.
+    runs: Vec<Vec<Run>>,
+    /// The total of the first layer's errors before each example, and after the last.
+    totals: Vec<Floats>,
+}
 
-    /// The weights, and AdaGrad's state.
-    pub fn finish(self) -> (Patterns, Vec<f32>) {
-        let patterns = Patterns::filled(self.width * LANES, |table| {
-            for (stored, &weight) in table.iter_mut().zip(cast_slice::<_, f32>(&self.weights)) {
-                *stored = Patterns::stored(weight);
-            }
-        });
-        (patterns, self.squares)
-    }
-
-    /// Joins what `parts` have learnt side by side from `start`, each from other examples. All are as from `finish`.
-    ///
-    /// Each row is the parts' mean, weighted by their shares of its gradients. So a row that only one part has met
-    /// keeps its whole change, and one that all have corrected is not corrected several times over.
-    pub fn join(start: (&Patterns, &[f32]), parts: &[(&Patterns, &[f32])]) -> (Patterns, Vec<f32>) {
-        let width = start.0.width();
-        let mut squares = start.1.to_vec();
-        let patterns = Patterns::filled(width, |table| {
-            table.copy_from_slice(start.0.weights());
-            let mut means = vec![0.0; width];
-            for (row, square) in squares.iter_mut().enumerate() {
-                let added = |squares: &[f32]| squares[row] - *square;
-                let all: f32 = parts.iter().map(|(_, squares)| added(squares)).sum();
-                if all <= 0.0 {
-                    continue;
-                }
-                means.fill(0.0);
-                for (patterns, squares) in parts {
-                    let share = added(squares) / all;
-                    for (mean, &weight) in means.iter_mut().zip(&patterns.weights()[row * width..]) {
-                        *mean += share * f32::from(weight);
-                    }
-                }
-                for (weight, &mean) in table[row * width..].iter_mut().zip(&means) {
-                    *weight = nearest(mean, LARGEST_PATTERN_WEIGHT.into());
-                }
-                *square += all;
-            }
-        });
-        (patterns, squares)
-    }
-
-    /// The row of each region, for each example.
+impl PatternGradient {
+    /// Finds the rows that `examples` read in a table of this `width`.
     #[inline(always)]
-    pub(super) fn rows_of<S: Simd>(&self, simd: S, batch: &[Example]) -> Vec<Ints> {
-        let mut all = vec![FIRST_ROWS; batch.len()];
+    pub fn begin<S: Simd>(&mut self, simd: S, examples: &[Example], width: usize) {
+        self.width = width / LANES;
+        self.totals.resize(self.totals.len().max((examples.len() + 1) * self.width), Floats::default());
+        self.runs.resize_with(BLOCKS, Vec::new);
+        self.runs.iter_mut().for_each(Vec::clear);
+        self.rows.clear();
         let mut rows = FIRST_ROWS;
         let mut before = Features::default();
-        for (slot, &Example { features, .. }) in all.iter_mut().zip(batch).filter(|_| self.width > 0) {
+        for &Example { features, .. } in if width > 0 { examples } else { &[] } {
             for feature in features.without(before) {
                 rows = simd.add_ints(rows, ROW_STEPS[feature]);
             }
             for feature in before.without(features) {
                 rows = simd.sub_ints(rows, ROW_STEPS[feature]);
             }
-            *slot = rows;
+            self.rows.push(rows);
             before = features;
         }
-        all
+        self.find_runs();
     }
 
-    /// The table is far larger than the second-level cache, so rows are fetched before they are needed.
     #[inline(always)]
-    pub(super) fn prefetch(&self, rows: &Ints) {
-        for &row in &rows.0[..REGIONS] {
-            for vector in &self.weights[row as usize * self.width..][..self.width] {
-                prefetch(vector);
+    fn find_runs(&mut self) {
+        let mut starts = [0; LANES];
+        for (index, rows) in self.rows.iter().enumerate() {
+            let next = self.rows.get(index + 1).unwrap_or(&Ints([-1; LANES]));
+            let changes = (0..LANES).map(|lane| u32::from(rows.0[lane] != next.0[lane]) << lane);
+            let mut ending = changes.sum::<u32>() % (1 << REGIONS);
+            while ending != 0 {
+                let region = ending.trailing_zeros() as usize % LANES;
+                ending &= ending - 1;
+                let (row, end) = (rows.0[region] as usize, index as u16 + 1);
+                let start = std::mem::replace(&mut starts[region], end);
+                self.runs[row / BLOCK_ROWS].push(Run { row: (row % BLOCK_ROWS) as u16, start, end });
             }
         }
     }
 
-    /// Sets `sums` to `others` plus the rows.
+    /// Sets `sums` to `others` plus the rows of the example at `index`.
     #[inline(always)]
-    pub(super) fn forward<S: Simd>(&self, simd: S, rows: &Ints, others: &[Floats], sums: &mut [Floats]) {
-        for (at, (sum, &other)) in sums.iter_mut().zip(others).enumerate() {
-            let mut total = other;
-            if at < self.width {
-                for &row in &rows.0[..REGIONS] {
-                    total = simd.add(total, self.weights[row as usize * self.width + at]);
-                }
+    pub fn forward<S: Simd>(
+        &self,
+        simd: S,
+        index: usize,
+        table: &Patterns,
+        others: &[Floats],
+        sums: &mut [Floats],
+    ) {
+        let (table, width) = (table.vectors(), self.width * LANES / PATTERN_LANES);
+        for (sum, &other) in sums.iter_mut().zip(others) {
+            *sum = simd.add(other, simd.splat(0.0));
+        }
+        for (at, halves) in sums.chunks_mut(2).take(width).enumerate() {
+            let later = self.rows.get(index + EXAMPLES_AHEAD).unwrap_or(&self.rows[index]);
+            let mut total = Shorts([0; PATTERN_LANES]);
+            for (&row, &later) in self.rows[index].0[..REGIONS].iter().zip(&later.0) {
+                prefetch(&table[later as usize * width + at]);
+                total = simd.add_shorts(total, table[row as usize * width + at]);
             }
-            *sum = total;
+            for (sum, half) in halves.iter_mut().zip(total.0.as_chunks::<LANES>().0) {
+                *sum = simd.mul_add(
+                    simd.to_floats(Ints(half.map(i32::from))),
+                    simd.splat(PATTERN_ONE.recip()),
+                    *sum,
+                );
+            }
         }
     }
 
-    /// Takes a step for one example, given the loss's slope by each of the first layer's sums.
+    /// Keeps the total of the errors up to the example at `index`.
     #[inline(always)]
-    pub(super) fn update<S: Simd>(&mut self, simd: S, rows: &Ints, errors: &[Floats], rate: f32) {
-        if self.width == 0 {
-            return;
+    pub fn note_total(&mut self, index: usize, errors: &[Floats]) {
+        let totals = &mut self.totals[(index + 1) * self.width..][..self.width];
+        totals.iter_mut().zip(errors).for_each(|(total, &error)| *total = error);
+    }
+
+    #[inline(always)]
+    fn total_before(&self, example: u16) -> &[Floats] {
+        &self.totals[usize::from(example) * self.width..][..self.width]
+    }
+}
+
+/// One job's rows. Weights are in steps of the stored table, and hold the fractions that it cannot.
+pub(super) struct Block {
+    index: usize,
+    /// Vectors in a row.
+    width: usize,
+    pub weights: Vec<Floats>,
+    pub average: Vec<Floats>,
+    /// For each row, the sum of its mean squared gradients.
+    pub squares: Vec<f32>,
+    /// For each row, its place in `met`, plus 1. It is 0 between steps.
+    places: Vec<u16>,
+    /// The rows that the step has met, and their gradients.
+    met: Vec<u16>,
+    gradients: Vec<Floats>,
+}
+
+impl Block {
+    /// `squares` is AdaGrad's state for the whole table, or empty.
+    pub fn new(index: usize, table: &Patterns, average: &Patterns, squares: &[f32]) -> Block {
+        let rows = index * BLOCK_ROWS..(index + 1) * BLOCK_ROWS;
+        let floats = |table: &Patterns| {
+            let weights = &table.weights()[rows.start * table.width()..rows.end * table.width()];
+            weights.as_chunks().0.iter().map(|vector| Floats(vector.map(f32::from))).collect()
+        };
+        Block {
+            index,
+            width: table.width() / LANES,
+            weights: floats(table),
+            average: floats(average),
+            squares: squares.get(rows.clone()).map_or(vec![0.0; BLOCK_ROWS], <[f32]>::to_vec),
+            places: vec![0; BLOCK_ROWS],
+            met: Vec::new(),
+            gradients: Vec::new(),
         }
-        let errors = &errors[..self.width.min(errors.len())];
-        let square = simd.dot(errors, errors) / (errors.len() * LANES) as f32;
-        let mut squares = [simd.splat(0.0)];
-        for (lane, &row) in cast_slice_mut::<_, f32>(&mut squares).iter_mut().zip(&rows.0[..REGIONS]) {
-            *lane = self.squares[row as usize];
-            self.squares[row as usize] += square;
-        }
-        let steps =
-            simd.div(simd.splat(-rate), simd.sqrt(simd.add(squares[0], simd.splat(square + EPSILON))));
-        for (&step, &row) in steps.0.iter().zip(&rows.0[..REGIONS]) {
-            simd.add_scaled(&mut self.weights[row as usize * self.width..][..errors.len()], step, errors);
+    }
+
+    /// What it will need of the `next` shard is fetched meanwhile, as that was written long ago or by another core.
+    #[inline(always)]
+    fn add_gradient<S: Simd>(&mut self, simd: S, shard: &PatternGradient, next: &PatternGradient) {
+        let mut next_runs = next.runs[self.index].iter();
+        let fetch =
+            |run: &Run| [run.start, run.end].map(|at| next.total_before(at).iter().for_each(prefetch));
+        for &Run { row, start, end } in &shard.runs[self.index] {
+            next_runs.next().map(fetch);
+            // Whether a row is new cannot be predicted, so the next place is made ready for it either way.
+            let place = &mut self.places[usize::from(row)];
+            let is_new = *place == 0;
+            self.met.push(row);
+            *place = std::hint::select_unpredictable(is_new, self.met.len() as u16, *place);
+            self.met.truncate(self.met.len() - usize::from(!is_new));
+            let sums = &mut self.gradients[usize::from(*place - 1) * self.width..][..self.width];
+            for ((sum, &after), &before) in
+                sums.iter_mut().zip(shard.total_before(end)).zip(shard.total_before(start))
+            {
+                *sum = simd.add(*sum, simd.sub(after, before));
+            }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// One step of a block, which also updates its part of the stored table.
+pub(super) struct Step<'a> {
+    pub block: &'a mut Block,
+    pub stored: &'a mut [i16],
+    pub shards: &'a [&'a PatternGradient],
+    pub rate: f32,
+}
 
-    #[test]
-    fn joined_rows_are_weighted_by_who_has_met_them() {
-        let table = |rows: [i16; 3]| {
-            Patterns::filled(32, |table| table.chunks_mut(32).zip(rows).for_each(|(row, all)| row.fill(all)))
-        };
-        let start = table([7, 7, 7]);
-        let first = table([7, 100, 100]);
-        let second = table([7, 7, 500]);
-        let parts = [(&first, &[1.0, 3.0, 4.0][..]), (&second, &[1.0, 1.0, 2.0])];
-        let (joined, squares) = PatternLearner::join((&start, &[1.0; 3]), &parts);
-        assert!(joined == table([7, 100, 200]));
-        assert_eq!(squares, [1.0, 3.0, 5.0]);
+impl Work for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Step { block, stored, shards, rate } = self;
+        let width = block.width;
+        let runs: usize = shards.iter().map(|shard| shard.runs[block.index].len()).sum();
+        block.gradients.resize(block.gradients.len().max(runs.min(BLOCK_ROWS) * width), Floats::default());
+        for (index, shard) in shards.iter().enumerate() {
+            block.add_gradient(simd, shard, shards.get(index + 1).unwrap_or(shard));
+        }
+        // In a loop of their own, the roots and divisions of several rows overlap.
+        let mut steps = Vec::with_capacity(block.met.len());
+        for (&row, gradient) in block.met.iter().zip(block.gradients.chunks_exact(width)) {
+            let square = &mut block.squares[usize::from(row)];
+            *square += simd.dot(gradient, gradient) / (width * LANES) as f32;
+            steps.push(-rate * PATTERN_ONE / (*square + EPSILON).sqrt());
+        }
+
+        let largest = f32::from(LARGEST_PATTERN_WEIGHT);
+        let stored = stored.as_chunks_mut::<LANES>().0;
+        for (place, (&row, gradient)) in
+            block.met.iter().zip(block.gradients.chunks_exact_mut(width)).enumerate()
+        {
+            let later = usize::from(*block.met.get(place + ROWS_AHEAD).unwrap_or(&row));
+            let row = usize::from(row);
+            block.places[row] = 0;
+            let step = simd.splat(steps[place]);
+            for (at, gradient) in gradient.iter_mut().enumerate() {
+                prefetch(&block.weights[later * width + at]);
+                let weights = &mut block.weights[row * width + at];
+                *weights =
+                    simd.clamp(simd.mul_add(step, std::mem::take(gradient), *weights), -largest, largest);
+                stored[row * width + at] = weights.0.map(|weight| nearest(weight, largest));
+            }
+        }
+        block.met.clear();
+    }
+}
+
+/// Fills `stored` with `weights`, rounded to multiples of `step`.
+pub(super) struct Rounding<'a> {
+    pub weights: &'a [Floats],
+    pub stored: &'a mut [i16],
+    pub step: i16,
+}
+
+impl Work for Rounding<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) {
+        let (scale, largest) = (f32::from(self.step).recip(), f32::from(LARGEST_PATTERN_WEIGHT / self.step));
+        for (stored, &weight) in self.stored.iter_mut().zip(cast_slice::<_, f32>(self.weights)) {
+            *stored = nearest(weight * scale, largest).wrapping_mul(self.step);
+        }
     }
 }

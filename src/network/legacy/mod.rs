@@ -2,6 +2,8 @@
 //!
 //! These types are frozen: no field may be added, removed or moved. They are read, and never written.
 
+pub(super) mod bit_planes;
+
 use serde::Deserialize;
 
 use super::genome;

@@ -82,6 +82,12 @@ impl Patterns {
         cast_slice(&self.0)
     }
 
+    /// The table is copied first if a clone shares it.
+    #[cfg(feature = "train")]
+    pub fn weights_mut(&mut self) -> &mut [i16] {
+        cast_slice_mut(Arc::make_mut(&mut self.0).as_mut_slice())
+    }
+
     #[inline(always)]
     pub fn add_row(&self, sums: &mut [f32], row: usize) {
         let width = self.width();

@@ -1,11 +1,12 @@
 //! A genome as files hold it, and as it passes between ranks. `docs/formats.md` has the bytes.
 
-mod bit_packing;
+mod entropy_coding;
 
 use half::f16;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::genome::Genome;
+use super::legacy::bit_planes;
 use super::shape::{Architecture, Kind, Patterns, PieceDifference, TupleSet};
 use crate::storage::FileError;
 
@@ -24,7 +25,7 @@ pub(super) struct StoredGenome {
     pub root_view: bool,
     pub king: f32,
     pub weights: Weights,
-    /// Bit-packed, and empty at width 0.
+    /// Entropy-coded, and empty at width 0.
     #[serde(with = "serde_bytes")]
     pub patterns: Vec<u8>,
     pub search_factors: Vec<f32>,
@@ -74,7 +75,7 @@ impl StoredGenome {
             root_view: shape.root_view,
             king: genome.king,
             weights: Weights::of(genome.as_slice()),
-            patterns: if shape.patterns > 0 { bit_packing::pack(&genome.patterns) } else { Vec::new() },
+            patterns: if shape.patterns > 0 { entropy_coding::encode(&genome.patterns) } else { Vec::new() },
             search_factors: genome.search_factors.clone(),
             training: genome
                 .training
@@ -101,7 +102,8 @@ impl StoredGenome {
         architecture.check().map_err(|error| FileError::damaged(format!("`{}` {error}", error.key())))?;
         let patterns = match (architecture.patterns, &self.patterns[..]) {
             (0, []) => Patterns::default(),
-            (width, bytes) => bit_packing::unpack(width, bytes)?,
+            (width, [entropy_coding::MARK, bytes @ ..]) => entropy_coding::decode(width, bytes)?,
+            (width, bytes) => bit_planes::unpack(width, bytes)?,
         };
         if !self.search_factors.iter().all(|&factor| factor.is_finite() && factor > 0.0) {
             return Err(FileError::damaged("a search factor is not a positive number"));

@@ -8,13 +8,14 @@ use crate::network::origin::Shrunk;
 use crate::support::testing::{altered_payload, proptest_config};
 
 /// A file of each version, and its output for the starting position when it was written.
-const FIXTURES: [(u8, &[u8], f32); 6] = [
+const FIXTURES: [(u8, &[u8], f32); 7] = [
     (1, include_bytes!("../../../tests/data/format-1/memetic.crown"), -0.0010800641),
     (2, include_bytes!("../../../tests/data/format-3/patterns.crown"), 0.07566306),
     (3, include_bytes!("../../../tests/data/format-4/papers.crown"), -0.093512416),
     (3, include_bytes!("../../../tests/data/format-4/tuples.crown"), 0.0),
     (4, include_bytes!("../../../tests/data/format-5/russian.crown"), 0.0598967),
     (5, include_bytes!("../../../tests/data/network-5/trained.crown"), 0.05483235),
+    (6, include_bytes!("../../../tests/data/format-8/one-learner.crown"), 0.24513748),
 ];
 
 /// A network with something in every field of its file.
@@ -38,9 +39,9 @@ fn every_version_plays_as_it_did_and_is_written_as_the_newest() {
         assert!(network.origin().config.contains("seed") && network.generation() > 0);
         let written = network.to_bytes();
         let again = Network::read(&written[..]).unwrap();
-        assert!(written[8] == 5 && again.genome() == network.genome() && again.origin() == network.origin());
-        assert_eq!(written == bytes, version == 5);
-        assert_eq!(network.genome().training.iter().count() > 0, version == 5);
+        assert!(written[8] == 6 && again.genome() == network.genome() && again.origin() == network.origin());
+        assert_eq!(written == bytes, version == 6);
+        assert_eq!(network.genome().training.iter().count() > 0, version >= 5);
     }
 }
 
@@ -98,6 +99,21 @@ proptest::proptest! {
         if let Ok(network) = Network::read(&bytes[..]) {
             assert!(network.output(&network.rules().start()).is_finite());
             assert!(Network::read(&network.to_bytes()[..]).unwrap().genome() == network.genome());
+        }
+    }
+}
+
+#[test]
+fn every_shape_comes_back_from_its_tensors() {
+    for shape in architectures() {
+        let mut genome = genome(&shape, 0.3).with_rules(Rules::Czech);
+        genome.search_factors = vec![0.5, 2.0];
+        let network = Network::new(genome);
+        let read = export::import::decode(&network.encode("safetensors").unwrap()).unwrap();
+        assert_eq!(read.genome().architecture(), network.genome().architecture());
+        assert_eq!(read.genome().search_factors, [0.5, 2.0]);
+        for position in crate::checkers::reference::random_positions(3).take(50) {
+            assert!((read.output(&position) - network.output(&position)).abs() < 1e-4, "{shape}");
         }
     }
 }

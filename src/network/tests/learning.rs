@@ -1,5 +1,12 @@
 use super::*;
 use crate::checkers::reference::random_positions;
+use crate::executor::Executor;
+
+fn learner_of(genome: &Genome, kernel: Kernel) -> Learner {
+    let mut learner = Learner::new(genome, genome, &[], &Executor::default()).unwrap();
+    learner.kernel = kernel;
+    learner
+}
 
 #[test]
 fn gradients_match_finite_differences_on_every_kernel() {
@@ -7,14 +14,13 @@ fn gradients_match_finite_differences_on_every_kernel() {
         let shape = with_patterns(hidden, &[], if hidden.len() < 3 { 32 } else { 0 });
         let mut genome = Genome::untrained(&shape, &mut Seed(8).stream(Purpose::Initialize, 0));
         genome.patterns = random_patterns(&shape, 50);
-        let patterns = &mut PatternLearner::new(&genome.patterns, &[]);
         let level = |position: &Position| genome.reference_sum(position).abs() < 3.0;
         let positions: Vec<Position> = random_positions(9).filter(level).take(12).collect();
         let batch: Vec<_> =
             positions.iter().map(|p| Example { features: Features::of(p), target: 0.3 }).collect();
-        let gradient = Learner::new(&genome, 0).gradient(Kernel::Portable, &batch, patterns);
+        let gradient = learner_of(&genome, Kernel::Portable).gradient(&batch);
         for kernel in Kernel::available() {
-            assert_eq!(Learner::new(&genome, 0).gradient(kernel, &batch, patterns), gradient);
+            assert_eq!(learner_of(&genome, kernel).gradient(&batch), gradient);
         }
         for index in (0..gradient.len()).rev().step_by(7) {
             let moved = |by: f32, position| {
@@ -43,14 +49,11 @@ fn patterns_alone_can_learn_what_each_board_is_worth_with_the_same_bits_on_every
     let targets = positions.iter().zip([0.1, -0.1].iter().cycle());
     let batch: Vec<_> = targets.map(|(p, &target)| Example { features: Features::of(p), target }).collect();
     let learnt = |kernel| {
-        let (mut learner, mut patterns) =
-            (Learner::new(&start, 0), PatternLearner::new(&start.patterns, &[]));
-        for _ in 0..2000 {
-            learner.step(kernel, &batch, &mut patterns, Rates { dense: 0.0, patterns: 0.1, decay: 0.0 });
-        }
-        let mut genome = start.clone();
-        genome.patterns = patterns.finish().0;
-        genome
+        let (mut learner, executor) = (learner_of(&start, kernel), Executor::default());
+        let rates = Rates { dense: 0.0, patterns: 0.1, decay: 0.0 };
+        let lesson = Lesson { examples: std::slice::from_ref(&batch), batch: 16, passes: 2000.0, rates };
+        learner.learn(lesson, &executor).unwrap();
+        learner.newest(1, &executor).unwrap()
     };
     let genome = learnt(Kernel::Portable);
     assert!(Kernel::available().into_iter().all(|kernel| learnt(kernel) == genome));

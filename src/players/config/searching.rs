@@ -4,7 +4,9 @@ use super::{Kind, PlayerConfig, PlayerError, simple};
 use crate::arena::Contestant;
 use crate::checkers::{Checkers, Color, Rules};
 use crate::game::Player;
-use crate::search::{BuiltInEvaluator, Levelled, Limit, NetworkEvaluator, NoisyEvaluator, Searcher};
+use crate::search::{
+    BuiltInEvaluator, Evaluator, Levelled, Limit, NetworkEvaluator, NoisyEvaluator, Searcher,
+};
 use crate::support::Stop;
 use crate::support::seed::{Purpose, Seed};
 use crate::support::text::excerpt;
@@ -25,15 +27,18 @@ impl PlayerConfig {
         self.searcher(limit, None)
     }
 
-    /// A game's `seed` turns on the level's noise and the extra threads.
-    fn searcher(&self, limit: Limit, seed: Option<Seed>) -> Searcher<NoisyEvaluator> {
-        let noise = self.resources.options.level.zip(seed).and_then(|(level, seed)| level.noise(seed));
-        let base = match &self.kind {
+    fn base_evaluator(&self) -> BuiltInEvaluator {
+        match &self.kind {
             Kind::Network(network) => BuiltInEvaluator::Network(NetworkEvaluator::new(network)),
             Kind::Count => BuiltInEvaluator::Count,
             _ => BuiltInEvaluator::Material,
-        };
-        let mut searcher = Searcher::new(NoisyEvaluator { base, noise }, limit);
+        }
+    }
+
+    /// A game's `seed` turns on the level's noise and the extra threads.
+    fn searcher(&self, limit: Limit, seed: Option<Seed>) -> Searcher<NoisyEvaluator> {
+        let noise = self.resources.options.level.zip(seed).and_then(|(level, seed)| level.noise(seed));
+        let mut searcher = Searcher::new(NoisyEvaluator { base: self.base_evaluator(), noise }, limit);
         searcher.set_endgame(self.resources.endgame.clone());
         searcher.traps = self.resources.memory.as_ref().map(|memory| memory.book() as _);
         if let Some(threads) = self.resources.options.threads.filter(|_| seed.is_some()) {
@@ -76,5 +81,10 @@ impl Contestant for PlayerConfig {
 
     fn only_rules(&self) -> Option<Rules> {
         Some(self.rules())
+    }
+
+    fn evaluator(&self) -> Option<Box<dyn Evaluator + '_>> {
+        let is_plain = self.searches() && self.limit.is_none() && !self.resources.options.need_search();
+        is_plain.then(|| Box::new(NoisyEvaluator { base: self.base_evaluator(), noise: None }) as _)
     }
 }

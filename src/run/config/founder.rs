@@ -13,8 +13,8 @@ use crate::network::{Genome, Network};
 /// The keys that say how boldly a run changes a network, and how good its games are.
 const INHERITED: [&str; 9] = [
     "age",
+    "age_in_games",
     "depth",
-    "games",
     "king_range",
     "learning_rate",
     "mutation_size",
@@ -23,8 +23,10 @@ const INHERITED: [&str; 9] = [
     "weight_decay",
 ];
 
-/// A generation of `memetic` is worth about this many of `coevolution`.
-const COEVOLUTION_AGE_OF_MEMETIC: i64 = 2;
+/// About so many games of `memetic` are worth a generation of `coevolution`. No founder counts as older than the limit,
+/// which already makes for short steps and deep games.
+const GAMES_PER_COEVOLUTION_AGE: i64 = 7000;
+const OLDEST_FOR_COEVOLUTION: i64 = 800;
 
 impl Config {
     /// This config with an island for each founder, if it needs that and `overrides` do not set `islands`.
@@ -90,11 +92,15 @@ impl Config {
     ) -> Result<Config, ConfigError> {
         let is_meant = (recipe.strategy_name(), self.strategy_name()) == ("memetic", "coevolution");
         let is_set = overrides.assigned.contains("age") || self.keys.get("age") != Some(&Value::Integer(0));
-        match reached(founder, recipe).get("age").and_then(Value::as_integer).filter(|_| is_meant && !is_set)
+        match reached(founder, recipe)
+            .get("age_in_games")
+            .and_then(Value::as_integer)
+            .filter(|_| is_meant && !is_set)
         {
-            Some(age) => {
-                self.with_keys([("age".to_owned(), age.saturating_mul(COEVOLUTION_AGE_OF_MEMETIC).into())])
-            }
+            Some(games) => self.with_keys([(
+                "age".to_owned(),
+                (games / GAMES_PER_COEVOLUTION_AGE).min(OLDEST_FOR_COEVOLUTION).into(),
+            )]),
             None => Ok(self),
         }
     }
@@ -126,18 +132,12 @@ impl Config {
 
 /// The value that each inherited key had reached. `recipe` is the config of the network's run.
 fn reached(network: &Network, recipe: &Config) -> Table {
-    let estimates = legacy::estimate_reached(network, &recipe.keys);
-    let mut reached = Table::new();
-    for key in INHERITED {
-        let Some(first) = recipe.keys.get(key) else { continue };
-        let noted = network.genome().training.get(key).and_then(|values| values.first().copied());
-        let estimated = estimates.iter().find(|&&(own, _)| own == key).map(|&(_, value)| value);
-        reached.insert(
-            key.to_owned(),
-            noted.or(estimated).map_or(first.clone(), |value| typed_like(first, value)),
-        );
-    }
-    reached
+    let notes = legacy::notes_of(network, recipe.strategy_name());
+    let reached = |key: &str| {
+        let first = recipe.keys.get(key)?;
+        Some((key.to_owned(), notes.number(key).map_or(first.clone(), |value| typed_like(first, value))))
+    };
+    INHERITED.into_iter().filter_map(reached).collect()
 }
 
 /// A whole number, or a real one with three digits.

@@ -3,18 +3,15 @@
 
 use toml::{Table, Value};
 
-use super::{Config, ConfigError, settings};
+use super::{Config, ConfigError, presets, settings};
 use crate::evolution::{Population, SettingError};
-use crate::network::Network;
+use crate::network::{Network, TrainingState};
 use crate::storage;
 
 /// For each strategy, the keys that older runs lack, at the values that are nearest to how they trained. The keys of a
 /// network's shape have such defaults of their own.
 const ADDED_KEYS: [(&str, &str); 3] = [
-    (
-        "memetic",
-        "age = 0\naveraging = 0\nmax_depth = 0\nmax_hidden = 0\nmax_patterns = 0\npattern_rate = 0.05\ntuning_share = 0",
-    ),
+    ("memetic", "averaging = 0\nmax_hidden = 0\nmax_patterns = 0\ntuning_share = 0"),
     (
         "coevolution",
         "age = 0\ndisagreement = 0.5\nmax_depth = 0\nmax_hidden = 0\nmax_patterns = 0\nmax_population = 8192\n\
@@ -22,7 +19,8 @@ const ADDED_KEYS: [(&str, &str); 3] = [
     ),
     (
         "classic",
-        "crossover = 'none'\nhall_opponents = 0\nhall_size = 20\nopening_plies = 0\npairing = 'random'\ntournament_size = 2",
+        "crossover = 'none'\nhall_opponents = 0\nhall_size = 20\nopening_plies = 0\nordinary_generations = 0\n\
+         pairing = 'random'\ntournament_size = 2",
     ),
 ];
 
@@ -30,38 +28,38 @@ const ADDED_KEYS: [(&str, &str); 3] = [
 const IN_PLACE_OF_ES: &str = "strategy = 'coevolution'\ndiscount = 0.998\nopenings = 1\nstall_credit = 0.6\n\
                               stall_plies = 30\nstep = 0.009\nthinned_openings = 0.3\nwinning_lead = 3";
 
-/// The keys that `memetic` has lost, each with the value that it always has now, and what to do instead.
-const REMOVED_KEYS: [(&str, Value, &str); 3] = [
+/// The keys that `memetic` has lost, each with the value that its preset had, and what to do instead.
+const REMOVED_KEYS: [(&str, Value, &str); 9] = [
+    ("age", Value::Integer(0), "`age_in_games` takes its place"),
+    ("crossbreed", Value::Boolean(true), ONE_LEARNER),
+    ("head_start", Value::Float(2.0), ONE_LEARNER),
+    ("max_depth", Value::Integer(7), "`depth` and `deeper_from` set the search of the games"),
+    ("mutation_size", Value::Float(0.0), ONE_LEARNER),
     ("nodes", Value::Integer(0), "`depth` sets the search of the games"),
-    ("rate_halving", Value::Integer(0), "selection lowers the rates, and a fork can set them"),
-    ("split_learning", Value::Boolean(true), "each bucket always learns as a job of its own"),
+    ("rate_halving", Value::Integer(0), "the rates fall by themselves, and a fork can set them"),
+    ("split_learning", Value::Boolean(true), "every step is shared among all threads"),
+    ("survivors", Value::Integer(1), ONE_LEARNER),
 ];
+const ONE_LEARNER: &str = "`memetic` has one learner";
 
-/// A member of format 1 has the first three genes of these.
-const FIRST_GENES: [f32; 5] = [1.0, 1.0, 1.0, 1.0, 0.0];
-const LEARNING_RATE_GENE: usize = 0;
-const PATTERN_RATE_GENE: usize = 3;
-
-/// Selection lowers the learning rate about as 1 + generation / this does: to a fourteenth in `champion`'s 263.
-const USUAL_HALVING: f32 = 20.0;
-
-/// The games after which a run's trials have usually made its search two plies deeper.
-const DEEPER_AFTER: [f32; 2] = [500_000.0, 8_000_000.0];
+/// The keys that an older run of `memetic` takes from the preset: it lacks them, or they meant something else.
+const RENEWED_KEYS: [&str; 5] = ["gene_mutation", "pattern_rate", "resignation", "take_backs", "variety"];
 
 impl Config {
-    /// Reads the config of a checkpoint from an earlier release, and brings its `populations` up to date.
+    /// Reads the config of a checkpoint from an earlier release, and brings its `populations` up to date. They have
+    /// played so many `games`.
     ///
     /// It comes with a notice if the run can no longer go on by the method that it had.
     pub(crate) fn upgrade(
         text: &str,
-        generation: u64,
+        games: u64,
         populations: &mut [Population],
     ) -> Result<(Config, Option<String>), ConfigError> {
         let mut table = settings::table_of(text)?;
         let strategy_of =
             |table: &Table| table.get("strategy").and_then(Value::as_str).unwrap_or_default().to_owned();
         let has_new_method = match strategy_of(&table).as_str() {
-            "memetic" => upgrade_memetic(&table, generation, populations)?,
+            "memetic" if table.contains_key("survivors") => upgrade_memetic(&mut table, games, populations)?,
             "es" if table.contains_key("playout_plies") => {
                 replace_es(&mut table)?;
                 upgrade_coevolution(&mut table, populations)
@@ -90,12 +88,20 @@ impl Config {
     pub(crate) fn of_network(network: &Network) -> Option<Config> {
         Config::upgrade(&network.origin().config, 0, &mut []).ok().map(|(config, _)| config)
     }
+
+    /// Whether `network` was trained by a method that this release no longer has.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_new_method_for(network: &Network) -> bool {
+        Config::upgrade(&network.origin().config, 0, &mut []).is_ok_and(|(_, notice)| notice.is_some())
+    }
 }
 
-/// Lets a user's settings keep a removed key, as long as it asks for what is done anyway.
+/// Lets a user's settings keep a removed key, as long as it has the value that the preset had.
 pub(super) fn drop_removed_keys(keys: &mut Table) -> Result<(), SettingError> {
     for (key, fixed, instead) in &REMOVED_KEYS {
-        if keys.remove(*key).is_some_and(|value| value != *fixed && value != Value::Float(0.0)) {
+        if keys.remove(*key).is_some_and(|value| {
+            value != *fixed && as_number(&value).is_none_or(|own| Some(own) != as_number(fixed))
+        }) {
             return Err(SettingError::new(key, format!("has been removed, so leave it out; {instead}")));
         }
     }
@@ -121,68 +127,64 @@ fn upgrade_coevolution(config: &mut Table, populations: &mut [Population]) -> bo
     true
 }
 
-/// Returns whether the run's method has changed.
+/// The first three members are still leader, average and learner. They go on as a founder with their `games` would.
 fn upgrade_memetic(
-    config: &Table,
-    generation: u64,
+    config: &mut Table,
+    games: u64,
     populations: &mut [Population],
 ) -> Result<bool, ConfigError> {
-    let halving = number(config, "rate_halving");
-    let slowing = if halving > 0.0 { 1.0 + generation as f32 / halving } else { 1.0 };
-    let mut has_new_method = halving > 0.0 || number(config, "nodes") > 0.0;
+    let founders_games = games_in_generations(number(config, "age"));
+    config.retain(|key, _| REMOVED_KEYS.iter().all(|&(removed, ..)| key != removed));
+    let preset = presets::defaults_of("memetic").expect("it is built in");
+    config.extend(RENEWED_KEYS.map(|key| (key.to_owned(), preset[key].clone())));
+    config.insert("age_in_games".to_owned(), (founders_games as i64).into());
+
+    let (summed_games, tuning_credit, squares) = (0u64, 0i64, Vec::<f32>::new());
+    let state = (games / populations.len().max(1) as u64, summed_games, tuning_credit, squares);
     for population in populations {
-        if population.state.is_empty() {
-            upgrade_format_1(population)?;
-            has_new_method = true;
+        if let Some(leader) = population.members.first().cloned() {
+            population.members.resize(population.members.len().max(3), leader);
         }
-        for genes in population.members.iter_mut().map(|member| &mut member.genes) {
-            genes.extend(FIRST_GENES.iter().skip(genes.len()));
-            genes[LEARNING_RATE_GENE] /= slowing;
-            genes[PATTERN_RATE_GENE] /= slowing;
+        for member in &mut population.members {
+            member.genes.clear();
+            member.genome.training = TrainingState::default();
         }
+        population.state =
+            storage::to_bytes(&state).map_err(|error| ConfigError::Malformed(error.to_string()))?;
     }
-    Ok(has_new_method)
+    Ok(true)
 }
 
-/// Format 1 has only ranked learners, and no state. The first three now serve as leader, average and survivor.
-fn upgrade_format_1(population: &mut Population) -> Result<(), ConfigError> {
-    if let Some(leader) = population.members.first().cloned() {
-        population.members.resize(population.members.len().max(3), leader);
-    }
-    let (schedule, tuning_credit, squares) = ([0u64; 3], 0i64, Vec::<f32>::new());
-    population.state = storage::to_bytes(&(schedule, tuning_credit, squares))
-        .map_err(|error| ConfigError::Malformed(error.to_string()))?;
-    Ok(())
+/// The games that so many generations of the former preset `memetic` played: 1,000, and 200 more in each up to 16,000.
+fn games_in_generations(generations: f32) -> f32 {
+    let growing = generations.min(75.0);
+    growing * (1000.0 + 100.0 * growing) + (generations - growing) * 16_000.0
 }
 
-/// What a network that notes nothing had probably reached, going by its generation and `config`, which is its run's.
-pub(super) fn estimate_reached(network: &Network, config: &Table) -> Vec<(&'static str, f32)> {
-    let age = network.generation() as f32;
-    if config["strategy"].as_str() != Some("memetic") {
-        return vec![("age", age)];
+/// A network's notes, as this release would have written them. `strategy` is that of its run.
+///
+/// The rates that an earlier `memetic` noted had fallen with its age, which now does that, so they are left out.
+pub(super) fn notes_of(network: &Network, strategy: &str) -> TrainingState {
+    let mut notes = network.genome().training.clone();
+    let generations = notes.number("age").unwrap_or(network.generation() as f32);
+    if strategy != "memetic" {
+        notes.set("age", vec![generations]);
+    } else if notes.number("age_in_games").is_none() {
+        notes = TrainingState::default();
+        notes.set("age_in_games", vec![games_in_generations(generations)]);
     }
-    let setting = |key: &str| number(config, key);
-    let (first, growth, most) = (setting("games"), setting("games_growth"), setting("max_games"));
-    let growing = if growth > 0.0 { ((most - first) / growth).clamp(0.0, age) } else { 0.0 };
-    let games = (first + growth * growing).min(most);
-    let played = growing * (first + games) / 2.0 + (age - growing) * games;
-
-    let listed = config["deeper_from"].as_array().into_iter().flatten().filter_map(Value::as_integer);
-    let mut depth = setting("depth") + listed.filter(|&from| from as f32 <= age).count() as f32;
-    for due in DEEPER_AFTER {
-        if played > due && depth + 2.0 <= setting("max_depth") {
-            depth += 2.0;
-        }
-    }
-    let learning_rate = setting("learning_rate") / (1.0 + age / USUAL_HALVING);
-    vec![("age", age), ("games", games), ("depth", depth), ("learning_rate", learning_rate)]
+    notes
 }
 
 /// 0 if `config` has no such number.
 fn number(config: &Table, key: &str) -> f32 {
-    match config.get(key) {
-        Some(&Value::Integer(whole)) => whole as f32,
-        Some(&Value::Float(real)) => real as f32,
-        _ => 0.0,
+    config.get(key).and_then(as_number).unwrap_or_default()
+}
+
+fn as_number(value: &Value) -> Option<f32> {
+    match *value {
+        Value::Integer(whole) => Some(whole as f32),
+        Value::Float(real) => Some(real as f32),
+        _ => None,
     }
 }

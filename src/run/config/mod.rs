@@ -187,7 +187,7 @@ impl Config {
         self.rating_settings().rating_depth
     }
 
-    pub(super) fn disk_budget(&self) -> u64 {
+    pub(crate) fn disk_budget(&self) -> u64 {
         (self.settings.disk_budget_mb * 1e6) as u64
     }
 

@@ -1,4 +1,4 @@
-//! The configs that are built in. A preset's keys are all the keys of its strategy.
+//! The configs that are built in. The first preset of a strategy has all its keys, and a later one may leave some out.
 
 use std::sync::LazyLock;
 
@@ -16,8 +16,14 @@ const PRESETS: [(&str, &str); 6] = [
     ("cluster", include_str!("../../../configs/cluster.toml")),
 ];
 
-static TABLES: LazyLock<[Table; PRESETS.len()]> =
-    LazyLock::new(|| PRESETS.map(|(_, text)| text.parse().expect("presets are valid TOML")));
+static TABLES: LazyLock<[Table; PRESETS.len()]> = LazyLock::new(|| {
+    let written: [Table; PRESETS.len()] =
+        PRESETS.map(|(_, text)| text.parse().expect("presets are valid TOML"));
+    written.each_ref().map(|own| {
+        let first = written.iter().find(|first| first["strategy"] == own["strategy"]).unwrap_or(own);
+        first.clone().into_iter().chain(own.clone()).collect()
+    })
+});
 
 pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static Table)> {
     PRESETS.iter().map(|&(name, _)| name).zip(TABLES.iter())

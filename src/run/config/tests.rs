@@ -55,7 +55,7 @@ fn a_fault_names_its_key_in_plain_words() {
         ("populaton=8", "did you mean `population`?"),
         (
             "variant=russian",
-            "unknown config key `variant`; the keys are age, architecture, averaging, batch,",
+            "unknown config key `variant`; the keys are age_in_games, architecture, averaging, batch,",
         ),
         ("depth=-3", "`depth` cannot be -3: it takes a whole number from 0 up"),
         ("passes=often", "`passes` cannot be \"often\": it takes a number"),
@@ -70,11 +70,8 @@ fn a_fault_names_its_key_in_plain_words() {
 #[test]
 fn values_are_compared_by_their_types() {
     let of = |assignment| config("memetic", &["seed=1", assignment]).unwrap();
-    assert_eq!(of("head_start=2").to_toml(), of("head_start=2.0").to_toml());
-    assert_eq!(
-        [of("head_start=2.0").recipe(), of("head_start=3.0").recipe()],
-        ["memetic", "memetic head_start=3"]
-    );
+    assert_eq!(of("passes=2").to_toml(), of("passes=2.0").to_toml());
+    assert_eq!([of("passes=2.0").recipe(), of("passes=3.0").recipe()], ["memetic", "memetic passes=3"]);
 }
 
 #[test]
@@ -87,8 +84,8 @@ fn a_strategy_has_the_defaults_of_its_first_preset() {
 #[test]
 fn a_setting_that_another_keeps_from_working_is_refused() {
     for (preset, assignments, expected) in [
-        ("memetic", "games=20000", "`games` has no effect with max_games = 16000"),
-        ("memetic", "survivors=3", "`survivors` has no effect with population = 3"),
+        ("memetic", "games=60000000", "`games` has no effect with max_games = 50000000"),
+        ("memetic", "age_in_games=9 population=3", "`population` has no effect with age_in_games = 9"),
         ("memetic", "population=1 gene_mutation=0.2", "`gene_mutation` has no effect with population = 1"),
         ("memetic", "passes=0 learning_rate=0.1", "`learning_rate` has no effect with passes = 0"),
         ("coevolution", "island_games=10", "`island_games` has no effect with islands = 1"),
@@ -104,16 +101,17 @@ fn a_setting_that_another_keeps_from_working_is_refused() {
 }
 
 #[test]
-fn a_removed_key_passes_only_at_the_value_that_it_always_has() {
-    let kept = config("memetic", &["nodes=0", "rate_halving=0.0", "split_learning=true"]).unwrap();
+fn a_removed_key_passes_only_at_the_value_that_its_preset_had() {
+    let kept =
+        config("memetic", &["nodes=0", "rate_halving=0.0", "split_learning=true", "head_start=2"]).unwrap();
     assert_eq!(kept.recipe(), "memetic");
-    for assignment in ["nodes=40", "rate_halving=30", "split_learning=false"] {
+    for assignment in ["nodes=40", "rate_halving=30", "split_learning=false", "survivors=2"] {
         assert!(config("memetic", &[assignment]).unwrap_err().to_string().contains("has been removed"));
     }
 }
 
 #[test]
-fn an_old_runs_rate_halving_passes_into_its_genes() {
+fn an_old_run_goes_on_at_its_age_with_the_rate_that_it_began_with() {
     let text = include_str!("../../../tests/data/format-1/memetic/config.toml");
     let network = Network::read(&include_bytes!("../../../tests/data/format-1/memetic.crown")[..]).unwrap();
     let mut populations = [crate::evolution::Population::new(network, [])];
@@ -122,7 +120,8 @@ fn an_old_runs_rate_halving_passes_into_its_genes() {
     assert!(notice.is_some() && !config.to_toml().contains("rate_halving"));
     assert_eq!(populations[0].members.len(), 3);
     let settings = config.built_in().unwrap().evolved_settings(&populations[0].members[2]);
-    assert_eq!(settings[0], ("learning_rate", 0.004 * 0.5 / 4.0));
+    assert_eq!(settings[0], ("learning_rate", 0.004));
+    assert_eq!(populations[0].state[..8], 90u64.to_le_bytes());
 }
 
 #[test]
@@ -130,14 +129,17 @@ fn a_run_goes_on_with_what_its_founder_had_reached_unless_told_otherwise() {
     let champion = crate::players::shipped("champion").unwrap();
     let recipe = |overrides: Overrides| Config::new(overrides.with_shape_of(&champion)).unwrap().recipe();
     let with = |assignment| Overrides::default().with(assignment).unwrap();
-    let inherited = "memetic age=263 depth=3 games=16000 hidden=[128] learning_rate=0.000177 patterns=64";
+    let inherited = "memetic age_in_games=3645500 learning_rate=0.0025";
     assert_eq!(recipe(Overrides::default()), inherited);
-    assert_eq!(recipe(with("learning_rate=0.0025")), inherited.replace(" learning_rate=0.000177", ""));
-    assert_eq!(recipe(with("rules=pool")), "memetic hidden=[128] patterns=64 rules=pool");
-    assert_eq!(recipe(with("strategy=coevolution")), "coevolution age=526 hidden=[128] patterns=64");
+    assert_eq!(recipe(with("learning_rate=0.003")), "memetic age_in_games=3645500");
+    assert_eq!(recipe(with("rules=pool")), "memetic rules=pool");
+    assert_eq!(recipe(with("strategy=coevolution")), "coevolution age=520 hidden=[128] patterns=64");
     assert!(!recipe(with("strategy=classic")).contains("age="));
 
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "learning_rate = 0.0025\ndepth = 5").unwrap();
-    assert_eq!(recipe(Overrides::from_source(&file).unwrap()), inherited.replace("depth=3", "depth=5"));
+    assert_eq!(
+        recipe(Overrides::from_source(&file).unwrap()),
+        inherited.replace(" learning", " depth=5 learning")
+    );
 }

@@ -6,12 +6,13 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 
 use crate::evolution::Population;
+use crate::network::Patterns;
 use crate::run::checkpoint::Figures;
 use crate::run::rating::HallOfFame;
 use crate::run::{Checkpoint, Config, legacy, openings};
 use crate::storage::{FileError, Format};
 
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 7 };
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 8 };
 
 /// No run gets this far, and counts below it can be added to without overflow.
 const LARGEST_COUNT: u64 = 1 << 62;
@@ -22,20 +23,27 @@ struct Payload<'a> {
     config: String,
     run_id: u32,
     figures: Figures,
-    populations: Cow<'a, [Population]>,
-    hall: Cow<'a, HallOfFame>,
+    populations: Vec<Population>,
+    hall: HallOfFame,
+    /// For each network after the leader, whether its patterns are stored less the leader's.
+    differences: Vec<bool>,
     openings: String,
     samples: Cow<'a, [String]>,
 }
 
 impl Checkpoint {
     pub(in crate::run) fn to_bytes(&self) -> Vec<u8> {
+        let (mut populations, mut hall) = (self.populations.clone(), self.hall.clone());
+        let leaders = &self.leading_member().genome.patterns;
+        let subtract = |own: &mut Patterns| own.less(leaders).map(|difference| *own = difference).is_some();
+        let differences = patterns_of(&mut populations, &mut hall).skip(1).map(subtract).collect();
         FORMAT.encode(&Payload {
             config: self.config.to_toml(),
             run_id: self.run_id,
             figures: self.figures,
-            populations: Cow::Borrowed(&self.populations),
-            hall: Cow::Borrowed(&self.hall),
+            populations,
+            hall,
+            differences,
             openings: openings::to_text(&self.openings),
             samples: Cow::Borrowed(&self.samples),
         })
@@ -50,10 +58,13 @@ impl Checkpoint {
         if frame.version < FORMAT.version {
             return legacy::upgrade(&frame, first);
         }
-        let Payload { config, run_id, figures, populations, hall, openings, samples } = frame.decode()?;
+        let Payload { config, run_id, figures, mut populations, mut hall, differences, openings, samples } =
+            frame.decode()?;
+        add_leaders_patterns(patterns_of(&mut populations, &mut hall), &differences)
+            .ok_or_else(|| FileError::damaged("a network's patterns do not fit the leader's"))?;
         let config = Config::from_toml(&config).map_err(FileError::damaged)?;
         let openings = openings::from_text(&openings, config.rules()).map_err(FileError::damaged)?.into();
-        let checkpoint = Checkpoint::of(config, run_id, figures, populations.into_owned(), hall.into_owned());
+        let checkpoint = Checkpoint::of(config, run_id, figures, populations, hall);
         Checkpoint { openings, samples: samples.into_owned(), ..checkpoint }.validated()
     }
 
@@ -73,6 +84,28 @@ impl Checkpoint {
     }
 }
 
+/// The patterns of every network, the leader's first. The others are its near relatives, so a difference is small.
+fn patterns_of<'a>(
+    populations: &'a mut [Population],
+    hall: &'a mut HallOfFame,
+) -> impl Iterator<Item = &'a mut Patterns> {
+    let members = populations.iter_mut().flat_map(|population| &mut population.members);
+    let genomes =
+        members.map(|member| &mut member.genome).chain(hall.contenders_mut().map(|kept| &mut kept.genome));
+    genomes.map(|genome| &mut genome.patterns)
+}
+
+fn add_leaders_patterns<'a>(
+    mut all: impl Iterator<Item = &'a mut Patterns>,
+    differences: &[bool],
+) -> Option<()> {
+    let leaders = all.next()?;
+    for (own, _) in all.zip(differences).filter(|&(_, &is_difference)| is_difference) {
+        *own = own.plus(leaders)?;
+    }
+    Some(())
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -82,7 +115,7 @@ mod tests {
     use crate::checkers::Position;
     use crate::support::testing::{altered_payload, proptest_config};
 
-    const OLD: [&[u8]; 11] = [
+    const OLD: [&[u8]; 12] = [
         include_bytes!("../../../tests/data/format-1/classic/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/es/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/memetic/checkpoints/00000002.ckpt"),
@@ -94,10 +127,11 @@ mod tests {
         include_bytes!("../../../tests/data/format-6/founded/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-6/islands/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-6/mutants/checkpoints/00000002.ckpt"),
+        include_bytes!("../../../tests/data/format-7/founders/checkpoints/00000002.ckpt"),
     ];
 
     const CURRENT: [&[u8]; 1] =
-        [include_bytes!("../../../tests/data/format-7/founders/checkpoints/00000002.ckpt")];
+        [include_bytes!("../../../tests/data/format-8/one-learner/checkpoints/00000002.ckpt")];
 
     #[test]
     fn the_current_version_comes_through_byte_for_byte() {

@@ -39,6 +39,8 @@ pub(in crate::run) struct Writer {
     history_length: u64,
     /// The length of `members.bin` as it was left.
     records_length: u64,
+    /// How many runs share the disk budget.
+    pub sharing_runs: u64,
 }
 
 impl Writer {
@@ -72,6 +74,7 @@ impl Writer {
             history: History::default(),
             history_length: 0,
             records_length: 0,
+            sharing_runs: 1,
         })
     }
 
@@ -143,11 +146,11 @@ impl Writer {
 
     /// Keeps the records, and then the checkpoints, within the disk budget.
     fn thin_out(&mut self, newest: &Checkpoint, warn: Warn) -> Result<(), RunError> {
-        let records_budget = members_file::budget(&newest.config);
+        let records_budget = members_file::budget(&newest.config) / self.sharing_runs;
         if self.records_length > records_budget {
             self.rewrite_records(newest.generation(), records_budget, warn)?;
         }
-        let left = newest.config.disk_budget().saturating_sub(self.records_length);
+        let left = (newest.config.disk_budget() / self.sharing_runs).saturating_sub(self.records_length);
         for generation in thinning::surplus(&self.sizes, left) {
             self.remove(&self.folder().checkpoint_file(generation))?;
             self.sizes.remove(&generation);

@@ -6,7 +6,7 @@ use payload::{Ladder, Payload, Report};
 
 use super::checkpoint::Figures;
 use super::rating::{Contender, HallOfFame, Rating, RatingFilter};
-use super::{Checkpoint, Config};
+use super::{Checkpoint, Config, openings};
 use crate::arena::Elo;
 use crate::evolution::{Member, Population};
 use crate::network::{self, Genome, legacy};
@@ -15,7 +15,7 @@ use crate::storage::{FileError, Frame};
 /// An old ladder began with `material` at three depths.
 const FIXED_RUNGS: usize = 3;
 
-/// A checkpoint of version 1 to 6. Up to version 5 they did not keep the run's founder, so `first` is asked for
+/// A checkpoint of version 1 to 7. Up to version 5 they did not keep the run's founder, so `first` is asked for
 /// generation 0.
 pub(super) fn upgrade(
     frame: &Frame,
@@ -24,11 +24,19 @@ pub(super) fn upgrade(
     if frame.version < 6 {
         return Ok(with_founder(from_ladder(frame)?.validated()?, first));
     }
-    let (config, run_id, figures, mut populations, hall): (String, _, Figures, Vec<Population>, _) =
-        frame.decode()?;
+    let mut games = (String::new(), Vec::new());
+    let (config, run_id, report, mut populations, hall): (String, _, Report, Vec<Population>, _);
+    match frame.version {
+        6 => (config, run_id, report, populations, hall) = frame.decode()?,
+        _ => (config, run_id, report, populations, hall, games) = frame.decode()?,
+    }
+    let figures = figures(report);
     let (config, notice) =
-        Config::upgrade(&config, figures.generation, &mut populations).map_err(FileError::damaged)?;
-    Checkpoint { notice, ..Checkpoint::of(config, run_id, figures, populations, hall) }.validated()
+        Config::upgrade(&config, figures.games, &mut populations).map_err(FileError::damaged)?;
+    let (openings, samples) = games;
+    let openings = openings::from_text(&openings, config.rules()).map_err(FileError::damaged)?.into();
+    Checkpoint { notice, openings, samples, ..Checkpoint::of(config, run_id, figures, populations, hall) }
+        .validated()
 }
 
 /// Versions 1 to 5, which rated on a ladder of their own.
@@ -55,7 +63,7 @@ fn from_ladder(frame: &Frame) -> Result<Checkpoint, FileError> {
 
     let figures = figures(base.report);
     let (config, notice) =
-        Config::upgrade(&base.config, figures.generation, &mut populations).map_err(FileError::damaged)?;
+        Config::upgrade(&base.config, figures.games, &mut populations).map_err(FileError::damaged)?;
     let hall = hall_of_fame(base.ladder, &config, upgrade_genome)?;
     Ok(Checkpoint {
         notice,
@@ -96,6 +104,7 @@ fn figures(report: Report) -> Figures {
         score_spread: report.score_spread,
         step_size: report.step_size,
         largest_weight: report.largest_weight,
+        loss: None,
         rating: report
             .rating
             .map(|[overall, material]| Rating { overall: elo(overall), material: elo(material) }),

@@ -26,6 +26,7 @@ pub(super) struct Base {
     pub ladder: Ladder,
 }
 
+/// Versions 6 and 7 have it too.
 #[derive(Deserialize)]
 pub(super) struct Report {
     pub generation: u64,

@@ -12,7 +12,7 @@ use crate::executor::Cancelled;
 use crate::network::{Genome, Network};
 
 /// Standard deviations of the priors, wide enough to leave the ratings to the matches.
-const UNKNOWN_NETWORK: f64 = 400.0;
+pub(super) const UNKNOWN_NETWORK: f64 = 400.0;
 const UNKNOWN_SUCCESSOR: f64 = 200.0;
 
 const MOST_PAIRS: u64 = 2000;
@@ -288,8 +288,12 @@ mod tests {
         for (generation, sign) in [(1, -1.0), (2, 1.0), (3, -1.0), (4, -1.0)] {
             let mut leader = untrained(generation);
             leader.genome.weights *= sign;
-            let matches =
-                &mut Matches::new(Rules::English, &SETTINGS, Seed(generation), &Executor::default());
+            let matches = &mut Matches::new(
+                Rules::English,
+                SETTINGS.rating_depth,
+                Seed(generation),
+                &Executor::default(),
+            );
             let rating = hall.rate_leader(leader, 16, SETTINGS.hall_of_fame, matches).unwrap();
             assert_eq!(rating.material.elo < -300.0, sign < 0.0);
             champions.push(hall.champion().unwrap().0.generation);

@@ -1,11 +1,10 @@
 //! The games that rate one network.
 
+use super::RatingFilter;
 use super::references::{MEASURED_DEPTH, REFERENCES, References, share_out};
-use super::{RatingFilter, RatingSettings};
 use crate::arena::{Contestant, Elo, MatchRunner, Tally, WithLimit};
 use crate::checkers::Rules;
 use crate::executor::{Cancelled, Executor};
-use crate::network::Network;
 use crate::search::{Limit, SearchStats};
 use crate::support::seed::Seed;
 
@@ -24,8 +23,7 @@ pub(in crate::run) struct Matches {
 }
 
 impl Matches {
-    pub fn new(rules: Rules, settings: &RatingSettings, seed: Seed, executor: &Executor) -> Matches {
-        let depth = settings.rating_depth;
+    pub fn new(rules: Rules, depth: u32, seed: Seed, executor: &Executor) -> Matches {
         let runner = MatchRunner::new(Limit::Depth(depth)).on(executor);
         Matches {
             references: References { rules, depth },
@@ -56,15 +54,32 @@ impl Matches {
     }
 
     /// Rates `network`, which is `player` in `ratings`, against the references. Returns its lead over `material` alone.
-    ///
-    /// Two short rounds find which references are nearest, and the rest of the games go to those.
     pub(super) fn play_references(
         &mut self,
-        network: &Network,
+        network: &dyn Contestant,
         player: usize,
         pairs: usize,
         ratings: &mut RatingFilter,
     ) -> Result<Elo, Cancelled> {
+        let tallies = self.place(network, player, pairs, ratings)?;
+        let strongest = tallies.iter().rposition(|tally| tally.games() > 0).unwrap_or(0);
+        self.measure_a_step(strongest, pairs, ratings)?;
+
+        let mut against_material = tallies[0];
+        let missing = (pairs / 8).saturating_sub(against_material.games() as usize / 2);
+        against_material += self.play(network, &self.reference(0), missing)?;
+        Ok(against_material.elo())
+    }
+
+    /// Two short rounds find which references are nearest, and the rest of the games go to those. Returns the results
+    /// against each.
+    pub(super) fn place(
+        &mut self,
+        network: &dyn Contestant,
+        player: usize,
+        pairs: usize,
+        ratings: &mut RatingFilter,
+    ) -> Result<[Tally; REFERENCES], Cancelled> {
         let before = ratings.clone();
         let mut tallies = [Tally::default(); REFERENCES];
         for round in [pairs / 8, pairs / 8, pairs - 2 * (pairs / 8)] {
@@ -77,13 +92,7 @@ impl Matches {
                 ratings.observe(player, reference, tally.elo());
             }
         }
-        let strongest = tallies.iter().rposition(|tally| tally.games() > 0).unwrap_or(0);
-        self.measure_a_step(strongest, pairs, ratings)?;
-
-        let mut against_material = tallies[0];
-        let missing = (pairs / 8).saturating_sub(against_material.games() as usize / 2);
-        against_material += self.play(network, &self.reference(0), missing)?;
-        Ok(against_material.elo())
+        Ok(tallies)
     }
 
     /// Plays the least certain of the steps up to the reference `highest`. At the usual depth all are certain.

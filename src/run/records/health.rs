@@ -38,18 +38,12 @@ pub(crate) fn warnings(config: &Config, history: &[Row]) -> Vec<String> {
 /// `history` needs its rated rows and its last ten.
 pub(in crate::run) fn symptoms(config: &Config, history: &[Row]) -> Vec<Symptom> {
     let found = [
-        cannot_learn(config, history),
         collapsed(config, history).or_else(|| weakened(history)),
         stalled(history),
         saturated(history),
         drawn(history),
     ];
     found.into_iter().flatten().collect()
-}
-
-fn cannot_learn(config: &Config, history: &[Row]) -> Option<Symptom> {
-    let obstacle = config.built_in()?.obstacle(config.architecture(), history.last()?.generation)?;
-    Some(Symptom { name: "cannot learn", detail: obstacle.to_string() })
 }
 
 fn collapsed(config: &Config, history: &[Row]) -> Option<Symptom> {

@@ -63,8 +63,7 @@ impl History {
             }
             let is_annotated = own.has_other(&cells);
             let is_last = reader.position().byte() == text.len() as u64;
-            let is_cut =
-                is_last && !is_annotated && ends_in_mid_row(text, line.len() < history.columns.len());
+            let is_cut = is_last && !is_annotated && ends_in_mid_row(text, &line, &history.columns);
             if is_cut || cells.iter().all(str::is_empty) {
                 continue;
             }
@@ -150,10 +149,13 @@ impl OwnColumns {
     }
 }
 
-/// Whether a crash cut the last row short. One that was cut inside its last number would still parse, but that
-/// number has one decimal when it is whole.
-fn ends_in_mid_row(text: &str, lacks_cells: bool) -> bool {
-    let looks_whole = text.ends_with(",,") || matches!(text.as_bytes(), [.., b'.', b'0'..=b'9']);
+/// Whether a crash cut the last row short. One that was cut inside its last number would still parse, but a
+/// rating has one decimal when it is whole, and a loss would only be less exact.
+fn ends_in_mid_row(text: &str, line: &StringRecord, columns: &[String]) -> bool {
+    let lacks_cells = line.len() < columns.len();
+    let ends_in_loss = columns.last().is_some_and(|last| is_named(last, "loss"));
+    let looks_whole =
+        ends_in_loss || text.ends_with(",,") || matches!(text.as_bytes(), [.., b'.', b'0'..=b'9']);
     !text.ends_with(['\n', '\r']) && (lacks_cells || !looks_whole)
 }
 
@@ -211,7 +213,7 @@ mod tests {
         #![proptest_config(proptest_config())]
 
         #[test]
-        fn a_column_of_any_text_is_kept_wherever_it_stands(place in 0..=16usize, notes in ["x\\PC{0,8}", "(?s).{0,8}x", "x"]) {
+        fn a_column_of_any_text_is_kept_wherever_it_stands(place in 0..=17usize, notes in ["x\\PC{0,8}", "(?s).{0,8}x", "x"]) {
             let annotate = |(line, note): (&str, &String)| {
                 let mut cells: Vec<String> = line.split(',').map(str::to_owned).collect();
                 cells.insert(place, note.clone());

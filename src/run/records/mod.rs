@@ -9,6 +9,7 @@ pub(super) mod history;
 mod members;
 pub(super) mod members_file;
 mod row;
+pub(super) mod tensorboard;
 pub(super) mod thinning;
 mod trend;
 

@@ -35,6 +35,8 @@ pub struct Row {
     material_elo: Option<f64>,
     material_elo_low: Option<f64>,
     material_elo_high: Option<f64>,
+    /// The mean squared error of the results that the learner predicted for new positions. Only `memetic` has one.
+    pub loss: Option<f32>,
 }
 
 impl Row {
@@ -63,6 +65,7 @@ impl Row {
             material_elo,
             material_elo_low,
             material_elo_high,
+            loss: figures.loss,
         }
     }
 

@@ -1,16 +1,14 @@
-"""Matches between two players."""
+"""Matches between two players, and ratings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from . import _native
 from ._arguments import LARGEST_U64, limits, thread_count, whole
 from ._games import Game, as_game
+from ._players import Player, PlayerFunction, line_up, own_rules
 from ._positions import Position
-from ._search import Player, as_players, own_rules
-
-PlayerFunction: TypeAlias = Callable[[Game], str]
 
 MOST_GAMES = 100_000
 
@@ -48,23 +46,6 @@ class MatchResult:
         return f"Won {self.wins}, drew {self.draws}, lost {self.losses}: {self.score:.1%}, Elo {elo}"
 
 
-def _entrant(
-    player: Player | PlayerFunction, natives: Iterator[_native.Player]
-) -> tuple[str, _native.Player | Callable[[_native.Game], str]]:
-    if not callable(player):
-        native = next(natives)
-        return native.name(), native
-    name: str = getattr(player, "__name__", type(player).__name__)
-
-    def choose(game: _native.Game) -> str:
-        move = player(Game._of(game, {}))
-        if not isinstance(move, str):
-            raise TypeError(f"{name} must return a move such as '11-15', not {move!r}")
-        return move
-
-    return name, choose
-
-
 def match(
     a: Player | PlayerFunction,
     b: Player | PlayerFunction,
@@ -87,19 +68,34 @@ def match(
     several games in turn. `rules` are by default those of the players or the openings, or else English.
     """
     starts = [] if openings is None else list(openings)
-    rules = rules or own_rules([a, b, *starts])
-    natives = as_players([player for player in (a, b) if not callable(player)], rules)
-    rules = natives[0].rules() if natives else Position(rules=rules).rules
+    limit = limits(depth, nodes, seconds, _native.MATCH_DEPTH)
+    (first, second), (first_name, second_name), rules = line_up(
+        [a, b], rules or own_rules([a, b, *starts]), limit, functions=True
+    )
     book = [as_game(start, rules)._native for start in starts]
     if openings is not None and not book:
         raise ValueError("openings is empty")
     games = whole("games", (2 * len(book) or _native.MATCH_GAMES) if games is None else games, 1, MOST_GAMES)
-    limit = limits(depth, nodes, seconds, _native.MATCH_DEPTH)
     seed = whole("seed", seed, 0, LARGEST_U64)
-    unused = iter(natives)
-    (first_name, first), (second_name, second) = _entrant(a, unused), _entrant(b, unused)
     tally, elo, played = _native.play_match(
         (first, second), (games + 1) // 2, (book, rules), limit, seed, thread_count(threads)
     )
     tags = [{"Black": first_name, "White": second_name}, {"Black": second_name, "White": first_name}]
     return MatchResult(*tally, *elo, [Game._of(game, tags[index % 2]) for index, game in enumerate(played)])
+
+
+def rating(
+    player: Player | PlayerFunction,
+    *,
+    games: int = 1000,
+    seed: int = 1,
+    threads: int | None = None,
+    rules: str | None = None,
+) -> Elo:
+    """A player's rating on the scale of runs, where `material` is 0, with its 95% interval.
+
+    It plays the frozen reference players that are nearest to it, at depth 4 unless it has a limit of its own.
+    """
+    [entrant] = line_up([player], rules, (_native.MATCH_DEPTH, None, None), functions=True).entrants
+    pairs = (whole("games", games, 16, MOST_GAMES) + 1) // 2
+    return Elo(*_native.rating(entrant, pairs, whole("seed", seed, 0, LARGEST_U64), thread_count(threads)))

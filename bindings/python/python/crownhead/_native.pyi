@@ -2,10 +2,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Final, Self, TypeAlias, final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ._arguments import Limits, StrPath
 from ._ask_tell import Made
 from ._fitness import Counts, Tournament
 from ._networks import Weights
+from ._players import Entrant
 from ._training import Recipe
 
 __all__ = [
@@ -18,6 +22,8 @@ __all__ = [
     "LONGEST_STALL",
     "MATCH_DEPTH",
     "MATCH_GAMES",
+    "SELF_PLAY_DEPTH",
+    "SELF_PLAY_EXPLORATION",
     "Checkpoint",
     "Folder",
     "Game",
@@ -27,16 +33,22 @@ __all__ = [
     "Position",
     "RunError",
     "Trainer",
+    "best_lines",
+    "choose",
     "evaluate",
+    "features",
     "play_match",
+    "rating",
     "read_pdn",
     "rule_sets",
     "run_command",
+    "save_self_play",
+    "self_play",
     "untrained_network",
 ]
 
 _Move: TypeAlias = tuple[str, int, int, bytes]
-_Entrant: TypeAlias = Player | Callable[[Game], str]
+_SelfPlay: TypeAlias = tuple[int, int, float, int]
 _Tags: TypeAlias = list[tuple[str, str]]
 _Elo: TypeAlias = tuple[float, float, float]
 
@@ -49,6 +61,8 @@ LARGEST_WEIGHT: Final[float]
 LONGEST_STALL: Final[int]
 MATCH_DEPTH: Final[int]
 MATCH_GAMES: Final[int]
+SELF_PLAY_DEPTH: Final[int]
+SELF_PLAY_EXPLORATION: Final[float]
 
 class IllegalMoveError(ValueError): ...
 class RunError(Exception): ...
@@ -103,10 +117,6 @@ class Player:
     def rules(self) -> str: ...
     def name(self) -> str: ...
     def network(self) -> Network: ...
-    def choose(self, game: Game, limits: Limits, seed: int) -> _Move: ...
-    def best_lines(
-        self, game: Game, limits: Limits, count: int
-    ) -> list[tuple[float, int | None, int, int, list[_Move]]]: ...
 
 @final
 class Checkpoint:
@@ -133,6 +143,7 @@ class Trainer:
     def checkpoint(self) -> Checkpoint: ...
     def last_row(self) -> str: ...
     def set_goal(self, generations: int | None, seconds: float | None) -> None: ...
+    def log_to_tensorboard(self, folder: StrPath) -> None: ...
     def is_finished(self) -> bool: ...
     def step(self, make: Callable[[int, bytes], Made] | None) -> None: ...
     def finish(self) -> None: ...
@@ -143,7 +154,7 @@ def read_pdn(
     source: bytes | str, skip_bad: bool, rules: str | None
 ) -> list[tuple[Game, _Tags, int | None]]: ...
 def play_match(
-    entrants: tuple[_Entrant, _Entrant],
+    entrants: tuple[Entrant, Entrant],
     pairs: int,
     openings: tuple[Sequence[Game], str],
     limits: Limits,
@@ -151,7 +162,22 @@ def play_match(
     threads: int,
 ) -> tuple[tuple[int, int, int], _Elo, list[Game]]: ...
 def evaluate(
-    members: tuple[Weights, Network] | list[Network], tournament: Tournament, threads: int
-) -> tuple[list[float], Counts]: ...
+    members: tuple[Weights, Network] | list[Entrant],
+    against: list[Entrant],
+    tournament: Tournament,
+    threads: int,
+) -> tuple[list[float], list[list[int]], Counts]: ...
+def choose(entrant: Entrant, game: Game, limits: Limits, seed: int) -> _Move: ...
+def best_lines(
+    entrant: Entrant, game: Game, limits: Limits, count: int
+) -> list[tuple[float, int | None, int, int, list[_Move]]]: ...
+def rating(entrant: Entrant, pairs: int, seed: int, threads: int) -> _Elo: ...
+def features(positions: list[Position]) -> NDArray[np.float32]: ...
+def self_play(
+    entrant: Entrant, settings: _SelfPlay, threads: int
+) -> list[tuple[str, str, list[int], NDArray[np.uint8]]]: ...
+def save_self_play(
+    entrant: Entrant, settings: _SelfPlay, path: StrPath, force: bool, threads: int
+) -> None: ...
 def untrained_network(settings: list[str]) -> Network: ...
 def run_command(arguments: list[str]) -> int: ...

@@ -46,11 +46,11 @@ class Network:
 
     @classmethod
     def load(cls, source: StrPath, rules: str | None = None) -> Self:
-        """A shipped network such as `champion`, a `.crown` file, a run's champion, or `DIR@GEN[:N]`.
+        """A shipped network such as `champion`, a `.crown` or `.safetensors` file, or a run's `DIR[@GEN[:N]]`.
 
         `rules` say which game's champion is meant. Any other network must have them.
         """
-        if os.fspath(source).lower().endswith(".crown") and not os.path.isdir(source):
+        if os.fspath(source).lower().endswith((".crown", ".safetensors")) and not os.path.isdir(source):
             native = _native.Network.load(source)
             return cls._of(_native.Player.of(native, rules or native.rules()).network())
         return cls._of(_native.Player.parse_all([os.fspath(source)], rules)[0].network())

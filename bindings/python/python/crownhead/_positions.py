@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, Self, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _drawing, _native
 
 Color: TypeAlias = Literal["black", "white"]
@@ -77,6 +80,10 @@ class Position:
         """The position after a move. It raises `IllegalMoveError` unless the text is one legal move."""
         return self._of(self._native.after(move))
 
+    def features(self) -> NDArray[np.float32]:
+        """The 128 inputs of a network, as `crownhead.features` describes them."""
+        return _native.features([self._native]).reshape(-1)
+
     def _repr_svg_(self) -> str:
         return _drawing.svg(self._native.layout(), self.pieces, self.turn)
 
@@ -95,3 +102,16 @@ class Position:
 
     def __reduce__(self) -> tuple[type[Self], tuple[str, str]]:
         return type(self), (self.fen, self.rules)
+
+
+def features(positions: Iterable[Position | str], rules: str | None = None) -> NDArray[np.float32]:
+    """A row of 128 inputs for each position or FEN, seen from its side to move. `rules` are for FENs.
+
+    Input `32 * plane + square - 1` is 1 where such a piece stands. The planes are the mover's men and kings, and then
+    the other side's. When White is to move, square `n` counts as `33 - n`. Squares have their English numbers.
+    """
+    if isinstance(positions, str | Position):
+        raise TypeError("give a list of positions, or call one position's own features()")
+    return _native.features(
+        [(one if isinstance(one, Position) else Position(one, rules))._native for one in positions]
+    )

@@ -1,41 +1,14 @@
 """Searching a position."""
 
-import os
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from . import _native
-from ._arguments import StrPath, limits, seed_or_fresh, whole
+from ._arguments import Limits, limits, seed_or_fresh, whole
 from ._games import Game, as_game
-from ._networks import Network
+from ._players import Entrant, Player, line_up, own_rules
 from ._positions import Move, Position
 
-Player: TypeAlias = Network | StrPath
-"""A network, or a PLAYER as the command line takes it, such as `material` or `my-run@20,depth=6`."""
-
 DEFAULT_DEPTH = 8
-
-
-def own_rules(things: Iterable[object]) -> str | None:
-    """Those of the first that has any."""
-    return next((thing.rules for thing in things if isinstance(thing, Game | Position | Network)), None)
-
-
-def as_players(players: Sequence[Player], rules: str | None) -> list[_native.Player]:
-    """They all play `rules`, or else those that one of them has."""
-    for player in players:
-        if not isinstance(player, Network | str | os.PathLike):
-            raise TypeError(f"a player is a Network, a name or a path, not {type(player).__name__}")
-    rules = rules or own_rules(players)
-    texts = [os.fspath(player) for player in players if not isinstance(player, Network)]
-    named = iter(_native.Player.parse_all(texts, rules))
-    return [
-        _native.Player.of(player._native, rules or player.rules)
-        if isinstance(player, Network)
-        else next(named)
-        for player in players
-    ]
 
 
 @dataclass(frozen=True)
@@ -54,13 +27,13 @@ class Analysis:
 
 
 def _prepared(
-    game: Game | Position | str, player: Player, rules: str | None
-) -> tuple[_native.Player, _native.Game]:
-    [native] = as_players([player], rules or own_rules([game]))
-    copy = as_game(game, native.rules())
+    game: Game | Position | str, player: Player, rules: str | None, limit: Limits
+) -> tuple[Entrant, _native.Game]:
+    lineup = line_up([player], rules or own_rules([game]), limit)
+    copy = as_game(game, lineup.rules)
     if not copy.legal_moves():
         raise ValueError(f"the game is over: {copy.position.turn} has no move in {copy.position.fen}")
-    return native, copy._native
+    return lineup.entrants[0], copy._native
 
 
 def best_move(
@@ -79,8 +52,8 @@ def best_move(
     has none of its own.
     """
     limit = limits(depth, nodes, seconds, DEFAULT_DEPTH)
-    native, unfinished = _prepared(game, player, rules)
-    return Move._of(native.choose(unfinished, limit, seed_or_fresh(seed)))
+    entrant, unfinished = _prepared(game, player, rules, limit)
+    return Move._of(_native.choose(entrant, unfinished, limit, seed_or_fresh(seed)))
 
 
 def search(
@@ -96,8 +69,8 @@ def search(
     """The best `lines` moves with their scores, the best first. The other arguments are those of `best_move`."""
     limit = limits(depth, nodes, seconds, DEFAULT_DEPTH)
     count = whole("lines", lines, 1, 1000)
-    native, unfinished = _prepared(game, player, rules)
-    found = native.best_lines(unfinished, limit, count)
+    entrant, unfinished = _prepared(game, player, rules, limit)
+    found = _native.best_lines(entrant, unfinished, limit, count)
     return [
         Analysis(
             Move._of(moves[0]), round(score, 4), plies, reached, visited, [Move._of(parts) for parts in moves]

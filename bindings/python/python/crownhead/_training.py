@@ -34,6 +34,7 @@ def train(
     seconds: float | None = None,
     callback: Callable[[Checkpoint], object] | None = None,
     fitness: FitnessFunction | None = None,
+    tensorboard: StrPath | None = None,
     threads: int | None = None,
     **settings: object,
 ) -> Run:
@@ -48,7 +49,7 @@ def train(
     settings `games`, `depth` and `stall_plies`, or from your own `fitness(weights, seed)`.
 
     It stops at generation `generations` in all, after `seconds` more of training, or when `callback` returns
-    `True`. That is called with each generation once it is saved.
+    `True`. That is called with each generation once it is saved. `tensorboard` is a folder for its curves.
     """
     last = None if generations is None else whole("generations", generations, 0, 10**12)
     seconds = None if seconds is None else duration(seconds)
@@ -77,6 +78,8 @@ def train(
     with contextlib.closing(_native.Trainer(folder, recipe, thread_count(threads))) as trainer:
         if ask_tell is not None:
             ask_tell.open(folder, _newest(trainer), None if fork is None else _native.Folder(fork).path())
+        if tensorboard is not None:
+            trainer.log_to_tensorboard(Path(tensorboard).absolute())
         trainer.set_goal(last, seconds)
         while not trainer.is_finished():
             trainer.step(None if ask_tell is None else ask_tell.make)

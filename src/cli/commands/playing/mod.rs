@@ -5,5 +5,6 @@ pub(crate) mod r#match;
 pub(crate) mod play;
 pub(crate) mod puzzles;
 pub(crate) mod replay;
+pub(crate) mod self_play;
 pub(crate) mod serve;
 pub(crate) mod tournament;

@@ -28,7 +28,11 @@ impl Preset {
         let Some(config) = Config::of_network(network) else {
             bail!("{} comes from no run, and so has no config", player.name);
         };
-        say!("# This network is generation {} of the run with this config.", network.generation())?;
+        let run = match Config::has_new_method_for(network) {
+            true => "a run by an earlier method. This is the nearest config now",
+            false => "the run with this config",
+        };
+        say!("# This network is generation {} of {run}.", network.generation())?;
         config.to_toml().lines().try_for_each(|line| say!("{}", printable(line)))
     }
 }

@@ -67,6 +67,9 @@ pub(crate) struct SweepCommand {
     /// Draw the results here [default: results.svg in the folder]
     #[arg(long, value_name = "FILE.svg", value_parser = plot::svg_path)]
     plot: Option<PathBuf>,
+    /// Also write the history for TensorBoard, in a folder for each run inside DIR
+    #[arg(long, value_name = "DIR")]
+    tensorboard: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -102,12 +105,16 @@ impl SweepCommand {
         let seeds = self.first_seed..self.first_seed + self.seeds;
         let budget = Budget { generations: self.generations, cpu_seconds };
         let sweep = Sweep::new(self.out.clone(), &self.grid()?, seeds, budget)?;
+        let sweep = Sweep { tensorboard: self.tensorboard.clone(), ..sweep };
         let finals = self.finals.prepare(&sweep)?;
         let signals = Signals::catch()?;
         output::note(&format!(
-            "Sweeping in {}. Ctrl-C stops, and the same command goes on from there.",
-            shown(&self.out)
+            "Sweeping in {}, where the {} runs share {:.0} MB for their checkpoints.",
+            shown(&self.out),
+            sweep.run_count(),
+            sweep.disk_budget() as f64 / 1e6
         ));
+        output::note("Ctrl-C stops, and the same command goes on from there.");
         let measured = sweep.train(&mut watch(&signals, "runs")).and_then(|runs| {
             let results = sweep.measure(&runs, &finals, &mut watch(&signals, "matches"))?;
             Ok(Table { sweep: &sweep, finals: &finals, runs, results })

@@ -33,6 +33,9 @@ pub(crate) struct RunOptions {
     /// Go on until stopped
     #[arg(long, conflicts_with_all = ["generations", "time"])]
     forever: bool,
+    /// Also write the history for TensorBoard, in a folder for each run inside DIR
+    #[arg(long, value_name = "DIR")]
+    pub tensorboard: Option<PathBuf>,
     #[command(flatten)]
     pub threads: Threads,
     /// Print the closing summary as JSON

@@ -27,6 +27,7 @@ impl Session<'_> {
         run.take_warnings().into_iter().for_each(output::warn);
         let goal = self.options.goal(run.seconds()).unwrap_or(run.goal());
         if goal.is_reached(run.checkpoint().generation(), run.seconds()) {
+            self.start_logging(&mut run)?;
             return self.close(run, Ending::AlreadyFinished);
         }
         run.set_goal(goal)?;
@@ -34,6 +35,7 @@ impl Session<'_> {
     }
 
     pub fn train(&self, mut run: Run) -> Result<()> {
+        self.start_logging(&mut run)?;
         self.introduce(&run);
         run.set_executor(self.workers.executor.clone());
         let mut view = LiveView::new(&run);
@@ -44,6 +46,10 @@ impl Session<'_> {
             Ok(()) | Err(RunError::Cancelled) => self.close(run, Ending::Finished),
             Err(error) => Err(error.into()),
         }
+    }
+
+    fn start_logging(&self, run: &mut Run) -> Result<(), RunError> {
+        self.options.tensorboard.iter().try_for_each(|folder| run.log_to_tensorboard(folder))
     }
 
     fn introduce(&self, run: &Run) {
@@ -58,7 +64,11 @@ impl Session<'_> {
         ));
         output::note(&format!("The network has {weights} weights ({shape})."));
         output::note(&format!(
-            "Using {} and {} instructions. Ctrl-C stops; every generation is saved.",
+            "Every generation is saved in that folder. Past {} MB, older ones thin out.",
+            config.disk_budget() as f64 / 1e6
+        ));
+        output::note(&format!(
+            "Using {} and {} instructions. Ctrl-C stops, and `resume` goes on.",
             self.workers,
             Kernel::active().name()
         ));

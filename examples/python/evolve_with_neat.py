@@ -1,0 +1,45 @@
+"""Evolves topologies with neat-python, by head-to-head games: python evolve_with_neat.py [GENERATIONS]"""
+
+import random
+import sys
+from pathlib import Path
+from typing import Any
+
+import crownhead
+import neat
+import numpy as np
+from numpy.typing import NDArray
+
+generations = int(sys.argv[1]) if len(sys.argv) > 1 else 30
+kinds = (neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation)
+config = neat.Config(*kinds, str(Path(__file__).with_name("neat.cfg")))
+# With NumPy's tanh, a network takes a whole batch of positions at once.
+config.genome_config.add_activation("soft", lambda sums: np.tanh(sums / 4) * 4)
+random.seed(1)
+
+
+def player(genome: Any) -> crownhead.Model:
+    network = neat.nn.FeedForwardNetwork.create(genome, config)
+
+    def score(features: NDArray[np.float32]) -> NDArray[np.float32]:
+        # Its 16 inputs count each kind of piece in each quarter of the board.
+        counts = features.reshape(-1, 16, 8).sum(axis=2)
+        [scores] = network.activate(counts.T)
+        return np.broadcast_to(scores, len(features))
+
+    return crownhead.Model(score)
+
+
+def measure(genomes: list[tuple[int, Any]], _: Any) -> None:
+    # Fitness is relative to the rivals, so the whole generation plays, in one call.
+    players = [player(genome) for _, genome in genomes]
+    fitness = crownhead.evaluate(players, games=16, depth=1, seed=population.generation)
+    for (_, genome), score in zip(genomes, fitness, strict=True):
+        genome.fitness = float(score)
+    leaders.append(players[fitness.argmax()])
+
+
+leaders: list[crownhead.Model] = []
+population = neat.Population(config)
+population.run(measure, generations)
+print("Against material:", crownhead.match(leaders[-1], "material"))
