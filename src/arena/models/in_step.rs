@@ -20,8 +20,8 @@ use crate::search::{Evaluator, Limit};
 const LARGEST_GROUP: usize = 1024;
 const MOST_GROUPS: usize = 16;
 
-/// Two groups take turns at the models and at searching, if each then still has so many games for each model.
-const GAMES_WORTH_A_THREAD: usize = 128;
+/// With so many games for each model there are two groups at least, so that one searches while the other is scored.
+const GAMES_FOR_TWO_GROUPS: usize = 16;
 
 /// Only what a search reaches of it is ever touched.
 const STACK_BYTES: usize = 1 << 20;
@@ -91,7 +91,7 @@ pub(in crate::arena) fn in_step<T: Send>(
     executor: &Executor,
     game: impl Fn(usize, Seat) -> T + Sync,
 ) -> Result<Vec<T>, Cancelled> {
-    let fewest_groups = if count >= 2 * GAMES_WORTH_A_THREAD * models { 2 } else { 1 };
+    let fewest_groups = if 2 * count >= GAMES_FOR_TWO_GROUPS * models { 2 } else { 1 };
     let groups = count.div_ceil(LARGEST_GROUP).max(fewest_groups);
     let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::new(None)).collect();
     executor.map_locally(groups.min(MOST_GROUPS), |first| {

@@ -18,9 +18,12 @@ use crate::search::{Evaluator, Limit};
 use crate::support::Stop;
 use crate::support::seed::{Purpose, Seed};
 
-/// So many games are held in memory at once, and one job plays so many of them.
-const GAMES_AT_ONCE: usize = 8192;
-const GAMES_PER_JOB: usize = 16;
+/// So many games are held in memory at once for each thread, which is few enough to reuse the same pages. A model needs
+/// more, to fill its batches.
+const GAMES_PER_THREAD: usize = 256;
+#[cfg(feature = "models")]
+const GAMES_OF_A_MODEL: usize = 8192;
+const GAMES_PER_JOB: usize = 8;
 
 const OPENING_PLIES: Range<usize> = 2..14;
 
@@ -88,8 +91,11 @@ impl SelfPlay {
         mut take: impl FnMut(&PositionTable, usize) -> std::io::Result<()>,
     ) -> Result<(), SelfPlayError> {
         let executor = Executor::default().with_stop(stop.clone());
-        for first in (0..self.games).step_by(GAMES_AT_ONCE) {
-            let games = first..self.games.min(first + GAMES_AT_ONCE);
+        let at_once = GAMES_PER_THREAD * rayon::current_num_threads();
+        #[cfg(feature = "models")]
+        let at_once = player.model().map_or(at_once, |_| GAMES_OF_A_MODEL);
+        for first in (0..self.games).step_by(at_once) {
+            let games = first..self.games.min(first + at_once);
             for part in self.parts(games.clone(), player, &executor)? {
                 take(&part, games.end)?;
             }
