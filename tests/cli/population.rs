@@ -52,7 +52,10 @@ fn the_records_agree_with_the_networks() {
         assert_eq!(all.iter().map(|record| record.generation).collect::<Vec<_>>(), [0, 1, 2, 3]);
         assert_eq!(all[2].members.last().unwrap().role.as_deref(), Some("migrant"));
         for record in &all[1..] {
-            assert!(record.diversity.unwrap() > 0.0 && record.candidates.unwrap().count >= 2, "{config}");
+            // So young an average is its learner, and generation 2 copies one island to the other.
+            let is_diverse = record.diversity.unwrap() > 0.0;
+            assert_eq!(is_diverse, (config, record.generation) != (MEMETIC, 2), "{config}");
+            assert!(record.candidates.unwrap().count >= 2, "{config}");
             for member in &record.members {
                 let own = weights(record.generation, member.member);
                 let parent = weights(record.generation - 1, member.parents[0]);

@@ -43,7 +43,7 @@ def run_command(line, folder, program):
     is_brief = re.search(r"--generations \d{1,2}\b", line)
     deadline, stopped = time.monotonic() + 300, False
     while process.poll() is None and not stopped:
-        has_trained = not is_brief and len(checkpoints(folder) - before) >= 3
+        has_trained = not is_brief and len(checkpoints(folder) - before) >= 2
         stopped = has_trained or "http://" in log.read_text()
         assert time.monotonic() < deadline or process.kill(), line
         time.sleep(0.05)

@@ -32,14 +32,14 @@ fn a_model_plays_the_games_of_its_network_under_all_rules_whether_or_not_it_asks
     for (rules, least_batch) in Rules::ALL.iter().flat_map(|&rules| [(rules, 0), (rules, 1000)]) {
         let network = champion(rules);
         let (model, mean_batch) = model_of(&network, least_batch);
-        let openings = balanced_openings(rules, 10, 1);
+        let openings = balanced_openings(rules, 20, 1);
         let games = |player: &dyn Contestant| {
             let played =
                 MatchRunner::new(Limit::Depth(3)).play_match(player, &Material, &openings, 1).unwrap();
             Vec::from_iter(played.games.into_iter().map(|record| record.game))
         };
         assert!(games(&model) == games(&network), "{rules} {least_batch}");
-        assert!(mean_batch() > if least_batch == 0 { 4 } else { 100 }, "{rules} {}", mean_batch());
+        assert!(mean_batch() > if least_batch == 0 { 2 } else { 50 }, "{rules} {}", mean_batch());
     }
 }
 

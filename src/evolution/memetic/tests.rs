@@ -36,7 +36,7 @@ fn trials_bring_a_bad_learning_rate_back_from_either_side_and_no_later_generatio
 fn a_generation_is_short_or_a_hundredth_of_the_run_and_a_week_has_few() {
     let memetic = Memetic::preset();
     let mut played = 0;
-    for generation in 1..=1400 {
+    for generation in 1..=1500 {
         let games = memetic.games_in(generation);
         assert!(games <= 100_000.max(played / 100), "{generation}");
         played += games;

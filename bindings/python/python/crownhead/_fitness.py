@@ -142,8 +142,8 @@ def _entered(
         return count, entrants[:count], entrants[count:]
     if not isinstance(like, Network):
         raise TypeError(
-            "give a list of networks and models, or the Network that the weights are for, "
-            "as in evaluate(weights, network)"
+            "give the Network that the weights are for, as in evaluate(weights, network), "
+            "or else a list of networks and models"
         )
     rows = like._all_weights(cast(ArrayLike, weights), 2)
     return len(rows), (rows, like._native), line_up(opponents, like.rules, limit).entrants
