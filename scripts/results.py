@@ -30,10 +30,8 @@ def champions() -> None:
 
 def strategies() -> None:
     crownhead(
-        "sweep --vary config=memetic,fogel1999,blondie24 --cpu-time 30s"
-        " --seeds 3 --first-seed 31 --against material --against base --match-seed 2024 --force",
-        *("--variant", "population=1"),
-        *("--variant", "hidden=512 patterns=0 max_patterns=0"),
+        "sweep --vary config=fogel1999,blondie24 --cpu-time 30s"
+        " --seeds 3 --first-seed 31 --against material --match-seed 2024 --force",
         *("--variant", "config=fogel1999 selection=random"),
         *("--out", ROOT / "populations/results"),
     )
