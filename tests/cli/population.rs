@@ -185,3 +185,18 @@ fn a_record_of_a_member_that_is_not_there_is_the_strategys_error() {
         [cause, "has indices 0 to 1"].iter().for_each(|part| holds(&error, part));
     }
 }
+
+#[test]
+fn an_old_runs_generations_grow_and_keep_their_parents() {
+    let sandbox = Sandbox::new();
+    let es = format!("{ES} --set rounds=1 --set population_growth=1 --set max_population=6");
+    for (run, config) in [("a", format!("{CLASSIC} --set ordinary_generations=200")), ("b", es)] {
+        sandbox.run(&format!("train {config} --set rating_share=0 --seed 1 --generations 201 --out {run}"));
+        let games = |row: &str| row.split(',').nth(3).unwrap().parse::<u64>().unwrap();
+        let last =
+            Vec::from_iter(sandbox.read(&format!("{run}/history.csv")).lines().rev().take(3).map(games));
+        assert_eq!(last[0] - last[1], 2 * (last[1] - last[2]), "{config}");
+        let newest = records(&sandbox, run).pop().unwrap();
+        assert!(newest.members.iter().all(|member| !member.parents.is_empty()), "{config}");
+    }
+}

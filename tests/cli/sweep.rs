@@ -135,3 +135,14 @@ fn everything_is_checked_before_anything_runs() {
         assert!(!sandbox.path("grid").exists(), "{options}");
     }
 }
+
+#[test]
+fn the_runs_share_one_disk_budget() {
+    let sandbox = Sandbox::new();
+    let grid = "--set rating_share=0 --set disk_budget_mb=1 --seeds 4 --generations 30 --games 2";
+    holds(&sandbox.outputs(&format!("sweep {CLASSIC} {grid} --out grid")).1, "the 4 runs share 1 MB");
+    let entries = |path: std::path::PathBuf| std::fs::read_dir(path).into_iter().flatten().flatten();
+    let checkpoints = entries(sandbox.path("grid")).flat_map(|run| entries(run.path().join("checkpoints")));
+    let bytes: u64 = checkpoints.map(|file| file.metadata().unwrap().len()).sum();
+    assert!((500_000..=1_000_000).contains(&bytes), "{bytes}");
+}
