@@ -22,6 +22,8 @@
 pub mod analysis;
 #[cfg(not(target_family = "wasm"))]
 pub mod arena;
+#[cfg(any(feature = "cli", feature = "checkerboard"))]
+mod book;
 pub mod checkers;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

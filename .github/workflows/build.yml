@@ -49,7 +49,7 @@ jobs:
           cp LICENSE engines/crownhead-license.txt
           CROWNHEAD_HOME=target/home target/release/crownhead endgame build --pieces 4
           mkdir engines/crownhead-endgame
-          cp target/home/endgame/*.table engines/crownhead-endgame
+          cp target/home/endgame/*.table target/home/endgame/*.distances engines/crownhead-endgame
           7z a "dist/crownhead-checkerboard-${{ matrix.name }}.zip" engines
           # The C runtime must be linked statically.
           if grep -il vcruntime140.dll target/release/crownhead.exe dist/crownhead.dll; then exit 1; fi

@@ -86,6 +86,12 @@ impl MatchRunner {
         MatchRunner { referee: self.referee.with_clock(clock), ..self }
     }
 
+    /// Keeps each move's score, depth and time in the games' records.
+    #[cfg(feature = "cli")]
+    pub(crate) fn noting_thoughts(self) -> MatchRunner {
+        MatchRunner { referee: self.referee.noting_thoughts(), ..self }
+    }
+
     /// Lets `adjudicator` decide games.
     pub fn with_adjudicator(self, adjudicator: Adjudicator) -> MatchRunner {
         MatchRunner { adjudicator, ..self }
@@ -237,7 +243,8 @@ impl MatchRunner {
         let judge = |game: &Checkers| {
             if stop.is_raised() { Some(Outcome::Draw) } else { self.adjudicator.outcome(game) }
         };
-        let record = self.referee.play_judged(opening.clone(), &mut *black, &mut *white, judge);
+        let mut record = self.referee.play_judged(opening.clone(), &mut *black, &mut *white, judge);
+        record.thoughts.iter_mut().for_each(|thought| thought.ply += opening.moves().len());
         (record, [black.stats(), white.stats()].into_iter().sum())
     }
 }

@@ -49,7 +49,7 @@ impl Position {
     }
 
     /// For sets that are known to make a board.
-    #[cfg(feature = "train")]
+    #[cfg(any(feature = "train", feature = "checkerboard"))]
     #[inline]
     pub(crate) fn of_sets(us: u32, them: u32, kings: u32, turn: Color, rules: Rules) -> Position {
         debug_assert!(us & them == 0 && kings & !(us | them) == 0);

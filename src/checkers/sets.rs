@@ -73,6 +73,15 @@ impl Position {
         [self.us & LONG_DIAGONAL != 0, self.them & LONG_DIAGONAL != 0]
     }
 
+    /// A number that falls with every capture and every move of a man.
+    #[cfg(any(feature = "cli", feature = "checkerboard"))]
+    pub(crate) fn distance_from_kings(&self) -> u32 {
+        let [ours, theirs] = self.with_black_to_move().men_of_each();
+        let steps_left = |men| Square::each(men).map(|man| 7 - u32::from(man.coordinates().1)).sum::<u32>();
+        // A piece outweighs all the rows that a man can capture backwards.
+        8 * self.piece_count() + steps_left(ours) + steps_left(theirs.reverse_bits())
+    }
+
     /// How many more kings we have than they do.
     #[inline]
     pub(crate) fn king_lead(&self) -> i32 {

@@ -20,7 +20,7 @@ use crate::game::Clock;
 use crate::players::{HubSettings, NamedPlayer, PlayerOptions, parse_clock};
 use crate::search::Limit;
 use crate::support::text::shell_path;
-use crate::tournament::{Conditions, Entrant, Event, Openings, Results, saved_rules};
+use crate::tournament::{Conditions, Entrant, Event, Format, Openings, Results, saved_rules};
 
 pub(crate) const DEFAULT_LIMIT: Limit = Limit::Depth(Match::DEFAULT_DEPTH);
 
@@ -43,12 +43,15 @@ pub(crate) struct EventArgs {
     /// Take those openings in a random order, so that a short match samples all of them
     #[arg(long, requires = "openings")]
     shuffle: bool,
-    /// Picks the random openings, the order of --shuffle, and the moves of `random`
+    /// Picks the random openings, the order of --shuffle, and the moves of a book and of `random`
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Save each game here as it ends. The same command goes on from the games that the file holds
     #[arg(long, value_name = "FILE")]
     pub pdn: Option<PathBuf>,
+    /// Save the moves alone, without each one's score, depth and time
+    #[arg(long)]
+    bare_moves: bool,
     #[command(flatten)]
     pub force: Force,
     #[command(flatten)]
@@ -68,8 +71,8 @@ pub(crate) struct Prepared {
 }
 
 impl EventArgs {
-    pub fn prepare(&self, kind: &'static str, players: &[String]) -> Result<Prepared> {
-        self.prepare_with(kind, |hub| {
+    pub fn prepare(&self, kind: &'static str, format: Format, players: &[String]) -> Result<Prepared> {
+        self.prepare_with(kind, format, |hub| {
             players.iter().map(|player| named_player(player, PlayerOptions::default(), Some(hub))).collect()
         })
     }
@@ -77,12 +80,14 @@ impl EventArgs {
     pub fn prepare_with(
         &self,
         kind: &'static str,
+        format: Format,
         players: impl FnOnce(&HubSettings) -> Result<Vec<NamedPlayer>>,
     ) -> Result<Prepared> {
         self.threads.start()?;
         let hub = self.hub.settings_beside(self.pdn.as_deref())?;
-        let mut event = Event::new(self.conditions(kind, players(&hub)?)?);
+        let mut event = Event::new(self.conditions(kind, format, players(&hub)?)?);
         for player in &event.conditions.players {
+            player.check_limit(event.conditions.limit, self.clock.is_some())?;
             warn_of_unused_traps(player, event.conditions.limit);
         }
         if let Some(path) = &self.pdn {
@@ -92,7 +97,12 @@ impl EventArgs {
         Ok(Prepared { event, hub, signals: Signals::catch()? })
     }
 
-    fn conditions(&self, kind: &'static str, players: Vec<NamedPlayer>) -> Result<Conditions> {
+    fn conditions(
+        &self,
+        kind: &'static str,
+        format: Format,
+        players: Vec<NamedPlayer>,
+    ) -> Result<Conditions> {
         let known_rules = self.known_rules(&players);
         let (rules, openings) = match &self.openings {
             Some(path) => {
@@ -105,7 +115,17 @@ impl EventArgs {
         let players = opened.collect::<Result<_, _>>()?;
         let default_limit = if self.clock.is_some() { Limit::Open } else { DEFAULT_LIMIT };
         let limit = self.limit.given().unwrap_or(default_limit);
-        Ok(Conditions { kind, rules, players, limit, clock: self.clock, openings, seed: self.seed })
+        Ok(Conditions {
+            kind,
+            format,
+            rules,
+            players,
+            limit,
+            clock: self.clock,
+            openings,
+            seed: self.seed,
+            notes_thoughts: !self.bare_moves,
+        })
     }
 
     /// Those of the flag, or else of a player, or else of the saved games, unless `--force` may replace those.

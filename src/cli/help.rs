@@ -6,7 +6,7 @@ const TASKS: [(&str, &[&str]); 6] = [
     ("Start here", &["train", "resume", "export", "play"]),
     ("Follow and compare runs", &["status", "serve", "inspect", "compare", "rate", "sweep", "config"]),
     ("Play matches", &["match", "tournament"]),
-    ("Study games", &["analyze", "puzzles", "replay", "endgame", "traps"]),
+    ("Study games", &["analyze", "puzzles", "replay", "book", "endgame", "traps"]),
     ("Work with other programs", &["self-play", "engine", "hub", "check-engine", "completions"]),
     ("Test and measure", &["eval", "perft", "bench"]),
 ];
@@ -38,7 +38,8 @@ mod tests {
     fn every_command_is_listed_once_and_fits_a_narrow_terminal() {
         let program = crate::cli::Cli::command();
         let page = grouped(program.clone()).render_help().to_string();
-        for name in program.get_subcommands().map(Command::get_name) {
+        for name in program.get_subcommands().filter(|command| !command.is_hide_set()).map(Command::get_name)
+        {
             assert_eq!(page.matches(&format!("\n  {name} ")).count(), 1, "{name}");
         }
         assert_eq!(page.lines().find(|line| line.len() > 80), None);

@@ -39,6 +39,13 @@ fn for_player(error: &PlayerError) -> Option<String> {
         PlayerError::Run(error) => for_run(error),
         PlayerError::Endgame(error) => for_endgame(error),
         PlayerError::Traps(error) => for_traps(error),
+        PlayerError::NoBook(rules) => {
+            Some(format!("`crownhead book build --rules {rules} -o FILE` grows one"))
+        }
+        PlayerError::NeedsTime(_) => Some("Give --move-time or --clock".to_owned()),
+        PlayerError::DidNotStart { name, .. } if name.to_ascii_lowercase().starts_with("checkerboard:") => {
+            None
+        }
         PlayerError::DidNotStart { .. } => Some("`crownhead check-engine` tests an engine".to_owned()),
         _ => None,
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::analysis::{NOTE_LIMIT, Pending, Query, Searches};
 use crate::cli::commands::tools::endgame;
-use crate::players::{PlayerConfig, TrapsOption};
+use crate::players::{FileOption, PlayerConfig};
 use crate::search::Limit;
 
 pub(crate) struct Judge {
@@ -20,7 +20,7 @@ impl Judge {
     /// It uses the endgame database unless its options say otherwise, but no trap memory unless they ask for one.
     pub fn new(mut player: PlayerConfig, limit: Option<Limit>) -> Result<Judge> {
         player.check_searches()?;
-        player.resources.options.traps.get_or_insert(TrapsOption::Off);
+        player.resources.options.traps.get_or_insert(FileOption::Off);
         endgame::add_defaults(&mut player.resources);
         Ok(Judge { limit: player.limit.or(limit).unwrap_or(NOTE_LIMIT), player })
     }

@@ -16,15 +16,18 @@ mod plot;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::playing::{analyze, r#match, play, puzzles, replay, self_play, serve, tournament};
-use commands::tools::{bench, check_engine, endgame, engine, eval, perft, traps};
+use commands::tools::{bench, book, check_engine, checkerboard_host, endgame, engine, eval, perft, traps};
 use commands::training::{compare, config, export, inspect, rate, resume, status, sweep, train};
 use terminal::{output, signals};
 
 use crate::network::kernel::Kernel;
+
+static OWN_COMMAND: OnceLock<Vec<String>> = OnceLock::new();
 
 /// Evolves neural networks that play checkers
 #[derive(Parser)]
@@ -58,7 +61,7 @@ enum Command {
     Serve(serve::Serve),
     /// Play two players against each other
     Match(r#match::Match),
-    /// Play a round robin, among local players and engines that connect
+    /// Play a round robin or a gauntlet, with engines that connect too
     Tournament(tournament::Tournament),
     /// Find best lines, mark the mistakes in games, or solve problems
     Analyze(analyze::Analyze),
@@ -78,6 +81,12 @@ enum Command {
     /// Build, probe and check the endgame database
     #[command(subcommand)]
     Endgame(endgame::Endgame),
+    /// Grow an opening book, and look into one
+    #[command(subcommand)]
+    Book(book::BookCommand),
+    /// Speak Hub for a CheckerBoard engine, as the player checkerboard:FILE needs
+    #[command(name = "checkerboard-host", hide = true)]
+    CheckerBoardHost(checkerboard_host::CheckerBoardHost),
     /// See and manage the traps that lost games have taught
     Traps(traps::Traps),
     /// Print a network's bare output for a position
@@ -94,13 +103,16 @@ enum Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    main_with(std::env::args_os()).into()
+    let program = std::env::current_exe().unwrap_or_else(|_| "crownhead".into());
+    main_with(vec![program.to_string_lossy().into_owned()], std::env::args_os()).into()
 }
 
-/// Runs a command line, whose first word is the program's name, and returns the exit status.
+/// Runs a command line, whose first word is the program's name, and returns the exit status. `own_command` is what
+/// starts this program again.
 ///
 /// It takes over the process's signals and may end it, so a process calls it once, as the last thing that it does.
-pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+pub fn main_with(own_command: Vec<String>, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    OWN_COMMAND.get_or_init(|| own_command);
     let matches = help::grouped(Cli::command()).get_matches_from(arguments);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let Err(error) = run(cli.command) else { return 0 };
@@ -136,6 +148,8 @@ fn run(command: Command) -> Result<()> {
         Command::Engine(command) | Command::Hub(command) => command.run(),
         Command::CheckEngine(command) => command.run(),
         Command::Endgame(command) => command.run(),
+        Command::Book(command) => command.run(),
+        Command::CheckerBoardHost(command) => command.run(),
         Command::Traps(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Perft(command) => command.run(),

@@ -12,7 +12,8 @@ use crate::cli::terminal::output;
 use crate::network::Network;
 use crate::notation::parse_fen;
 use crate::players::{
-    EndgameOption, HubSettings, NamedPlayer, PlayerConfig, PlayerOptions, TrapsOption, parse_duration,
+    EndgameOption, FileOption, HubSettings, NamedPlayer, PlayerConfig, PlayerOptions, parse_duration,
+    parse_hash, parse_threads,
 };
 use crate::protocol::hub::Log;
 use crate::search::Limit;
@@ -20,10 +21,10 @@ use crate::support::text::excerpt;
 
 pub(crate) const PLAYER_HELP: &str = "\
 A PLAYER is a shipped network (champion, evolved, blondie24, generation-284), material, count, greedy, random, \
-a .crown file, a run's champion (DIR), one generation's leader (DIR@GEN), its member N (DIR@GEN:N) or a Hub engine (hub:COMMAND). \
+a .crown file, a run's champion (DIR), one generation's leader (DIR@GEN), its member N (DIR@GEN:N), a Hub engine (hub:COMMAND) or a CheckerBoard engine (checkerboard:FILE). \
 It may carry its own limit and name: champion,depth=6 or DIR,nodes=5000 or material,move-time=10ms,name=Quick. \
-One that searches may also have a level, a database, a trap memory and threads: champion,level=3 or \
-champion,endgame=4,traps=on,threads=2. \
+One that searches may also have a level, a database, a book, a trap memory, threads and a hash size in MB: champion,level=3 or \
+champion,endgame=4,book=on,traps=on,threads=2,hash=256. \
 champion is the one for the rules in use, and russian-champion and the like choose the rules too. \
 A network can be lent to another game: english-champion,rules=russian.";
 
@@ -121,6 +122,7 @@ impl HubArgs {
             |path: &PathBuf| Log::append_to(path).with_context(|| format!("cannot write {}", path.display()));
         Ok(HubSettings {
             timeout: self.timeout,
+            own_command: super::OWN_COMMAND.get().cloned().unwrap_or_default(),
             log: self.log.as_ref().map(open).transpose()?.unwrap_or_default(),
         })
     }
@@ -153,12 +155,45 @@ pub(crate) struct Knowledge {
     endgame: Option<EndgameOption>,
     /// Use the trap memory, the traps in a file, or none
     #[arg(long, value_name = "on|FILE|off")]
-    traps: Option<TrapsOption>,
+    traps: Option<FileOption>,
 }
 
 impl Knowledge {
     pub fn options(&self) -> PlayerOptions {
         PlayerOptions { endgame: self.endgame, traps: self.traps.clone(), ..PlayerOptions::default() }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct BookArg {
+    /// Use the built-in opening book, the one in a file, or none
+    #[arg(long, value_name = "on|FILE|off")]
+    pub book: Option<FileOption>,
+}
+
+/// What a command that runs one engine for a whole game lets it have.
+#[derive(Args)]
+pub(crate) struct EngineArgs {
+    /// Threads for each search [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    threads: Option<usize>,
+    /// The most megabytes for its hash table [default: 64]
+    #[arg(long, value_name = "MB", value_parser = parse_hash)]
+    hash: Option<u32>,
+    #[command(flatten)]
+    book: BookArg,
+    #[command(flatten)]
+    knowledge: Knowledge,
+}
+
+impl EngineArgs {
+    pub fn options(&self) -> PlayerOptions {
+        PlayerOptions {
+            threads: self.threads,
+            hash: self.hash,
+            book: self.book.book.clone(),
+            ..self.knowledge.options()
+        }
     }
 }
 

@@ -4,6 +4,8 @@
 //! material. The tables know no draw rule: the search's solver applies those.
 
 mod database;
+mod error;
+mod index;
 #[cfg(feature = "cli")]
 mod solving;
 mod table;
@@ -11,10 +13,9 @@ mod table;
 pub(crate) mod tests;
 
 pub(crate) use database::Database;
+pub(crate) use error::EndgameError;
+pub(crate) use index::{Class, MOST_PIECES};
 #[cfg(feature = "cli")]
 pub(crate) use solving::{BuildEvent, build, verify};
-pub(crate) use table::MOST_PIECES;
 #[cfg(feature = "cli")]
-pub(crate) use table::file::folder_of;
-#[cfg(feature = "cli")]
-pub(crate) use table::{Class, EndgameError, TableStats};
+pub(crate) use table::{TableStats, folder_of};

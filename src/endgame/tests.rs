@@ -3,7 +3,8 @@ use std::sync::{Arc, LazyLock};
 
 use tempfile::TempDir;
 
-use super::table::file::{self, TableFile};
+use super::index::{Digits, Layout};
+use super::table::{DISTANCES, RESULTS, Table, TableWriter};
 use super::*;
 use crate::checkers::Rules::English;
 use crate::checkers::{Position, Rules};
@@ -11,7 +12,7 @@ use crate::search::{Tablebase, Verdict};
 
 pub(crate) fn built(rules: Rules, pieces: u32) -> TempDir {
     let folder = TempDir::new().unwrap();
-    build(folder.path(), rules, pieces, &mut |_| {}).unwrap();
+    build(folder.path(), rules, pieces, true, &mut |_| {}).unwrap();
     folder
 }
 
@@ -20,21 +21,25 @@ pub(crate) fn in_memory(rules: Rules, pieces: u32) -> Arc<Database> {
     let folder = built(rules, pieces);
     let database = Database::open(folder.path(), rules, pieces).unwrap();
     verify(folder.path(), rules, pieces, &mut |_| {}).unwrap();
-    each_position(rules, pieces, |position| assert!(database.probe(&position).is_some()));
+    each_position(rules, pieces, |position| assert!(database.loss(&position).is_some()));
     Arc::new(database)
 }
 
 pub(crate) fn each_position(rules: Rules, pieces: u32, mut found: impl FnMut(Position)) {
     for class in Class::up_to(rules, pieces) {
-        for men in class.men_placings() {
-            class.each_position(men, &mut found);
-        }
+        Layout::new(class)
+            .each_position(0..class.entries(), |position| position.into_iter().for_each(&mut found));
     }
 }
 
 pub(crate) fn four_pieces() -> Arc<Database> {
     static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| in_memory(English, 4));
     Arc::clone(&DATABASE)
+}
+
+fn class_of(position: &Position) -> Class {
+    let classes = Class::up_to(position.rules(), position.piece_count());
+    classes.into_iter().find(|class| class.slot() == Digits::of(position).slot()).unwrap()
 }
 
 /// The rows of the reference table: its numbers, and a longest win.
@@ -54,7 +59,7 @@ fn counts_and_longest_wins_are_those_of_a_separate_solver() {
     let reference = reference();
     assert_eq!((reference.len(), database.table_stats().count()), (41, 41));
     for (numbers, longest) in reference {
-        let (class, stats) = database.table_stats().find(|(class, _)| *class == Class::of(&longest)).unwrap();
+        let (class, stats) = database.table_stats().find(|(class, _)| *class == class_of(&longest)).unwrap();
         let TableStats { wins, losses, draws, longest_win, longest_loss, .. } = stats;
         assert_eq!(
             numbers[5..],
@@ -67,85 +72,152 @@ fn counts_and_longest_wins_are_those_of_a_separate_solver() {
 }
 
 #[test]
-fn the_index_counts_through_each_slice_and_covers_the_published_totals() {
+fn the_index_counts_through_each_table_and_covers_the_published_totals() {
     let mut totals = [0; 7];
-    for class in Class::up_to(English, MOST_PIECES) {
-        let placings = class.men_placings();
-        totals[class.pieces() as usize] += placings.len() * class.king_placings();
-        let starts: Vec<usize> = placings.iter().map(|&men| class.start(men)).collect();
-        assert!(starts.is_sorted_by(|a, b| a + class.king_placings() <= *b), "{class}");
-        assert!(starts[starts.len() - 1] + class.king_placings() <= class.entries(), "{class}");
-        let men = placings[placings.len() / 3];
-        let mut count = 0;
-        class.each_position(men, |position| {
-            assert!(count > 50_000 || class.index(&position) == class.start(men) + count, "{position}");
-            count += 1;
+    for class in Class::up_to(English, 6) {
+        let layout = Layout::new(class);
+        let used = (0..layout.slices()).map(|slice| layout.men_of(slice)).filter(|men| men[0] & men[1] == 0);
+        let free = 32 - class.men[0] - class.men[1];
+        let kings =
+            index::choose(free, class.kings[0]) * index::choose(free - class.kings[0], class.kings[1]);
+        totals[class.pieces() as usize] += used.count() * kings;
+        let mut at = class.entries() / 3;
+        layout.each_position(at..class.entries().min(at + 20_000), |position| {
+            for position in position.into_iter().flat_map(|position| [position, position.turned()]) {
+                assert_eq!(
+                    (Digits::of(&position).slot(), layout.index(Digits::of(&position))),
+                    (class.slot(), at)
+                );
+            }
+            at += 1;
         });
-        assert_eq!(count, class.king_placings());
     }
     assert_eq!(totals[2..], [3_488, 196_032, 6_209_316, 139_450_808, 2_426_085_676]);
+}
+
+#[test]
+fn what_the_files_leave_to_a_search_agrees_with_the_successors_in_every_game() {
+    for (rules, pieces) in Rules::ALL.iter().map(|&rules| (rules, 3)).chain([(English, 4), (Rules::Pool, 4)])
+    {
+        let folder = built(rules, pieces);
+        let database = Database::open(folder.path(), rules, pieces).unwrap();
+        let mut count = 0;
+        each_position(rules, pieces, |position| {
+            count += 1;
+            if count % 61 == 0 {
+                let implied = Verdict::implied(&position, |next| database.probe(next).ok_or(())).unwrap();
+                assert_eq!(database.probe(&position), Some(implied), "{position}");
+                assert_eq!(database.quiet_result(&position), position.is_quiet().then(|| implied.wdl()));
+            }
+        });
+    }
+}
+
+#[test]
+fn a_distance_past_the_longest_keeps_its_result() {
+    let longest_loss = Verdict::ending_in(Verdict::MOST_PLIES);
+    assert_eq!(longest_loss.for_the_move().plies(), Some(Verdict::MOST_PLIES - 1));
+    assert_eq!(longest_loss.for_the_move().for_the_move(), longest_loss);
 }
 
 #[test]
 fn what_no_table_holds_gets_no_answer() {
     let database = four_pieces();
     for fen in ["B:W21-32:B1-12", "B:W9:B30", "W:W2:B9", "B:W:B1,2", "B:W:BK1,K2,K3,K4,K5,K6,K7"] {
-        assert_eq!(database.try_probe(&fen.parse().unwrap()).unwrap(), None, "{fen}");
+        assert_eq!(database.probe(&fen.parse().unwrap()), None, "{fen}");
     }
-    assert_eq!(database.try_probe(&"W:W:B1".parse().unwrap()).unwrap(), Some(Verdict::LOST));
+    assert_eq!(database.probe(&"W:W:B1".parse().unwrap()), Some(Verdict::LOST));
 }
 
 #[test]
 fn any_damage_is_named_and_never_answered_from() {
     let folder = built(English, 2);
-    let position = "B:WK13:BK1".parse().unwrap();
-    let path = file::path(folder.path(), Class::of(&position));
-    let sound = std::fs::read(&path).unwrap();
-    let other = std::fs::read(folder.path().join("0k1m-0k1m.table")).unwrap();
-    let flipped = (0..sound.len()).step_by(7).map(|at| {
-        let mut bytes = sound.clone();
-        bytes[at] ^= 4;
-        bytes
-    });
-    for bytes in flipped.chain([Vec::new(), sound[..500].to_vec(), [&sound[..], b"\n"].concat(), other]) {
-        std::fs::write(&path, bytes).unwrap();
-        let error = Database::open(folder.path(), English, 2)
-            .and_then(|database| database.try_probe(&position))
-            .unwrap_err();
-        assert!(matches!(&error, EndgameError::Damaged { path: named, .. } if *named == path), "{error}");
-    }
-    assert_eq!(build(folder.path(), English, 2, &mut |_| {}).unwrap(), 1);
-    assert!(std::fs::read(&path).unwrap() == sound);
+    let position = "B:WK21:BK29".parse().unwrap();
+    let truth = Database::open(folder.path(), English, 2).unwrap().probe(&position).unwrap();
+    assert!(truth.is_loss());
+    for part in [RESULTS, DISTANCES] {
+        let path = part.path(folder.path(), class_of(&position));
+        let sound = std::fs::read(&path).unwrap();
+        let other = std::fs::read(path.with_file_name("0k1m-0k1m").with_extension(part.extension)).unwrap();
+        let flipped = (0..sound.len()).step_by(3).map(|at| {
+            let mut bytes = sound.clone();
+            bytes[at] ^= 4;
+            bytes
+        });
+        for bytes in flipped.chain([
+            Vec::new(),
+            sound[..110].to_vec(),
+            [
+                &sound[..],
+                b"
+",
+            ]
+            .concat(),
+            other,
+        ]) {
+            std::fs::write(&path, bytes).unwrap();
+            let error = Database::open(folder.path(), English, 2).map_or_else(Some, |database| {
+                assert!(database.probe(&position).is_none_or(|verdict| verdict == truth));
+                database.take_fault()
+            });
+            assert!(
+                matches!(&error, Some(EndgameError::Damaged { path: named, .. }) if *named == path),
+                "{error:?}"
+            );
+        }
+        assert_eq!(build(folder.path(), English, 2, true, &mut |_| {}).unwrap(), 1);
+        assert!(std::fs::read(&path).unwrap() == sound);
 
-    let database = Database::open(folder.path(), English, 2).unwrap();
-    std::fs::remove_file(&path).unwrap();
-    assert_eq!(database.probe(&position), None);
-    assert_eq!([database.new_faults().count(), database.new_faults().count()], [1, 0]);
+        let database = Database::open(folder.path(), English, 2).unwrap();
+        std::fs::remove_file(&path).unwrap();
+        assert_eq!(database.probe(&position), None);
+        assert_eq!([database.new_faults().count(), database.new_faults().count()], [1, 0]);
+        assert!(matches!(Database::open(folder.path(), English, 2), Err(EndgameError::Missing { .. })));
+        std::fs::write(&path, sound).unwrap();
+    }
 }
 
 #[test]
-fn verify_finds_a_wrong_entry_under_a_sound_checksum() {
-    let folder = built(English, 3);
-    let position = "B:WK1:B3,4".parse().unwrap();
-    let class = Class::of(&position);
-    let table = TableFile::open(folder.path(), class).unwrap();
-    let mut entries = table.read_all().unwrap();
-    entries[class.index(&position)] = Verdict::ending_in(63);
-    file::save(folder.path(), class, &entries, table.stats).unwrap();
-    assert!(
-        matches!(verify(folder.path(), English, 3, &mut |_| {}), Err(EndgameError::Wrong { class, .. }) if class.pieces() == 3)
-    );
+fn verify_finds_a_wrong_result_or_distance_under_a_sound_checksum() {
+    let position = "B:WK1,K2:BK32".parse().unwrap();
+    let class = class_of(&position);
+    for (wrong, part) in [(Verdict::DRAW, RESULTS), (Verdict::ending_in(200), DISTANCES)] {
+        let folder = built(English, 3);
+        let database = Database::open(folder.path(), English, 3).unwrap();
+        let mut entries = Vec::new();
+        Layout::new(class).each_position(0..class.entries(), |found| {
+            entries.push(found.map_or(Verdict::DRAW, |found| {
+                if found == position { wrong } else { database.probe(&found).unwrap() }
+            }));
+        });
+        let mut writer = TableWriter::create(folder.path(), class).unwrap();
+        writer.append(&entries).and_then(|()| writer.finish()).unwrap();
+        let error = verify(folder.path(), English, 3, &mut |_| {}).unwrap_err();
+        assert!(
+            matches!(error, EndgameError::Wrong { path, fen, .. } if path == part.path(folder.path(), class) && fen == position.fen())
+        );
+    }
 }
 
 #[test]
 fn tables_of_every_format_open_and_are_what_a_build_gives() {
-    let saved = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1/endgame");
-    assert_eq!(verify(&saved, English, 2, &mut |_| {}).unwrap(), 3_488);
-    let russian = saved.join("../../format-5/home/endgame");
-    assert_eq!(verify(&russian, Rules::Russian, 2, &mut |_| {}).unwrap(), 3_488);
-    // This class has two pieces of one kind, which pins their order.
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    for (saved, rules) in
+        [("format-1/endgame", English), ("format-5/home/endgame", Rules::Russian), ("table-3", English)]
+    {
+        assert_eq!(verify(&data.join(saved), rules, 2, &mut |_| {}).unwrap(), 3_488);
+    }
+    // These classes have two pieces of one kind, which pins their order.
     let class = Class { kings: [0, 1], men: [2, 0], rules: English };
-    let [old, new] =
-        [&saved, built(English, 3).path()].map(|folder| TableFile::open(folder, class).unwrap().read_all());
-    assert!(old.unwrap() == new.unwrap());
+    let old = Table::open(&data.join("format-1/endgame"), class).unwrap().old_verdicts().unwrap();
+    let database = four_pieces();
+    Layout::new(class).each_position(0..class.entries(), |position| {
+        assert_eq!(position.as_ref().map(&old), position.and_then(|position| database.probe(&position)));
+    });
+    let fresh = built(English, 3);
+    for (part, class) in [(RESULTS, class), (DISTANCES, class.reversed())] {
+        let [saved, new] =
+            [&data.join("table-3"), fresh.path()].map(|folder| std::fs::read(part.path(folder, class)));
+        assert!(saved.unwrap() == new.unwrap());
+    }
 }

@@ -5,6 +5,7 @@
 mod alpha_beta;
 mod analysis;
 mod clock;
+mod finding;
 mod limit;
 mod referee;
 mod score;
@@ -16,6 +17,8 @@ use std::ops::Not;
 pub use alpha_beta::AlphaBeta;
 pub use analysis::{Analysis, Line};
 pub use clock::Clock;
+pub use finding::Finding;
+pub(crate) use finding::Thought;
 pub use limit::Limit;
 pub use referee::{Ending, Record, Referee};
 pub use score::Score;
@@ -95,6 +98,11 @@ pub trait Player<G: Game> {
         _report: &dyn Fn(&Analysis<G::Move>),
     ) -> Result<G::Move, Forfeit> {
         self.choose(game, clock)
+    }
+
+    /// What it found for the move that it chose last, if it searched for that one.
+    fn last_finding(&self) -> Option<Finding> {
+        None
     }
 
     /// Changes the limit for later moves.

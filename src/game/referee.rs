@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Clock, Forfeit, Game, Outcome, Player, Side};
+use super::{Clock, Forfeit, Game, Outcome, Player, Side, Thought};
 
 /// How a refereed game ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,12 +26,16 @@ pub struct Record<G> {
     pub outcome: Outcome,
     /// Why it ended.
     pub ending: Ending,
+    /// For each move that a player thought about, if the referee notes them. Plies count from where it took over.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub(crate) thoughts: Vec<Thought>,
 }
 
 /// Asks the players for moves in turn and checks each one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Referee {
     clock: Option<Clock>,
+    notes_thoughts: bool,
 }
 
 impl Referee {
@@ -42,7 +46,13 @@ impl Referee {
 
     /// Starts both players on `clock`.
     pub fn with_clock(self, clock: Clock) -> Referee {
-        Referee { clock: Some(clock) }
+        Referee { clock: Some(clock), ..self }
+    }
+
+    /// Makes it time every move, and ask each player what it found.
+    #[cfg(feature = "cli")]
+    pub(crate) fn noting_thoughts(self) -> Referee {
+        Referee { notes_thoughts: true, ..self }
     }
 
     /// Plays `game` to its end. `first` has the pieces of [`Side::First`], whoever is to move.
@@ -59,21 +69,34 @@ impl Referee {
         judge: impl Fn(&G) -> Option<Outcome>,
     ) -> Record<G> {
         let mut clocks = [self.clock; 2];
+        let mut thoughts = Vec::new();
+        let mut ply = 0;
         loop {
             if let Some(outcome) = judge(&game) {
                 let ending =
                     if game.outcome() == Some(outcome) { Ending::Rules } else { Ending::Adjudicated };
-                return Record { game, outcome, ending };
+                return Record { game, outcome, ending, thoughts };
             }
             let side = game.turn();
-            let answer = match side {
-                Side::First => ask(first, &game, &mut clocks[0]),
-                Side::Second => ask(second, &game, &mut clocks[1]),
+            let (player, clock): (&mut dyn Player<G>, _) = match side {
+                Side::First => (&mut *first, &mut clocks[0]),
+                Side::Second => (&mut *second, &mut clocks[1]),
             };
+            let asked = self.notes_thoughts.then(Instant::now);
+            let answer = ask(player, &game, clock);
+            ply += 1;
+            thoughts.extend(
+                asked.filter(|_| answer.is_ok()).and_then(|asked| Thought::of(player, &game, ply, asked)),
+            );
             match answer {
                 Ok(chosen) => game.play(chosen),
                 Err(forfeit) => {
-                    return Record { game, outcome: Outcome::Win(!side), ending: Ending::Forfeit(forfeit) };
+                    return Record {
+                        game,
+                        outcome: Outcome::Win(!side),
+                        ending: Ending::Forfeit(forfeit),
+                        thoughts,
+                    };
                 }
             }
         }

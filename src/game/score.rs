@@ -40,6 +40,13 @@ impl Score {
         Score(((men * Score::PER_MAN as f32) as i32).clamp(-Score::LARGEST_EVAL, Score::LARGEST_EVAL))
     }
 
+    /// The evaluation that is nearest to a number that has been read.
+    #[cfg(feature = "cli")]
+    pub(crate) fn nearest(men: f64) -> Score {
+        let steps = (men * f64::from(Score::PER_MAN)).round() as i32;
+        Score(steps.clamp(-Score::LARGEST_EVAL, Score::LARGEST_EVAL))
+    }
+
     /// The score in men. A proved result is larger than any evaluation.
     #[inline]
     pub fn men(self) -> f32 {

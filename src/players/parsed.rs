@@ -24,7 +24,7 @@ impl ParsedPlayer {
     /// They are all to play one game. Its rules are these, or else those that some player has, or else the English.
     /// `champion` means the champion of that game, and a network of another game is refused.
     ///
-    /// It starts no program, and so refuses `hub:`. `warn` hears of what is doubtful, such as a damaged checkpoint.
+    /// It starts no program, and so refuses `hub:` and `checkerboard:`. `warn` hears of what is doubtful, such as a damaged checkpoint.
     pub fn parse_all(
         texts: &[impl AsRef<str>],
         rules: Option<Rules>,

@@ -14,8 +14,16 @@ const DEFAULT_MOVES_TO_GO: u32 = 25;
 /// A rough speed, for sizing the transposition table.
 const NODES_PER_MICROSECOND: u128 = 4;
 
-/// From 16 KB to 64 MB. A table that fits the search is cheap to set up, and stays in the cache.
-const TABLE_ENTRIES: [u64; 2] = [1 << 10, 1 << 22];
+/// A table that fits the search is cheap to set up, and stays in the cache. So it has from 16 KB to its cap.
+const FEWEST_ENTRIES: u64 = 1 << 10;
+pub(crate) const DEFAULT_HASH_MEGABYTES: u32 = 64;
+
+/// The largest cap and the most threads that a user may ask for. A 32-bit process has room for much less.
+#[cfg(any(feature = "cli", feature = "checkerboard"))]
+pub(crate) const MOST_HASH_MEGABYTES: u32 = if usize::BITS > 32 { 65_536 } else { 512 };
+#[cfg(any(feature = "cli", feature = "checkerboard"))]
+pub(crate) const MOST_THREADS: u32 = 256;
+
 const ENTRY_BYTES: u64 = 16;
 
 /// A budget with no time limit never reads the system clock, which WebAssembly lacks.
@@ -42,17 +50,15 @@ impl Budget {
         let depth = limit.depth().unwrap_or(Limit::DEEPEST).clamp(1, Limit::DEEPEST);
         let (target, maximum) = clock.map(allot).unzip();
         let usual_time = limit.move_time().into_iter().chain(target).min();
-        let nodes_in_time = usual_time.map(|time| time.as_micros() * NODES_PER_MICROSECOND);
-        let expected =
-            nodes_in_time.into_iter().fold(u128::from(nodes.min(1 << depth.min(32))), u128::min) as u64;
+        let expected = expected_nodes(limit, clock).min(1 << 32);
         let hard_time = limit.move_time().into_iter().chain(maximum).min();
-        let most_entries = table_bytes
-            .map_or(TABLE_ENTRIES[1], |bytes| 1 << (bytes / ENTRY_BYTES).max(TABLE_ENTRIES[0]).ilog2());
+        let most_bytes = table_bytes.unwrap_or(u64::from(DEFAULT_HASH_MEGABYTES) << 20);
+        let most_entries = 1 << (most_bytes / ENTRY_BYTES).max(FEWEST_ENTRIES).ilog2();
         Budget {
             nodes,
             depth,
             exact: matches!(limit, Limit::Depth(_)),
-            table_entries: (2 * expected).clamp(TABLE_ENTRIES[0], most_entries).next_power_of_two() as usize,
+            table_entries: (2 * expected).clamp(FEWEST_ENTRIES, most_entries).next_power_of_two() as usize,
             growth_deadline: usual_time.and_then(|time| from_now(time / 16)),
             // The next iteration would take about as long as all the others together.
             soft_time: target.map(|target| target / 2),
@@ -81,6 +87,15 @@ impl Budget {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.stop.as_ref().is_some_and(Stop::is_raised)
     }
+}
+
+/// About how many positions a search visits.
+pub(crate) fn expected_nodes(limit: Limit, clock: Option<Clock>) -> u64 {
+    let times = limit.move_time().into_iter().chain(clock.map(|clock| allot(clock).0));
+    let in_time =
+        times.map(|time| u64::try_from(time.as_micros() * NODES_PER_MICROSECOND).unwrap_or(u64::MAX));
+    let in_depth = limit.depth().map(|depth| 1 << depth.clamp(1, 32));
+    in_time.chain(in_depth).chain(limit.nodes()).min().unwrap_or(u64::MAX)
 }
 
 fn from_now(time: Duration) -> Option<Instant> {

@@ -8,7 +8,7 @@ use rand::Rng;
 
 use super::noise::{BuiltInEvaluator, EvalNoise, NoisyEvaluator};
 use crate::checkers::{Checkers, Move, Position};
-use crate::game::{Clock, Forfeit, Game, Player};
+use crate::game::{Clock, Finding, Forfeit, Game, Player};
 use crate::network::Network;
 use crate::search::{
     Analysis, Evaluator, Limit, NetworkEvaluator, Score, SearchStats, Searcher, Stop, evaluate_for,
@@ -68,8 +68,8 @@ impl Level {
         LEVELS[self.0 - 1].0
     }
 
-    /// Only these levels use the database, or trust their search against a trap. Below them it would be out of character.
-    fn is_strong(self) -> bool {
+    /// Only these levels use the database and the book, or trust their search against a trap. Below them it would be out of character.
+    pub(crate) fn is_strong(self) -> bool {
         self.0 >= 9
     }
 
@@ -97,13 +97,14 @@ pub(crate) struct Levelled {
     level: Level,
     searcher: Searcher<NoisyEvaluator>,
     seed: Seed,
+    last: Option<Finding>,
 }
 
 impl Levelled {
     pub fn new(level: Level, mut searcher: Searcher<NoisyEvaluator>, seed: Seed) -> Levelled {
         searcher.endgame.take_if(|_| !level.is_strong());
         searcher.set_limit(level.limit());
-        Levelled { level, searcher, seed }
+        Levelled { level, searcher, seed, last: None }
     }
 
     /// The moves to choose from, and those that walk into a confirmed trap. If all do, there is nothing to avoid.
@@ -158,6 +159,7 @@ impl Player<Checkers> for Levelled {
         clock: Option<Clock>,
         report: &dyn Fn(&Analysis),
     ) -> Result<Move, Forfeit> {
+        self.last = None;
         let (_, _, carelessness) = LEVELS[self.level.0 - 1];
         let (safe, trapped) = self.safe_and_trapped_moves(game);
         let mut stream = self.seed.stream(Purpose::Play, game.moves().len());
@@ -172,7 +174,12 @@ impl Player<Checkers> for Levelled {
         });
         let chosen = Analysis::new(lines, found.depth, stats);
         report(&chosen);
+        self.last = Some(Finding::of(&chosen));
         Ok(chosen.best_move)
+    }
+
+    fn last_finding(&self) -> Option<Finding> {
+        self.last
     }
 
     fn set_stop(&mut self, stop: Stop) {

@@ -20,6 +20,8 @@ mod traps;
 mod verdict;
 
 use budget::Budget;
+#[cfg(any(feature = "cli", feature = "checkerboard"))]
+pub(crate) use budget::{DEFAULT_HASH_MEGABYTES, MOST_HASH_MEGABYTES, MOST_THREADS, expected_nodes};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use evaluator::Count;
 pub use evaluator::{Evaluator, Material, NetworkEvaluator};
@@ -36,7 +38,7 @@ pub use searcher::Searcher;
 pub(crate) use tablebase::Tablebase;
 #[cfg(feature = "cli")]
 pub(crate) use traps::Traps;
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Verdict, Wdl};
 
 pub(crate) use crate::game::SearchStats;
 pub use crate::game::{Limit, Score};

@@ -9,7 +9,7 @@ use super::{
     Analysis, Budget, Evaluator, Exact, Limit, Line, Score, SearchStats, Stop, Tablebase, tablebase,
 };
 use crate::checkers::{Checkers, Move};
-use crate::game::{Clock, Forfeit, Game, Player};
+use crate::game::{Clock, Finding, Forfeit, Game, Player};
 
 /// A known draw is not worth the whole of a move's time.
 const NODES_FOR_A_DRAW: u64 = 100_000;
@@ -20,6 +20,7 @@ pub struct Searcher<E> {
     /// Made on first use, as the exact search needs no table.
     selective: Option<SelectiveSearch<E>>,
     limit: Limit,
+    last: Option<Finding>,
     stop: Option<Stop>,
     /// The most that the transposition table may take, in place of the usual cap.
     pub(crate) table_bytes: Option<u64>,
@@ -34,6 +35,7 @@ impl<E: Evaluator> Searcher<E> {
             exact: Exact::new(evaluator),
             selective: None,
             limit,
+            last: None,
             stop: None,
             table_bytes: None,
             endgame: None,
@@ -214,8 +216,13 @@ fn may_be_spoilt(score: Score, game: &Checkers) -> bool {
 
 impl<E: Evaluator> Player<Checkers> for Searcher<E> {
     fn choose(&mut self, game: &Checkers, clock: Option<Clock>) -> Result<Move, Forfeit> {
-        let searched = || self.analyze(game, clock).map(|analysis| analysis.best_move);
-        game.position().only_move().or_else(searched).ok_or(Forfeit::Resigned)
+        self.last = None;
+        if let Some(forced) = game.position().only_move() {
+            return Ok(forced);
+        }
+        let analysis = self.analyze(game, clock).ok_or(Forfeit::Resigned)?;
+        self.last = Some(Finding::of(&analysis));
+        Ok(analysis.best_move)
     }
 
     /// It searches even a forced move, so as to report its score, and keeps within `clock` even at a fixed depth.
@@ -227,7 +234,12 @@ impl<E: Evaluator> Player<Checkers> for Searcher<E> {
     ) -> Result<Move, Forfeit> {
         let analysis = self.best_move(game, self.budget(clock), Some(report)).ok_or(Forfeit::Resigned)?;
         report(&analysis);
+        self.last = Some(Finding::of(&analysis));
         Ok(analysis.best_move)
+    }
+
+    fn last_finding(&self) -> Option<Finding> {
+        self.last
     }
 
     fn set_limit(&mut self, limit: Limit) {

@@ -16,6 +16,8 @@ pub(crate) use frame::{from_wire, to_wire};
 #[cfg(feature = "train")]
 pub(crate) use lock::{open_lock, try_lock};
 pub(crate) use output::replace_output;
+#[cfg(feature = "cli")]
+pub(crate) use save::Draft;
 pub(crate) use save::save;
 #[cfg(feature = "train")]
 pub(crate) use save::{DRAFT_PREFIX, save_with};

@@ -1,7 +1,9 @@
-//! What knows no game: seeds, stopping, users' text, following a file, and the data folder.
+//! What knows no game: seeds, stopping, memory, users' text, following a file, and the data folder.
 
 #[cfg(any(feature = "cli", feature = "checkerboard"))]
 pub(crate) mod data_folder;
+#[cfg(feature = "train")]
+pub(crate) mod memory;
 pub(crate) mod seed;
 mod stop;
 #[cfg(feature = "cli")]

@@ -10,10 +10,10 @@ use crate::players::{PlayerConfig, Resources};
 use crate::run::{Folder, pooled};
 use crate::search::Limit;
 use crate::support::Warn;
-use crate::tournament::{Conditions, Event, Openings};
+use crate::tournament::{Conditions, Event, Format, Openings};
 
 pub(crate) enum Opponent {
-    Player(PlayerConfig),
+    Player(Box<PlayerConfig>),
     /// The first cell's run with the same seed.
     Base,
 }
@@ -62,7 +62,7 @@ impl Sweep {
                     watch(Status { done, planned, share: (done as f64 + share) / planned as f64, warnings })
                 };
                 let opponent = match &finals.opponents[result.opponent] {
-                    Opponent::Player(player) => player.clone(),
+                    Opponent::Player(player) => (**player).clone(),
                     Opponent::Base => leader(base)?,
                 };
                 result.tallies.push(self.play([leader(run)?, opponent], finals, &mut watch)?);
@@ -79,8 +79,17 @@ impl Sweep {
         watch: &mut dyn FnMut(f64, Vec<String>) -> ControlFlow<()>,
     ) -> Result<Tally, SweepError> {
         let (rules, players, openings) = (players[0].rules(), players.into(), Openings::Random);
-        let mut event =
-            Event::new(Conditions { kind: "match", rules, players, limit, clock: None, openings, seed });
+        let mut event = Event::new(Conditions {
+            kind: "match",
+            format: Format::RoundRobin,
+            rules,
+            players,
+            limit,
+            clock: None,
+            openings,
+            seed,
+            notes_thoughts: false,
+        });
         let (folder, conditions) = (self.folder.join("matches"), &event.conditions);
         fs::create_dir_all(&folder).map_err(|cause| SweepError::Write { path: folder.clone(), cause })?;
         let checksum = crc32fast::hash(conditions.tag().as_bytes());

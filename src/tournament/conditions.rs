@@ -2,6 +2,7 @@
 
 use rand::seq::SliceRandom;
 
+use super::Format;
 use super::saved::fingerprint;
 use crate::arena::BalancedOpenings;
 use crate::checkers::{Checkers, Rules};
@@ -20,6 +21,7 @@ pub(crate) enum Openings {
 pub(crate) struct Conditions {
     /// `match` or `tournament`.
     pub kind: &'static str,
+    pub format: Format,
     pub rules: Rules,
     /// The players on this machine. Remote engines join later.
     pub players: Vec<PlayerConfig>,
@@ -28,6 +30,8 @@ pub(crate) struct Conditions {
     pub clock: Option<Clock>,
     pub openings: Openings,
     pub seed: u64,
+    /// Whether saved games have each move's score, depth and time.
+    pub notes_thoughts: bool,
 }
 
 impl Conditions {
@@ -49,8 +53,9 @@ impl Conditions {
         };
         let players = digest(self.players.iter().map(identity));
         let rules = self.rules.unless_default().map(|rules| format!("; {rules} rules")).unwrap_or_default();
+        let format = if self.format == Format::Gauntlet { "; gauntlet" } else { "" };
         format!(
-            "{}; {}; seed {}; {openings}; players {players:08x}{rules}",
+            "{}; {}; seed {}; {openings}; players {players:08x}{rules}{format}",
             self.kind,
             self.time_control(),
             self.seed

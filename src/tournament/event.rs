@@ -124,7 +124,7 @@ impl Event {
         }
         let Event { conditions, log, .. } = self;
         let remaining = conditions.round_openings().zip(0..rounds).map(|(opening, round)| {
-            let pairings = Pairing::round_robin(schedule.entrants.len(), round);
+            let pairings = conditions.format.pairings(schedule.entrants.len(), round);
             (opening, pairings.filter(|pairing| !played.contains(pairing)).collect())
         });
         let flow = schedule.play(remaining, |finished| {
@@ -152,7 +152,10 @@ impl Event {
         let Conditions { ref players, limit, clock, seed, .. } = self.conditions;
         let local = |player: &PlayerConfig| Arc::new(player.clone()) as Arc<dyn Entrant>;
         let reproducible = players.iter().all(|player| player.is_reproducible(limit));
-        let untimed = MatchRunner::new(limit);
+        let mut untimed = MatchRunner::new(limit);
+        if self.conditions.notes_thoughts && self.log.is_some() {
+            untimed = untimed.noting_thoughts();
+        }
         Schedule {
             ordered: reproducible && remotes.is_empty() && clock.is_none(),
             entrants: players.iter().map(local).chain(remotes).collect(),
@@ -169,7 +172,7 @@ impl Event {
         rounds: usize,
     ) -> Result<(Results, HashSet<Pairing>), EventError> {
         let names: Vec<String> = schedule.entrants.iter().map(|entrant| entrant.name().to_owned()).collect();
-        let planned = (names.len() * (names.len() - 1)) as u64 * rounds as u64;
+        let planned = self.conditions.format.pairings(names.len(), 0).count() as u64 * rounds as u64;
         if planned > MOST_GAMES {
             return Err(EventError::TooManyGames { games: planned, most: MOST_GAMES });
         }

@@ -16,7 +16,7 @@ pub(crate) use conditions::{Conditions, Openings};
 pub(crate) use entrant::{Entrant, Presence};
 pub(crate) use error::EventError;
 pub(crate) use event::{Event, Results};
-pub(crate) use pairing::Pairing;
+pub(crate) use pairing::{Format, Pairing};
 pub(crate) use remote::{Lobby, LobbyConfig, MOST_ENGINES};
 pub(crate) use results::{Dominance, Standings, Trajectory};
 pub(crate) use saved::{GamesFile, Played, Scoreboard, pdn_date, saved_rules, to_pdn};

@@ -1,4 +1,4 @@
-//! Plays a round robin on all threads, among entrants that may be busy or away.
+//! Plays an event's games on all threads, among entrants that may be busy or away.
 //!
 //! It decides only when each game starts. Games end one by one, so that each can be saved and the event can stop midway.
 

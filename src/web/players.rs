@@ -1,4 +1,4 @@
-//! The shipped players of each rule set, with their database and trap memory. Each is opened when it is first needed.
+//! The shipped players of each rule set, with their database, book and trap memory. Each is opened when it is first needed.
 
 use std::sync::OnceLock;
 
@@ -34,7 +34,7 @@ impl Players {
         self.named(DEFAULT_PLAYER, rules)
     }
 
-    /// The database and trap memory, which all opponents share.
+    /// The database, book and trap memory, which all opponents share.
     pub fn resources(&self, rules: Rules) -> &Resources {
         &self.champion(rules).resources
     }
@@ -45,11 +45,12 @@ impl Players {
         opened.flat_map(|players| players[0].resources.new_faults()).for_each(self.warn);
     }
 
-    /// A database or trap file that was named belongs to the first rules, but what was turned off stays off.
+    /// A database, book or trap file that was named belongs to the first rules, but what was turned off stays off.
     fn open(&self, rules: Rules) -> Resources {
         let (mut resources, first) = (Resources::none(rules), &self.first);
         resources.options.endgame = first.options.endgame.filter(|_| first.endgame.is_none());
         resources.options.traps = first.options.traps.clone().filter(|_| first.memory.is_none());
+        resources.options.book = first.options.book.clone().filter(|_| first.book.is_none());
         resources.add_defaults(&mut |_| {}, &mut { self.warn });
         resources
     }

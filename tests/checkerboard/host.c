@@ -270,7 +270,11 @@ static void obey(const char *command) {
     int play_now = 0;
     *cell(board, 1) = *cell(board, 2) = BLACK | KING;
     *cell(board, 32) = WHITE | KING;
-    int is_move = strcmp(command, "move") == 0;
+    int is_opening = strcmp(command, "open") == 0;
+    if (is_opening) {
+        set_start(board);
+    }
+    int is_move = is_opening || strcmp(command, "move") == 0;
     int result = is_move ? getmove(board, BLACK, 0.01, reply, &play_now, RESET_MOVES, 0, NULL) : enginecommand(command, reply);
     printf("%d %s\n", result, reply);
 }
@@ -294,8 +298,7 @@ int main(int count, char **arguments) {
     CHECK(enginecommand("get protocolversion", reply) == 1 && strcmp(reply, "2") == 0);
     CHECK(enginecommand("get gametype", reply) == 1 && strcmp(reply, "21") == 0);
     CHECK(enginecommand("no such command", reply) == 0);
-    /* Only this reply greys out the book's buttons. */
-    CHECK(enginecommand("get book", reply) == 0 && strcmp(reply, "?") == 0);
+    CHECK(enginecommand("get book", reply) == 1 && strcmp(reply, "3") == 0);
     CHECK(enginecommand("about", reply) == 1);
     fprintf(stderr, "%s\n", reply);
 

@@ -14,7 +14,7 @@ fn the_database_is_built_probed_counted_and_verified() {
     sandbox.refuses("endgame stats", "`crownhead endgame build --pieces 4` builds one");
     sandbox.refuses("endgame probe B:WK1:B3,4", "is missing. `crownhead endgame build --pieces 3` builds it");
     sandbox.refuses("match champion,endgame=3 material", "`crownhead endgame build --pieces 3`");
-    sandbox.refuses("endgame build --pieces 7", "7 is not in 2..=6");
+    sandbox.refuses("endgame build --pieces 9", "9 is not in 2..=8");
     assert_eq!(sandbox.json("endgame build --pieces 3")["files_built"], 16);
     holds(&sandbox.run("endgame build --pieces 3"), "Nothing was missing");
 
@@ -27,7 +27,7 @@ fn the_database_is_built_probed_counted_and_verified() {
         let probe = sandbox.json(&format!("endgame probe {fen}"));
         assert_eq!((&probe["result"], &probe["plies"]), (&json!(result), &plies), "{fen}");
     }
-    sandbox.refuses("endgame probe B:W21-32:B1-12", "the database ends at 6");
+    sandbox.refuses("endgame probe B:W21-32:B1-12", "the database ends at 8");
     sandbox.refuses("endgame probe B:W9:B30", "crowning row");
     assert_eq!(sandbox.json("endgame stats")["totals"][1]["wins"], 100_250);
     assert_eq!(sandbox.json("endgame verify")["positions"], 199_520);
@@ -58,7 +58,7 @@ fn a_damaged_table_is_named_played_without_and_mended() {
     let sandbox = Sandbox::new();
     sandbox.run("endgame build --pieces 3");
     let sound = sandbox.bytes(TABLE);
-    sandbox.write(TABLE, [&sound[..100], &vec![0; sound.len() - 100]].concat());
+    sandbox.write(TABLE, [&sound[..150], &vec![0; sound.len() - 150]].concat());
     let named = "0k2m-1k0m.table: it is damaged: the checksum of block 0 is wrong. `crownhead endgame build --pieces 3`";
     sandbox.refuses("endgame verify", named);
     sandbox.refuses("endgame probe B:WK1:B3,4", "0k2m-1k0m.table");
@@ -67,6 +67,28 @@ fn a_damaged_table_is_named_played_without_and_mended() {
     assert_eq!(warnings.matches("0k2m-1k0m.table").count(), 1, "{warnings}");
     assert_eq!(sandbox.json("endgame build --pieces 3")["files_built"], 1);
     assert!(sandbox.bytes(TABLE) == sound);
+}
+
+#[test]
+fn old_tables_are_played_with_as_they_are_and_converted_by_a_build() {
+    let (sandbox, fresh) = (Sandbox::new(), Sandbox::new());
+    fs::create_dir_all(sandbox.path("home/endgame")).unwrap();
+    for old in
+        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/endgame")).unwrap().flatten()
+    {
+        fs::copy(old.path(), sandbox.path("home/endgame").join(old.file_name())).unwrap();
+    }
+    let old = sandbox.bytes(TABLE);
+    let probed = sandbox.json("endgame probe B:WK29:BK21");
+    sandbox.typing("play", "");
+    assert!(sandbox.bytes(TABLE) == old);
+    assert_eq!(sandbox.json("endgame probe B:WK1:B3,4")["plies"], 61);
+    assert_eq!(sandbox.json("endgame build --pieces 3")["files_built"], 5);
+    assert_eq!(sandbox.json("endgame probe B:WK29:BK21"), probed);
+    fresh.run("endgame build --pieces 3");
+    for name in [TABLE, "home/endgame/1k0m-1k0m.distances"] {
+        assert!(sandbox.bytes(name) == fresh.bytes(name), "{name}");
+    }
 }
 
 #[test]

@@ -31,11 +31,12 @@ fn the_engine_answers_a_script_and_survives_nonsense() {
     // A `pong` does not wait for a search, and a slow search sends more `info`.
     let commands = said.lines().map(|line| line.split(' ').next().unwrap());
     let commands = commands.filter(|command| !["pong", "info"].contains(command));
-    let expected = "id param param param wait ready error error done error error error done";
+    let expected =
+        "id param param param param param param wait ready error error done error error error done";
     assert_eq!(commands.collect::<Vec<_>>().join(" "), expected, "{said}");
     holds(&said, "pong\n");
     holds(&said, "info depth=3 ");
-    holds(&said, "done move=15x22x18\n");
+    holds(&said, "done move=15x22x18 ponder=");
 }
 
 #[test]
@@ -72,7 +73,9 @@ fn the_hub_command_answers_what_lidraughts_bot_sends() {
              {START} moves=\"22-18 11-15\"\nlevel time=0.1 inc=0.01\ngo think\nquit\n"
         );
         let said = Sandbox::new().typing("hub", &script);
-        assert!(said.ends_with("done move=18x11x15\n") && !said.contains("error"), "{said}");
+        assert!(said.lines().last().unwrap().starts_with("done move=18x11x15"), "{said}");
+        // The bot sends Scan's parameters, and only logs what is said about them.
+        assert_eq!([said.matches("error").count(), said.matches("there is no parameter").count()], [4, 4]);
     }
 }
 
@@ -215,4 +218,48 @@ fn check_engine_passes_ours_and_explains_anothers_mistakes() {
         holds(&text(&output.stdout), advice);
         refused(output, "the engine failed");
     }
+}
+
+#[test]
+fn the_engine_takes_its_parameters_and_names_one_that_it_does_not_know() {
+    let sandbox = Sandbox::new();
+    let search = format!("{START} moves=\"11-15\"\nlevel nodes=500\ngo think\n");
+    let script = format!(
+        "set-param name=hash value=8\nset-param name=Threads value=2\nset-param name=threads value=0\n\
+         set-param name=colour value=red\nset-param name=book value=true\nhub\n{search}"
+    );
+    let said = sandbox.typing("engine", &script);
+    for expected in [
+        "threads must be a whole number from 1 to 256, not '0'",
+        "there is no parameter 'colour'",
+        "param name=hash value=8 type=int",
+        "param name=threads value=2 type=int",
+        "param name=book value=true type=bool",
+        " nodes=0 ",
+        " ponder=",
+    ] {
+        holds(&said, expected);
+    }
+    holds(&sandbox.typing("engine", &search), " nodes=500 ");
+    holds(&sandbox.typing("engine --rules pool", "set-param name=book value=true\n"), "no book is built in");
+}
+
+#[test]
+fn the_engine_thinks_while_it_ponders_and_answers_only_when_asked() {
+    let sandbox = Sandbox::new();
+    let mut engine =
+        sandbox.command("engine material").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    let mut lines = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    for answer in ["ponder-hit", "stop"] {
+        writeln!(input, "{START}\nlevel move-time=0.01\ngo ponder").unwrap();
+        // A search tells of its depths only after a tenth of a second, which is ten times its move time.
+        assert!(lines.next().unwrap().starts_with("info depth="));
+        writeln!(input, "ping").unwrap();
+        assert_eq!(lines.find(|line| !line.starts_with("info")).unwrap(), "pong");
+        writeln!(input, "{answer}").unwrap();
+        assert!(lines.find(|line| !line.starts_with("info")).unwrap().starts_with("done move="));
+    }
+    drop(input);
+    assert!(engine.wait().unwrap().success());
 }

@@ -21,9 +21,12 @@ fn copy(from: &Path, to: &Path) {
 
 fn fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    ["format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"]
-        .iter()
-        .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
+    [
+        "format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8",
+        "format-9",
+    ]
+    .iter()
+    .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
     sandbox
 }
 
@@ -97,6 +100,14 @@ fn a_run_of_format_8_has_its_networks_and_its_loss() {
     fs::remove_file(sandbox.path("one-learner/history.csv")).unwrap();
     assert_eq!(sandbox.outputs("resume one-learner --generations 3").1.find("an earlier release"), None);
     holds(&sandbox.read("one-learner/history.csv"), &format!(",{loss}\n3,"));
+}
+
+/// Generation 1 played 32 quick games, and generation 2 the two careful ones that count as much.
+#[test]
+fn a_run_of_format_9_goes_on_with_careful_games() {
+    let sandbox = fixtures();
+    assert_eq!(sandbox.scores("careful@2"), "0.004375279\n0.05234476\n");
+    assert_eq!(sandbox.json("resume careful --generations 3")["games"], 36);
 }
 
 /// Its config says `hidden = [1]`, and its network has grown by itself since.

@@ -1,6 +1,7 @@
 //! The program, tested from outside.
 
 mod analysis;
+mod book;
 mod commands;
 mod compare;
 mod config;

@@ -2,9 +2,11 @@
 
 use crate::sandbox::*;
 
-/// A PDN file without its dates.
+/// A PDN file without its dates and times.
 fn games(sandbox: &Sandbox, name: &str) -> String {
-    sandbox.read(name).split_inclusive('\n').filter(|line| !line.starts_with("[Date")).collect()
+    let undated: String =
+        sandbox.read(name).split_inclusive('\n').filter(|line| !line.starts_with("[Date")).collect();
+    Vec::from_iter(undated.split_whitespace().filter(|word| !word.ends_with("s}"))).join(" ")
 }
 
 #[test]
@@ -42,7 +44,7 @@ fn each_player_may_have_its_own_limit_and_sprt_stops_early() {
     assert!(result["games"].as_u64().unwrap() < 200);
     assert_eq!(sandbox.json("match random material --depth 1 --sprt=0,50")["sprt"]["accepted"], "elo0");
     sandbox.refuses("match material,depth=0 random", "`depth`: it must be a whole number from 1 to 64");
-    sandbox.refuses("match champion,hash=64x random", "no option `hash`");
+    sandbox.refuses("match champion,table=64 random", "no option `table`");
     sandbox.refuses("match material random --depth 2 --nodes 5", "cannot be used with");
     sandbox.refuses("match material random --clock 5", "not a time with a unit");
 }
@@ -213,4 +215,43 @@ fn a_tournament_ranks_its_players_and_can_be_extended() {
     holds(&sandbox.run("tournament greedy random --games 2"), "Forfeits");
     sandbox.refuses("tournament greedy random random --games 1000000", "the limit is 2000000. Lower --games");
     sandbox.refuses("tournament greedy", "needs two players");
+}
+
+#[test]
+fn in_a_gauntlet_only_the_first_player_meets_everyone() {
+    let sandbox = Sandbox::new();
+    let command = "tournament greedy material count random --gauntlet --depth 2 --games 4 --pdn g.pdn";
+    let result = sandbox.json(command);
+    assert_eq!(result["games"], 12);
+    for player in result["players"].as_array().unwrap() {
+        let is_first = player["name"] == "greedy";
+        let met = player["points_against"].as_array().unwrap().iter().filter(|points| !points.is_null());
+        assert_eq!(
+            (met.count(), player["against_first"].is_null()),
+            (if is_first { 3 } else { 1 }, is_first)
+        );
+    }
+    holds(&sandbox.run(command), "The figures are for greedy");
+    sandbox.refuses(&command.replace(" --gauntlet", ""), "gauntlet");
+}
+
+#[test]
+fn saved_games_give_the_score_depth_and_time_of_each_searched_move_unless_told_not_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.txt", "B:W18,K32:B1,14\nB:WK32:BK23,K1,K22\n");
+    let command = "match count,depth=3 random --openings start.txt --pdn g.pdn --force";
+    sandbox.run(command);
+    let saved = sandbox.read("g.pdn").replace('\n', " ");
+    let comments = Vec::from_iter(saved.split('{').skip(1).map(|rest| rest.split_once('}').unwrap().0));
+    // The first capture is forced. `random` has only times.
+    holds(&saved, "14x23 2. ");
+    assert!(
+        comments
+            .iter()
+            .all(|comment| comment.ends_with('s') && (comment.contains("/3 ") || !comment.contains('/')))
+    );
+    assert!(comments.iter().any(|comment| comment.starts_with("+2.")), "{saved}");
+    sandbox.run("replay g.pdn --quiet");
+    sandbox.run(&format!("{command} --bare-moves --seed 2"));
+    assert!(!sandbox.read("g.pdn").contains('{'));
 }

@@ -61,10 +61,13 @@ fn perft_counts_a_flying_kings_routes_in_three_ways() {
 #[test]
 fn a_saved_match_or_a_book_supplies_the_rules() {
     let sandbox = Sandbox::new();
-    sandbox.run("match material random --rules czech --games 2 --pdn saved.pdn");
+    sandbox.run("match material random --rules czech --games 2 --bare-moves --pdn saved.pdn");
     let whole = sandbox.read("saved.pdn");
     sandbox.write("saved.pdn", &whole[..whole.len() - 20]);
-    holds(&sandbox.outputs("match material random --games 2 --pdn saved.pdn").1, "only partly written");
+    holds(
+        &sandbox.outputs("match material random --games 2 --bare-moves --pdn saved.pdn").1,
+        "only partly written",
+    );
     assert_eq!(sandbox.read("saved.pdn"), whole);
 
     sandbox.write("book.txt", "Aperture\r\n21-18 12-15\r\n23-20 11-14\r\n");

@@ -133,10 +133,46 @@ def test_the_hash_size_is_checked_and_remembered(run_host):
         "set hashsize",
         "set dbpath",
         "set enable_wld 2",
-        "set book 1",
+        "set book 4",
     ]
     assert run_host(*bad, "get hashsize").stdout.splitlines() == ["0 ?"] * len(bad) + ["1 64"]
     assert (
-        run_host("set hashsize 999999", "get hashsize", "set hashsize 8").stdout.splitlines()[1] == "1 4096"
+        run_host("set hashsize 999999", "get hashsize", "set hashsize 8").stdout.splitlines()[1] == "1 65536"
     )
     assert run_host("get hashsize").stdout == "1 8\n"
+
+
+def test_the_book_is_used_replaced_and_turned_off(run_host, crownhead, tmp_path):
+    def replies(*commands):
+        return run_host(*commands).stdout.splitlines()
+
+    assert replies("get book", "get bookfile", "get searchthreads") == ["1 3", "1 engine.book", "1 1"]
+    assert "from the book" in replies("open")[0]
+    crownhead("book", "build", "--nodes", 100, "--positions", 1, "-o", "engines/engine.book")
+    assert "a book of 16 positions" in replies("set book 2")[0]
+    assert "as lost.book cannot be read" in replies("set bookfile lost.book")[0]
+    *_, move, threads = replies("set bookfile", "set book 0", "set searchthreads 2", "open", "get searchthreads")
+    assert "nodes" in move and threads == "1 2"
+
+
+@pytest.mark.parametrize(
+    ("rules", "limit"),
+    [("english", "--clock=1s+50ms"), ("russian", "--move-time=5ms"), ("czech", "--move-time=5ms")],
+)
+def test_our_library_plays_a_match_as_a_guest(rules, limit, run_host, crownhead, tmp_path):
+    shutil.copy(tmp_path / "engines/engine.so", tmp_path / f"{rules} engine.so")
+    guest = f"checkerboard:{rules} engine.so,hash=8,book=off,endgame=off"
+    options = ["--rules", rules, "--games", 2, "--pdn", "g.pdn", "--log", "hub.log", "--json"]
+    result = json.loads(crownhead("match", guest, "random", limit, *options))
+    assert result["wins"] == 2 and "forfeit" not in (tmp_path / "g.pdn").read_text()
+    assert "by the built-in champion" in (tmp_path / "hub.log").read_text()
+
+
+@pytest.mark.parametrize(("fault", "reason"), [("crash", "exited"), ("pass", "no move")])
+def test_a_guest_that_fails_forfeits_only_its_games(fault, reason, crownhead, tmp_path, monkeypatch):
+    source_file = ROOT / "tests/checkerboard/guest.c"
+    subprocess.run(["cc", "-shared", "-fPIC", source_file, "-o", tmp_path / "guest.so"], check=True)
+    monkeypatch.setenv("GUEST_FAULT", fault)
+    options = ["--move-time", "1ms", "--games", 4, "--pdn", "g.pdn", "--json"]
+    assert json.loads(crownhead("match", "random", "checkerboard:guest.so", *options))["wins"] == 4
+    assert (tmp_path / "g.pdn").read_text().count(reason) == 4

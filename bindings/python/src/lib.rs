@@ -59,7 +59,7 @@ mod _native {
 
     /// Runs the `crownhead` command, and returns its exit status.
     #[pyfunction]
-    fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| crownhead::cli::main_with(arguments))
+    fn run_command(py: Python, own_command: Vec<String>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| crownhead::cli::main_with(own_command, arguments))
     }
 }

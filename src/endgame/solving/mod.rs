@@ -1,9 +1,12 @@
 //! Building the tables, and checking them.
 
 mod build;
+mod king_steps;
+mod plan;
 mod retrograde;
-mod tables;
+mod solved;
 mod verify;
+mod waves;
 
 pub(crate) use build::{BuildEvent, build};
 pub(crate) use verify::verify;

@@ -1,17 +1,18 @@
 //! The counts and the longest win of a table.
 
-#[cfg(feature = "cli")]
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use super::Class;
 #[cfg(feature = "cli")]
 use crate::checkers::{Color, Position, Rules};
+use crate::endgame::Class;
+#[cfg(feature = "cli")]
+use crate::endgame::index::{Kind, Layout};
 #[cfg(feature = "cli")]
 use crate::search::Verdict;
+use crate::storage::FileError;
 
-/// Results are for the side to move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Results are for the side to move. Frozen: this is how the fields lie on disk, in every version.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TableStats {
     pub wins: u64,
     pub losses: u64,
@@ -24,51 +25,50 @@ pub(crate) struct TableStats {
 }
 
 impl TableStats {
-    #[cfg(feature = "cli")]
-    pub(in crate::endgame) fn count(class: Class, entries: &[Verdict]) -> TableStats {
-        let slice = |men| &entries[class.start(men)..][..class.king_placings()];
-        let longest = |men, wanted: fn(Verdict) -> bool| {
-            slice(men).iter().map(|&verdict| if wanted(verdict) { verdict.0 } else { 0 }).fold(1, u8::max) - 1
-        };
-        let total = |men, wanted: fn(Verdict) -> bool| {
-            slice(men).iter().filter(|&&verdict| wanted(verdict)).count() as u64
-        };
-        // Each slice gives only its men as the example. The kings are found afterwards, for the best slice alone.
-        let of_slice = |men: [u32; 2]| TableStats {
-            wins: total(men, Verdict::is_win),
-            losses: total(men, Verdict::is_loss),
-            draws: total(men, |verdict| verdict == Verdict::DRAW),
-            longest_win: longest(men, Verdict::is_win).into(),
-            longest_loss: longest(men, Verdict::is_loss).into(),
-            example: [men[0], men[1], 0],
-        };
-        let mut stats = class
-            .men_placings()
-            .into_par_iter()
-            .map(of_slice)
-            .reduce(TableStats::default, TableStats::merged);
-        let men = [stats.example[0], stats.example[1]];
-        let mut verdicts = slice(men).iter();
-        class.each_position(men, |position| {
-            if verdicts.next() == Some(&Verdict::ending_in(stats.longest_win as usize)) {
-                stats.example = position.sets();
-            }
-        });
-        stats
+    /// Refuses what no table of `class` could have.
+    pub(super) fn checked(self, class: Class) -> Result<TableStats, FileError> {
+        let [black, white, kings] = self.example;
+        let is_board = black & white == 0 && kings & !(black | white) == 0;
+        let positions = self.wins.saturating_add(self.losses).saturating_add(self.draws);
+        match is_board && positions <= class.entries() {
+            true => Ok(self),
+            false => Err(FileError::damaged("its header is impossible")),
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl TableStats {
+    /// For the `entries` from `first` on. An unused entry is a draw.
+    pub(super) fn count(layout: &Layout, first: u64, entries: &[Verdict], kinds: &[Kind]) -> TableStats {
+        let (wins, longest_win) = count_and_longest(entries, Verdict::is_win);
+        let (losses, longest_loss) = count_and_longest(entries, Verdict::is_loss);
+        let mut example = [0; 3];
+        if let Some(at) = entries.iter().position(|&entry| longest_win > 0 && entry.0 == longest_win + 1) {
+            let at = first + at as u64;
+            layout.each_position(at..at + 1, |position| {
+                example = position.map_or(example, |found| found.sets())
+            });
+        }
+        TableStats {
+            wins,
+            losses,
+            draws: count(kinds, |kind| kind != Kind::Unused) - wins - losses,
+            longest_win: longest_win.into(),
+            longest_loss: longest_loss.into(),
+            example,
+        }
     }
 
-    #[cfg(feature = "cli")]
     pub fn positions(&self) -> u64 {
         self.wins + self.losses + self.draws
     }
 
-    #[cfg(feature = "cli")]
     pub fn longest_win_position(&self, rules: Rules) -> Position {
         let [black, white, kings] = self.example;
         Position::of_sets(black, white, kings, Color::Black, rules)
     }
 
-    #[cfg(feature = "cli")]
     pub fn merged(self, other: TableStats) -> TableStats {
         TableStats {
             wins: self.wins + other.wins,
@@ -78,4 +78,17 @@ impl TableStats {
             ..if other.longest_win > self.longest_win { other } else { self }
         }
     }
+}
+
+#[cfg(feature = "cli")]
+fn count_and_longest(entries: &[Verdict], wanted: impl Fn(Verdict) -> bool) -> (u64, u8) {
+    let longest = entries.iter().map(|&entry| if wanted(entry) { entry.0 } else { 0 }).fold(1, u8::max) - 1;
+    (count(entries, wanted), longest)
+}
+
+/// It sums bytes, as the compiler then counts a vector at a time.
+#[cfg(feature = "cli")]
+fn count<T: Copy>(items: &[T], wanted: impl Fn(T) -> bool) -> u64 {
+    let of_chunk = |chunk: &[T]| chunk.iter().map(|&item| u8::from(wanted(item))).sum::<u8>();
+    items.chunks(128).map(|chunk| u64::from(of_chunk(chunk))).sum()
 }

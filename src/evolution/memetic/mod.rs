@@ -23,7 +23,6 @@ use super::{
 use crate::network::{Architecture, Example, Genome, Kind};
 use crate::support::seed::Purpose;
 use rounds::Lineage;
-use schedule::Age;
 use settings::{GENES, Genes};
 
 /// The places of the members.
@@ -77,7 +76,7 @@ impl Strategy for Memetic {
             return Err("the population has no learner".into());
         };
         let mut state: State = population.state()?;
-        let age = Age { all: self.age_in_games.saturating_add(state.games), summed: state.summed_games };
+        let (settings, age) = self.at_age(self.age_in_games.saturating_add(state.games), state.summed_games);
         let (genes, trials) = match self.genes_of(learner) {
             genes if age.all == 0 && self.has_trials() => {
                 self.evolve_genes(&learner.genome, genes, generation)?
@@ -85,7 +84,7 @@ impl Strategy for Memetic {
             genes => (genes, GenerationStats::default()),
         };
 
-        let games = self.games_in(generation.number) as u64;
+        let games = self.games_played_in(generation.number, age) as u64;
         let shape = leader.genome.architecture().union(average.genome.architecture());
         let shape =
             self.shape_after(age.all..age.after(games).all, &shape.union(learner.genome.architecture()));
@@ -93,9 +92,9 @@ impl Strategy for Memetic {
             [leader, average, learner].map(|member| grown(member, &shape, generation));
         let start = Lineage { leader, average, learner, squares: state.squares };
         let (Lineage { mut leader, average, learner, squares }, mut stats) =
-            self.play_rounds(&start, genes, age, generation)?;
+            settings.play_rounds(&start, genes, age, generation)?;
 
-        state.games = state.games.saturating_add(games);
+        state.games = state.games.saturating_add(games * age.per_game);
         state = State { summed_games: age.after(games).summed, squares, ..state };
         leader.search_factors = start.leader.search_factors;
         let budget = tuning::Budget { share: self.tuning_share, fewest_pairs: FEWEST_TUNING_PAIRS };

@@ -57,7 +57,7 @@ impl Memetic {
 
         let mut player = Network::new(start.average.clone());
         let mut unlearnt = Vec::new();
-        let (all, mut played) = (self.games_in(generation.number), 0);
+        let (all, mut played) = (self.games_played_in(generation.number, age), 0);
         for index in 0.. {
             // Equal rounds leave no short one at the end.
             let left = all - played;
@@ -98,7 +98,11 @@ impl Student<'_> {
         self.age = self.age.after(games.count as u64);
         self.losses
             .extend(self.learner.learn(settings.lesson(&games.examples, self.genes, self.age), executor)?);
-        let share = settings.share_of_average(games.count, settings.games_in(generation.number), self.age);
+        let share = settings.share_of_average(
+            games.count,
+            settings.games_played_in(generation.number, self.age),
+            self.age,
+        );
         self.learner.update_average(share, executor)
     }
 

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::settings::{Genes, Memetic};
+use crate::evolution::DEEPEST_TRAINING;
 use crate::network::{Architecture, Example, Lesson, PATTERN_LANES, Rates};
 
 /// A generation grows to this many games. It grows further only to stay at one in so many of all that have been played.
@@ -30,25 +31,55 @@ const MOST_BATCH_GROWTH: f32 = 24.0;
 pub(super) const WIDER_AFTER: [u64; 2] = [100_000_000, 1_000_000_000];
 const UNITS_PER_STEP: usize = 64;
 
+/// A careful game takes about as long as so many quick ones, and counts as that many in every schedule.
+const GAMES_PER_CAREFUL_GAME: u64 = 16;
+
 /// The games behind a network.
 #[derive(Clone, Copy)]
 pub(super) struct Age {
     pub all: u64,
     /// Those that AdaGrad's sums have seen. A founder brings no sums.
     pub summed: u64,
+    /// How many games each of those in hand counts as.
+    pub per_game: u64,
 }
 
 impl Age {
     pub fn after(self, games: u64) -> Age {
-        Age { all: self.all.saturating_add(games), summed: self.summed.saturating_add(games) }
+        let counted = games * self.per_game;
+        Age { all: self.all.saturating_add(counted), summed: self.summed.saturating_add(counted), ..self }
     }
 
     pub fn games_in_round(self) -> usize {
-        (self.all / ROUNDS_PER_RUN).clamp(ROUND_GAMES[0], ROUND_GAMES[1]) as usize
+        ((self.all / ROUNDS_PER_RUN).clamp(ROUND_GAMES[0], ROUND_GAMES[1]) / self.per_game) as usize
     }
 }
 
 impl Memetic {
+    /// The settings for a generation that starts after `all` games, and its age.
+    ///
+    /// Quick games teach most in a second at first. But they show what wins against a shallow player, and the engine
+    /// needs to know what wins against a deep one.
+    pub(super) fn at_age(&self, all: u64, summed: u64) -> (Memetic, Age) {
+        if !(1..=all).contains(&self.careful_after) {
+            return (self.clone(), Age { all, summed, per_game: 1 });
+        }
+        let careful = Memetic {
+            depth: self.depth + 2.min(DEEPEST_TRAINING - self.depth_in(u64::MAX)),
+            take_backs: 3 * self.take_backs,
+            variety: self.variety / 2.0,
+            result_weight: 1.0 - (1.0 - self.result_weight) / 3.0,
+            passes: 1.5 * self.passes,
+            ..self.clone()
+        };
+        (careful, Age { all, summed, per_game: GAMES_PER_CAREFUL_GAME })
+    }
+
+    /// The games that a generation really plays at `age`.
+    pub(super) fn games_played_in(&self, generation: u64, age: Age) -> usize {
+        self.games_in(generation).div_ceil(age.per_game as usize)
+    }
+
     /// Later generations play more, so that a long run writes little and a crash still loses little of it.
     pub(super) fn games_in(&self, generation: u64) -> usize {
         let mut games = self.games.min(self.max_games);
@@ -85,7 +116,7 @@ impl Memetic {
     /// How far the average moves after a round of `games`, which are the last of `age`.
     pub(super) fn share_of_average(&self, games: usize, games_in_generation: usize, age: Age) -> f32 {
         let least = 1.0 - libm::powf(self.averaging, games as f32 / games_in_generation as f32);
-        (games as f32 / (AVERAGED_SHARE * age.all as f32)).clamp(least, 1.0)
+        (games as f32 * age.per_game as f32 / (AVERAGED_SHARE * age.all as f32)).clamp(least, 1.0)
     }
 
     /// `shape`, made wider for each step that is due within `ages`.

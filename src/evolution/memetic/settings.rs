@@ -25,6 +25,7 @@ pub(crate) struct Memetic {
     pub(super) max_games: usize,
     pub(super) depth: u32,
     pub(super) deeper_from: Vec<u64>,
+    pub(super) careful_after: u64,
     pub(super) opening_plies: [usize; 2],
     pub(super) exploration: f32,
     pub(super) variety: f32,

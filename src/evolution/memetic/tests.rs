@@ -65,6 +65,22 @@ fn the_search_goes_a_ply_deeper_at_each_listed_generation() {
 }
 
 #[test]
+fn careful_games_follow_the_quick_ones_and_count_as_the_work_that_they_take() {
+    let work = |age_in_games, careful_after| {
+        let memetic = Memetic { age_in_games, careful_after, tuning_share: 0.0, ..small() };
+        let first = start(&memetic, 4);
+        let (shape, executor) = (first.members[0].genome.architecture().clone(), Executor::default());
+        let generation = Generation::new(1, Seed(1), &executor, &shape);
+        let counted = memetic.advance(&first, &generation).unwrap().state::<State>().unwrap().games;
+        let (_, stats) = generation.finish();
+        (counted, stats.games, stats.search.nodes / stats.games)
+    };
+    let [quick, never, careful] = [work(999, 1000), work(999, 0), work(1000, 1000)];
+    assert_eq!((quick, (quick.0, quick.1), (careful.0, careful.1)), (never, (256, 256), (256, 16)));
+    assert!(careful.2 > 8 * quick.2, "{careful:?} {quick:?}");
+}
+
+#[test]
 fn tuned_search_factors_reach_the_engine_and_last() {
     let memetic = Memetic { games: 64, tuning_share: 0.0, ..small() };
     let state = State { tuning_credit: 29_000_000, ..State::default() };

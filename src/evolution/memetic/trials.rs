@@ -109,7 +109,7 @@ impl Exam<'_> {
 
     fn loss_with(&self, [dense, patterns]: Genes, executor: &Executor) -> Result<f32, Cancelled> {
         let mut learner = Learner::new(self.first, self.first, &[], executor)?;
-        let age = Age { all: 0, summed: 0 }.after(self.training.count as u64);
+        let age = Age { all: 0, summed: 0, per_game: 1 }.after(self.training.count as u64);
         let lesson =
             self.settings.lesson(&self.training.examples, [dense, PATTERN_RATE_IN_TRIALS * patterns], age);
         learner.learn(lesson, executor)?;

@@ -12,6 +12,8 @@ mod replay;
 mod result;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod thoughts;
 mod tokens;
 
 pub use error::{BadGame, PdnError, PdnWarning};

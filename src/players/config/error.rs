@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::checkers::MixedRules;
+use crate::checkers::{MixedRules, Rules};
 use crate::endgame::EndgameError;
 use crate::players::syntax::SpecError;
 use crate::protocol::hub::HandshakeError;
@@ -23,10 +23,18 @@ pub(crate) enum PlayerError {
     DidNotStart { name: String, cause: StartError },
     #[error("{0} has no network; name a shipped network, a .crown file or a run")]
     NoNetwork(String),
-    #[error("{0} does not search, so it cannot analyze, and takes no level, database, traps or threads")]
+    #[error(
+        "{0} does not search, so it cannot analyze, and takes no level, database, book, traps, threads or hash"
+    )]
     NoSearch(String),
     #[error("cannot read {}: {cause}", path.display())]
     File { path: PathBuf, cause: FileError },
+    #[error("no book is built in for {}", .0.title())]
+    NoBook(Rules),
+    #[error("a hash table of {megabytes} MB does not fit in the {limit} MB that this process can have")]
+    HashTooLarge { megabytes: u32, limit: u64 },
+    #[error("{0} is a CheckerBoard engine, which knows no depth or nodes")]
+    NeedsTime(String),
     #[error("this user has no data folder; set CROWNHEAD_HOME to one")]
     NoDataFolder,
     #[error(transparent)]

@@ -1,4 +1,4 @@
-//! `hub:COMMAND`: another program as a player.
+//! `hub:COMMAND` and `checkerboard:FILE`: another program as a player.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,11 +7,14 @@ use parking_lot::Mutex;
 
 use super::error::StartError;
 use crate::checkers::{Checkers, Move, Rules};
-use crate::game::{Clock, Forfeit, Limit, Player};
-use crate::players::syntax::SpecError;
+use crate::game::{Clock, Finding, Forfeit, Limit, Player};
+use crate::players::syntax::{EndgameOption, FileOption, PlayerOptions, SpecError};
 use crate::protocol::hub::{HubEngine, Introduction, Link, Log, Preferences};
 use crate::support::Stop;
 use crate::support::text::excerpt;
+
+/// The level of CheckerBoard's option `book` that plays only the best moves.
+const BEST_BOOK_MOVES: u32 = 3;
 
 /// What all the Hub engines of one command share.
 #[derive(Clone, Debug)]
@@ -19,6 +22,8 @@ pub(crate) struct HubSettings {
     /// The wait for a handshake, or for a move that has no time limit.
     pub timeout: Duration,
     pub log: Log,
+    /// The words that start this program again, to host a CheckerBoard engine.
+    pub own_command: Vec<String>,
 }
 
 /// An engine's command, with a pool of its idle processes. Each game has a process to itself.
@@ -26,6 +31,8 @@ pub(crate) struct HubProgram {
     command: Vec<String>,
     rules: Rules,
     pub preferences: Preferences,
+    /// Whether it takes only a time as its limit.
+    pub(super) needs_time: bool,
     settings: HubSettings,
     idle: Mutex<Vec<HubEngine>>,
 }
@@ -42,7 +49,47 @@ impl HubProgram {
         let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.to_owned() };
         let words = shlex::split(&escaped).filter(|words| !words.is_empty());
         let command = words.ok_or_else(|| SpecError::Command(excerpt(command)))?;
-        Ok(HubProgram { command, rules, preferences, settings: settings.clone(), idle: Mutex::default() })
+        Ok(HubProgram {
+            command,
+            rules,
+            preferences,
+            needs_time: false,
+            settings: settings.clone(),
+            idle: Mutex::default(),
+        })
+    }
+
+    /// A CheckerBoard engine. It is loaded by a process of ours that speaks Hub for it, so its crash ends only that.
+    pub(super) fn of_library(
+        file: &str,
+        rules: Rules,
+        options: &PlayerOptions,
+        settings: &HubSettings,
+    ) -> HubProgram {
+        let pieces = options.endgame.map(|option| match option {
+            EndgameOption::Pieces(pieces) => pieces,
+            EndgameOption::Off => 0,
+        });
+        let engines_options = [
+            ("hashsize", options.hash),
+            ("searchthreads", options.threads.map(|threads| threads as u32)),
+            (
+                "book",
+                options.book.as_ref().map(|book| if *book == FileOption::Off { 0 } else { BEST_BOOK_MOVES }),
+            ),
+            ("enable_wld", pieces.map(|pieces| u32::from(pieces > 0))),
+            ("max_dbpieces", pieces.filter(|&pieces| pieces > 0)),
+        ];
+        let mut command = settings.own_command.clone();
+        command.push("checkerboard-host".to_owned());
+        for (name, value) in engines_options {
+            command.extend(
+                value.iter().flat_map(|value| ["--set".to_owned(), name.to_owned(), value.to_string()]),
+            );
+        }
+        command.extend(["--".to_owned(), file.to_owned()]);
+        let (preferences, idle) = Default::default();
+        HubProgram { command, rules, preferences, needs_time: true, settings: settings.clone(), idle }
     }
 
     pub fn spawn(&self) -> Result<Link, StartError> {
@@ -98,6 +145,10 @@ impl Player<Checkers> for Lease {
             self.engine = Err(forfeit.clone());
         }
         chosen
+    }
+
+    fn last_finding(&self) -> Option<Finding> {
+        self.engine.as_ref().ok()?.last_finding()
     }
 
     fn set_limit(&mut self, limit: Limit) {

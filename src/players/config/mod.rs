@@ -1,4 +1,4 @@
-//! What a PLAYER names, with the database and the trap memory that its options ask for.
+//! What a PLAYER names, with the database, book and trap memory that its options ask for.
 
 mod error;
 mod external;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) use error::PlayerError;
 pub(crate) use external::{HubProgram, HubSettings};
 pub(crate) use named::{DEFAULT_PLAYER, NamedPlayer, hub_program};
-pub(crate) use resources::{QUICK_PIECES, Resources, endgame_folder, trap_file};
+pub(crate) use resources::{QUICK_PIECES, Resources, endgame_folder, open_book, trap_file};
 
 use crate::checkers::{Position, Rules};
 use crate::network::Network;
@@ -73,6 +73,17 @@ impl PlayerConfig {
         let deterministic =
             self.resources.options.threads.unwrap_or(1) == 1 && self.resources.writable_memory().is_none();
         untimed && deterministic && !matches!(self.kind, Kind::External(_))
+    }
+
+    /// Refuses a limit that it could not keep to.
+    pub fn check_limit(&self, limit: Limit, has_clock: bool) -> Result<(), PlayerError> {
+        let is_timed = has_clock || self.limit.unwrap_or(limit).move_time().is_some();
+        match &self.kind {
+            Kind::External(program) if program.needs_time && !is_timed => {
+                Err(PlayerError::NeedsTime(excerpt(&self.name)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Ends its idle engine processes, if it has any.

@@ -9,7 +9,7 @@ use super::{HubProgram, HubSettings, Kind, PlayerConfig, PlayerError, Resources}
 use crate::arena::shipped::{all_names, champion, shipped};
 use crate::checkers::Rules;
 use crate::network::Network;
-use crate::players::syntax::{PlayerOptions, Spec, SpecError};
+use crate::players::syntax::{FileOption, PlayerOptions, Spec, SpecError};
 use crate::protocol::hub::Preferences;
 use crate::run::{Address, Folder};
 use crate::search::{Level, Limit};
@@ -31,6 +31,8 @@ enum Source {
     /// Whichever belongs to the game.
     Champion,
     Command(String, Preferences, HubSettings),
+    /// The file of a CheckerBoard engine.
+    Library(String, HubSettings),
 }
 
 #[derive(Clone)]
@@ -45,7 +47,7 @@ pub(crate) struct NamedPlayer {
 impl NamedPlayer {
     /// Reads `NAME[,KEY=VALUE]...`. A name is tried as a run, then as a built-in player, then as a file.
     ///
-    /// The player's own options override `defaults`. A `hub:` command is refused if `hub` is `None`.
+    /// The player's own options override `defaults`. Another program is refused if `hub` is `None`.
     pub fn new(
         text: &str,
         defaults: PlayerOptions,
@@ -58,12 +60,14 @@ impl NamedPlayer {
         if limit.is_some() && options.level.is_some() {
             return Err(SpecError::LimitAndLevel(excerpt(text)).into());
         }
-        let source = match hub_command(name) {
-            Some(command) => {
-                let hub = hub.ok_or_else(|| PlayerError::NoNetwork(excerpt(name)))?;
-                Source::Command(command.to_owned(), preferences, hub.clone())
+        let hub = || hub.cloned().ok_or_else(|| PlayerError::NoNetwork(excerpt(name)));
+        let source = match (hub_command(name), after_scheme("checkerboard", name)) {
+            (Some(command), _) => Source::Command(command.to_owned(), preferences, hub()?),
+            (_, Some(_)) if !suits_checkerboard(limit, &options) => {
+                return Err(SpecError::NotForCheckerBoard.into());
             }
-            None => local_source(name, warn)?,
+            (_, Some(file)) => Source::Library(file.to_owned(), hub()?),
+            _ => local_source(name, warn)?,
         };
         let name = printable(alias.unwrap_or(text));
         let limit = limit.or(options.level.map(Level::limit));
@@ -75,6 +79,15 @@ impl NamedPlayer {
         NamedPlayer { name: name.to_owned(), source, limit: None, options: PlayerOptions::default() }
     }
 
+    /// The same player with some of its options replaced.
+    pub fn with_options(self, options: PlayerOptions) -> NamedPlayer {
+        NamedPlayer { options: options.or(self.options.clone()), ..self }
+    }
+
+    pub fn options(&self) -> &PlayerOptions {
+        &self.options
+    }
+
     /// The one game that it plays, unless it plays any.
     pub fn rules(&self) -> Option<Rules> {
         match &self.source {
@@ -83,23 +96,27 @@ impl NamedPlayer {
         }
     }
 
-    /// Opens what it needs for `rules`, or else for its own. A `hub:` command is started at once.
+    /// Opens what it needs for `rules`, or else for its own. Another program is started at once.
     pub fn open(self, rules: Option<Rules>, warn: Warn) -> Result<PlayerConfig, PlayerError> {
         let rules = rules.or(self.rules()).unwrap_or_default();
         if let Some(own) = self.rules() {
             own.must_be(rules, excerpt(&self.name))?;
         }
-        let NamedPlayer { name, source, limit, options } = self;
+        let NamedPlayer { name, source, limit, mut options } = self;
+        let started = |program: HubProgram| match program.warm_up() {
+            Ok(()) => Ok(Kind::External(Arc::new(program))),
+            Err(cause) => Err(PlayerError::DidNotStart { name: excerpt(&name), cause }),
+        };
         let kind = match source {
             Source::Ready(Kind::Network(network)) => Kind::Network(network.with_rules(rules)),
             Source::Ready(kind) => kind,
             Source::Champion => Kind::Network(champion(rules)),
             Source::Command(command, preferences, hub) => {
-                let program = HubProgram::new(&command, rules, preferences, &hub)?;
-                program
-                    .warm_up()
-                    .map_err(|cause| PlayerError::DidNotStart { name: excerpt(&name), cause })?;
-                Kind::External(Arc::new(program))
+                started(HubProgram::new(&command, rules, preferences, &hub)?)?
+            }
+            // The options are the engine's own, and open nothing of ours.
+            Source::Library(file, hub) => {
+                started(HubProgram::of_library(&file, rules, &std::mem::take(&mut options), &hub))?
             }
         };
         let player = PlayerConfig { name, kind, limit, resources: Resources::none(rules) };
@@ -149,7 +166,17 @@ fn not_found(name: &str) -> PlayerError {
 }
 
 fn hub_command(name: &str) -> Option<&str> {
-    name.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("hub")).map(|(_, command)| command)
+    after_scheme("hub", name)
+}
+
+fn after_scheme<'a>(scheme: &str, name: &'a str) -> Option<&'a str> {
+    name.split_once(':').filter(|(own, _)| own.eq_ignore_ascii_case(scheme)).map(|(_, rest)| rest)
+}
+
+fn suits_checkerboard(limit: Option<Limit>, options: &PlayerOptions) -> bool {
+    limit.is_none_or(|limit| limit.move_time().is_some())
+        && !matches!(options.book, Some(FileOption::File(_)))
+        && (&options.traps, options.learn, options.level) == (&None, None, None)
 }
 
 /// The program of `[hub:]COMMAND[,KEY=VALUE]...`, not yet started.
@@ -169,7 +196,9 @@ mod tests {
     #[test]
     fn the_error_for_a_bad_option_names_it() {
         for (text, expected) in [
-            ("champion,hash=64x", "a player has no option `hash`. The options are name, rules, depth"),
+            ("champion,hash=64x", "bad option `hash`: it must be a whole number from 1 to"),
+            ("checkerboard:cake.dll,depth=3", "a checkerboard: engine takes only"),
+            ("champion,table=64", "a player has no option `table`. The options are name, rules, depth"),
             ("champion,Dpeth=3,threads=2", "a player has no option `dpeth`"),
             ("champion,fast", "a player has no option `fast`"),
             ("champion,depth", "the option `depth` needs a value"),

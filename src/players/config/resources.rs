@@ -1,15 +1,16 @@
-//! The endgame database and the trap memory that a player's options ask for, opened once for all its games.
+//! The endgame database, the book and the trap memory that a player's options ask for, opened once for all its games.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::PlayerError;
 use super::memory::TrapMemory;
+use crate::book::{self, Book};
 use crate::checkers::Rules;
 use crate::endgame::{self, BuildEvent, Database};
-use crate::players::syntax::{EndgameOption, PlayerOptions, TrapsOption};
-use crate::support::Warn;
+use crate::players::syntax::{EndgameOption, FileOption, PlayerOptions};
 use crate::support::data_folder::{self, data_folder};
+use crate::support::{Warn, memory};
 use crate::traps::TrapFile;
 
 /// This database takes about a second to build, so a game against a person builds it without being asked.
@@ -20,12 +21,13 @@ pub(crate) struct Resources {
     pub rules: Rules,
     pub options: PlayerOptions,
     pub endgame: Option<Arc<Database>>,
+    pub book: Option<Arc<Book>>,
     pub memory: Option<Arc<TrapMemory>>,
 }
 
 impl Resources {
     pub fn none(rules: Rules) -> Resources {
-        Resources { rules, options: PlayerOptions::default(), endgame: None, memory: None }
+        Resources { rules, options: PlayerOptions::default(), endgame: None, book: None, memory: None }
     }
 
     pub fn open(rules: Rules, options: PlayerOptions, warn: Warn) -> Result<Resources, PlayerError> {
@@ -36,15 +38,21 @@ impl Resources {
             _ => None,
         };
         let file = match &options.traps {
-            Some(TrapsOption::Default) => Some(trap_file(rules)?),
-            Some(TrapsOption::File(path)) => Some(TrapFile { path: path.clone(), rules }),
+            Some(FileOption::Default) => Some(trap_file(rules)?),
+            Some(FileOption::File(path)) => Some(TrapFile { path: path.clone(), rules }),
             _ => None,
         };
         let memory = file.map(|file| TrapMemory::open(file, warn)).transpose()?.map(Arc::new);
-        Ok(Resources { rules, options, endgame, memory })
+        let book = options.book.as_ref().map(|option| open_book(option, rules)).transpose()?.flatten();
+        if let Some((megabytes, limit)) =
+            options.hash.zip(memory::limit()).filter(|&(hash, limit)| u64::from(hash) << 20 > limit)
+        {
+            return Err(PlayerError::HashTooLarge { megabytes, limit: limit >> 20 });
+        }
+        Ok(Resources { rules, options, endgame, book, memory })
     }
 
-    /// Adds the largest database and the default trap memory, unless the options say otherwise.
+    /// Adds the largest database, the built-in book and the default trap memory, unless the options say otherwise.
     ///
     /// A game can do without them, so a failure is only a warning.
     pub fn add_defaults(&mut self, watch: &mut dyn FnMut(BuildEvent), warn: Warn) {
@@ -52,6 +60,9 @@ impl Resources {
             let database = largest_database(self.rules, watch, warn);
             self.endgame =
                 database.map_err(|error| warn(format!("playing without a database: {error}"))).ok();
+        }
+        if self.options.book.is_none() {
+            self.book = book::shipped(self.rules);
         }
         if self.options.traps.is_none() {
             let memory = trap_file(self.rules).and_then(|file| Ok(Arc::new(TrapMemory::open(file, warn)?)));
@@ -77,6 +88,8 @@ impl Resources {
             self.memory.as_ref().map(|_| ",traps".to_owned()),
             self.options.threads.map(|threads| format!(",threads={threads}")),
             self.options.level.map(|level| format!(",level={level}")),
+            self.options.hash.map(|megabytes| format!(",hash={megabytes}")),
+            self.book.as_ref().map(|book| format!(",book={:08x}", crc32fast::hash(&book.to_bytes()))),
         ];
         parts.into_iter().flatten().collect()
     }
@@ -84,6 +97,18 @@ impl Resources {
 
 pub(crate) fn endgame_folder() -> Result<PathBuf, PlayerError> {
     data_folder::endgame_folder().ok_or(PlayerError::NoDataFolder)
+}
+
+pub(crate) fn open_book(option: &FileOption, rules: Rules) -> Result<Option<Arc<Book>>, PlayerError> {
+    Ok(Some(match option {
+        FileOption::Off => return Ok(None),
+        FileOption::Default => book::shipped(rules).ok_or(PlayerError::NoBook(rules))?,
+        FileOption::File(path) => {
+            let book = Book::load(path).map_err(|cause| PlayerError::File { path: path.clone(), cause })?;
+            book.recipe.rules.must_be(rules, path.display())?;
+            Arc::new(book)
+        }
+    }))
 }
 
 /// The trap memory in the data folder.
@@ -98,7 +123,7 @@ fn largest_database(
     warn: Warn,
 ) -> Result<Arc<Database>, PlayerError> {
     let folder = endgame_folder()?;
-    endgame::build(&folder, rules, QUICK_PIECES, watch)?;
+    endgame::build(&folder, rules, QUICK_PIECES, false, watch)?;
     let mut pieces = Database::begun(&folder, rules).unwrap_or(QUICK_PIECES);
     loop {
         match Database::open(&folder, rules, pieces) {

@@ -2,10 +2,11 @@
 
 use super::{Kind, PlayerConfig, PlayerError, simple};
 use crate::arena::Contestant;
+use crate::book::WithBook;
 use crate::checkers::{Checkers, Color, Rules};
 use crate::game::Player;
 use crate::search::{
-    BuiltInEvaluator, Evaluator, Levelled, Limit, NetworkEvaluator, NoisyEvaluator, Searcher,
+    BuiltInEvaluator, Evaluator, Level, Levelled, Limit, NetworkEvaluator, NoisyEvaluator, Searcher,
 };
 use crate::support::Stop;
 use crate::support::seed::{Purpose, Seed};
@@ -41,6 +42,7 @@ impl PlayerConfig {
         let mut searcher = Searcher::new(NoisyEvaluator { base: self.base_evaluator(), noise }, limit);
         searcher.set_endgame(self.resources.endgame.clone());
         searcher.traps = self.resources.memory.as_ref().map(|memory| memory.book() as _);
+        searcher.table_bytes = self.resources.options.hash.map(|megabytes| u64::from(megabytes) << 20);
         if let Some(threads) = self.resources.options.threads.filter(|_| seed.is_some()) {
             searcher.set_threads(threads);
         }
@@ -50,12 +52,17 @@ impl PlayerConfig {
     /// A player for one game. It uses `limit` unless it has its own.
     pub fn player(&self, limit: Limit, seed: Seed) -> Box<dyn Player<Checkers>> {
         let limit = self.limit.unwrap_or(limit);
-        match (&self.kind, self.resources.options.level) {
+        let level = self.resources.options.level;
+        let player: Box<dyn Player<Checkers>> = match (&self.kind, level) {
             (Kind::Greedy, _) => Box::new(simple::Greedy),
             (Kind::Random, _) => Box::new(simple::Random(seed.stream(Purpose::Play, 0))),
             (Kind::External(program), _) => Box::new(program.lease(limit)),
             (_, Some(level)) => Box::new(Levelled::new(level, self.searcher(limit, Some(seed)), seed)),
             (_, None) => Box::new(self.searcher(limit, Some(seed))),
+        };
+        match self.resources.book.clone().filter(|_| level.is_none_or(Level::is_strong)) {
+            Some(book) => Box::new(WithBook::new(book, player, level.map_or(limit, Level::limit), seed)),
+            None => player,
         }
     }
 

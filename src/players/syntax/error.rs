@@ -7,8 +7,20 @@ use crate::protocol::hub::MessageError;
 use crate::search::LevelError;
 
 /// The options of a player that is not another program.
-pub(super) const OPTIONS: [&str; 10] =
-    ["name", "rules", "depth", "nodes", "move-time", "level", "endgame", "traps", "learn", "threads"];
+pub(super) const OPTIONS: [&str; 12] = [
+    "name",
+    "rules",
+    "depth",
+    "nodes",
+    "move-time",
+    "level",
+    "endgame",
+    "book",
+    "traps",
+    "learn",
+    "threads",
+    "hash",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SpecError {
@@ -20,6 +32,10 @@ pub(crate) enum SpecError {
     Repeated(String),
     #[error("the option `{0}` is only for a hub: engine")]
     OnlyForHub(String),
+    #[error(
+        "a checkerboard: engine takes only name, rules, move-time, hash, threads, endgame, and book as on or off"
+    )]
+    NotForCheckerBoard,
     #[error("bad option `{key}`: {cause}")]
     BadValue { key: String, cause: ValueError },
     #[error("'{0}' has two limits; a player takes one of depth, nodes and move-time")]
@@ -38,7 +54,7 @@ pub(crate) enum ValueError {
     #[error("it takes a number of pieces from 2 to {MOST_PIECES}, or off, not '{0}'")]
     Endgame(String),
     #[error("it takes on, off or a file")]
-    Traps,
+    File,
     #[error("it takes on or off, not '{0}'")]
     Switch(String),
     #[error(transparent)]

@@ -6,6 +6,6 @@ mod spec;
 mod time;
 
 pub(crate) use error::SpecError;
-pub(crate) use options::{EndgameOption, PlayerOptions, TrapsOption, parse_threads};
+pub(crate) use options::{EndgameOption, FileOption, PlayerOptions, parse_hash, parse_threads};
 pub(super) use spec::Spec;
 pub(crate) use time::{parse_clock, parse_duration};

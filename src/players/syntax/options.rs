@@ -1,4 +1,4 @@
-//! What a player can ask for beside its limit: a database, a trap memory, threads, a level and rules.
+//! What a player can ask for beside its limit: a database, a book, a trap memory, threads, a table, a level and rules.
 
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -6,18 +6,19 @@ use std::str::FromStr;
 use super::error::ValueError;
 use crate::checkers::Rules;
 use crate::endgame::MOST_PIECES;
-use crate::search::Level;
+use crate::search::{Level, MOST_HASH_MEGABYTES, MOST_THREADS};
 use crate::support::text::excerpt;
-
-const MOST_THREADS: u64 = 256;
 
 /// An option that is `None` was not given, and so takes the command's default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PlayerOptions {
     pub endgame: Option<EndgameOption>,
-    pub traps: Option<TrapsOption>,
+    pub traps: Option<FileOption>,
+    pub book: Option<FileOption>,
     pub learn: Option<bool>,
     pub threads: Option<usize>,
+    /// The most megabytes that its transposition table may take.
+    pub hash: Option<u32>,
     pub level: Option<Level>,
     /// The game that it plays, even with another game's network.
     pub rules: Option<Rules>,
@@ -30,10 +31,11 @@ pub(crate) enum EndgameOption {
     Pieces(u32),
 }
 
+/// Which book or trap memory to use.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum TrapsOption {
+pub(crate) enum FileOption {
     Off,
-    /// The file in the data folder.
+    /// The built-in book, or the traps in the data folder.
     Default,
     File(PathBuf),
 }
@@ -58,20 +60,24 @@ impl FromStr for EndgameOption {
     }
 }
 
-impl FromStr for TrapsOption {
+impl FromStr for FileOption {
     type Err = ValueError;
 
-    fn from_str(text: &str) -> Result<TrapsOption, ValueError> {
+    fn from_str(text: &str) -> Result<FileOption, ValueError> {
         match parse_switch(text) {
-            Some(on) => Ok(if on { TrapsOption::Default } else { TrapsOption::Off }),
-            None if text.trim().is_empty() => Err(ValueError::Traps),
-            None => Ok(TrapsOption::File(text.trim().into())),
+            Some(on) => Ok(if on { FileOption::Default } else { FileOption::Off }),
+            None if text.trim().is_empty() => Err(ValueError::File),
+            None => Ok(FileOption::File(text.trim().into())),
         }
     }
 }
 
 pub(crate) fn parse_threads(text: &str) -> Result<usize, ValueError> {
-    parse_count(text, MOST_THREADS).map(|threads| threads as usize)
+    parse_count(text, MOST_THREADS.into()).map(|threads| threads as usize)
+}
+
+pub(crate) fn parse_hash(text: &str) -> Result<u32, ValueError> {
+    parse_count(text, MOST_HASH_MEGABYTES.into()).map(|megabytes| megabytes as u32)
 }
 
 pub(super) fn parse_count(text: &str, most: u64) -> Result<u64, ValueError> {
@@ -85,6 +91,8 @@ impl PlayerOptions {
         match key {
             "endgame" => self.endgame = Some(value.parse()?),
             "traps" => self.traps = Some(value.parse()?),
+            "book" => self.book = Some(value.parse()?),
+            "hash" => self.hash = Some(parse_hash(value)?),
             "learn" => {
                 self.learn = Some(parse_switch(value).ok_or_else(|| ValueError::Switch(excerpt(value)))?)
             }
@@ -98,7 +106,8 @@ impl PlayerOptions {
 
     /// Whether they ask for something that only a player with a search can use.
     pub fn need_search(&self) -> bool {
-        self.traps.as_ref().is_some_and(|traps| *traps != TrapsOption::Off)
+        [&self.traps, &self.book].into_iter().flatten().any(|file| *file != FileOption::Off)
+            || self.hash.is_some()
             || self.level.is_some()
             || self.threads > Some(1)
             || matches!(self.endgame, Some(EndgameOption::Pieces(_)))
@@ -109,6 +118,8 @@ impl PlayerOptions {
         PlayerOptions {
             endgame: self.endgame.or(defaults.endgame),
             traps: self.traps.or(defaults.traps),
+            book: self.book.or(defaults.book),
+            hash: self.hash.or(defaults.hash),
             learn: self.learn.or(defaults.learn),
             threads: self.threads.or(defaults.threads),
             level: self.level.or(defaults.level),

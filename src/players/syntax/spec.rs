@@ -84,7 +84,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::players::{EndgameOption, TrapsOption};
+    use crate::players::{EndgameOption, FileOption};
 
     const NEAR_MISSES: &str = "\\PC{0,6}(, ?(depth|NODES|move[-_]time|name|endgame|traps|learn|threads|level|frame|\
                                numbering|\\PC{0,3}) ?={0,2}(-?[0-9]{0,21}(ms|s|y|)|on|off|plain|(?s:.{0,4}))){0,4}";
@@ -131,7 +131,7 @@ mod tests {
             let expected = PlayerOptions {
                 endgame: Some(EndgameOption::Pieces(pieces)),
                 threads: Some(threads),
-                traps: Some(TrapsOption::Default),
+                traps: Some(FileOption::Default),
                 ..PlayerOptions::default()
             };
             prop_assert_eq!(spec.options, expected);

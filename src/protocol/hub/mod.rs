@@ -10,5 +10,5 @@ mod server;
 mod wire;
 
 pub(crate) use client::{CheckResult, HandshakeError, HubEngine, Introduction, Link, check_engine};
-pub(crate) use server::{Disconnect, Server};
+pub(crate) use server::{Disconnect, EngineOptions, Server};
 pub(crate) use wire::{Dialect, Frame, Log, MessageError, Preferences};

@@ -83,9 +83,10 @@ proptest! {
             token: None,
             dialect: Dialect::default(),
             variants: crate::checkers::Rules::ALL,
+            options: Some(super::EngineOptions { hash_megabytes: 1, threads: 1, uses_book: false }),
             own_limit: None,
             default_limit: Limit::Nodes(100),
-            engine: &|_| Ok(Box::new(Searcher::new(Material, Limit::Open))),
+            engine: &|_, _| Ok(Box::new(Searcher::new(Material, Limit::Open))),
             after_search: &|| (),
             log: &Log::default(),
         };

@@ -11,7 +11,7 @@ use crate::storage;
 /// For each strategy, the keys that older runs lack, at the values that are nearest to how they trained. The keys of a
 /// network's shape have such defaults of their own.
 const ADDED_KEYS: [(&str, &str); 3] = [
-    ("memetic", "averaging = 0\nmax_hidden = 0\nmax_patterns = 0\ntuning_share = 0"),
+    ("memetic", "averaging = 0\ncareful_after = 4000000\nmax_hidden = 0\nmax_patterns = 0\ntuning_share = 0"),
     (
         "coevolution",
         "age = 0\ndisagreement = 0.5\nmax_depth = 0\nmax_hidden = 0\nmax_patterns = 0\nmax_population = 8192\n\

@@ -12,10 +12,13 @@ use crate::run::rating::HallOfFame;
 use crate::run::{Checkpoint, Config, legacy, openings};
 use crate::storage::{FileError, Format};
 
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 8 };
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 9 };
 
 /// No run gets this far, and counts below it can be added to without overflow.
 const LARGEST_COUNT: u64 = 1 << 62;
+
+/// Only its config differs from the current version's.
+const FIRST_OF_THIS_LAYOUT: u32 = 8;
 
 /// Fields are stored in order and without names, so a change to any type in here needs a new version.
 #[derive(Serialize, Deserialize)]
@@ -55,14 +58,18 @@ impl Checkpoint {
         first: impl FnOnce() -> Option<Checkpoint>,
     ) -> Result<Checkpoint, FileError> {
         let frame = FORMAT.read(source)?;
-        if frame.version < FORMAT.version {
+        if frame.version < FIRST_OF_THIS_LAYOUT {
             return legacy::upgrade(&frame, first);
         }
         let Payload { config, run_id, figures, mut populations, mut hall, differences, openings, samples } =
             frame.decode()?;
         add_leaders_patterns(patterns_of(&mut populations, &mut hall), &differences)
             .ok_or_else(|| FileError::damaged("a network's patterns do not fit the leader's"))?;
-        let config = Config::from_toml(&config).map_err(FileError::damaged)?;
+        let config = match frame.version {
+            FIRST_OF_THIS_LAYOUT => Config::upgrade(&config, 0, &mut []).map(|(config, _)| config),
+            _ => Config::from_toml(&config),
+        };
+        let config = config.map_err(FileError::damaged)?;
         let openings = openings::from_text(&openings, config.rules()).map_err(FileError::damaged)?.into();
         let checkpoint = Checkpoint::of(config, run_id, figures, populations, hall);
         Checkpoint { openings, samples: samples.into_owned(), ..checkpoint }.validated()
@@ -115,7 +122,7 @@ mod tests {
     use crate::checkers::Position;
     use crate::support::testing::{altered_payload, proptest_config};
 
-    const OLD: [&[u8]; 12] = [
+    const OLD: [&[u8]; 13] = [
         include_bytes!("../../../tests/data/format-1/classic/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/es/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/memetic/checkpoints/00000002.ckpt"),
@@ -128,10 +135,11 @@ mod tests {
         include_bytes!("../../../tests/data/format-6/islands/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-6/mutants/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-7/founders/checkpoints/00000002.ckpt"),
+        include_bytes!("../../../tests/data/format-8/one-learner/checkpoints/00000002.ckpt"),
     ];
 
     const CURRENT: [&[u8]; 1] =
-        [include_bytes!("../../../tests/data/format-8/one-learner/checkpoints/00000002.ckpt")];
+        [include_bytes!("../../../tests/data/format-9/careful/checkpoints/00000002.ckpt")];
 
     #[test]
     fn the_current_version_comes_through_byte_for_byte() {

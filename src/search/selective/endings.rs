@@ -56,19 +56,26 @@ impl<'a> Endings<'a> {
         self.database.as_ref().is_some_and(|(tablebase, _)| node.pieces() <= tablebase.pieces())
     }
 
-    /// The database's score for a node that has been entered.
+    /// The database's score for a node that has been entered. While a capture is in the air, the search mostly goes on.
     ///
-    /// A long win is only a proof once the solver has confirmed it. That is slow, so it is done only where the
-    /// score may reach the root.
+    /// A win is only a proof once its distance is known, and a long one once the solver has confirmed it. Both are
+    /// slow, so they are done only where the score may reach the root.
     pub fn probe(&mut self, node: Node, alpha: Score, beta: Score) -> Option<Score> {
         let (position, countdown) = self.line[node.ply()];
         let (tablebase, solver) = self.database.as_mut()?;
+        let result = tablebase.quiet_result(&position).map(Score::of_result);
+        let is_enough = |score: Score| {
+            score == Score::DRAW || score >= beta.max(Score::DRAW) || score <= alpha.min(Score::DRAW)
+        };
+        let may_reach_root = node.depth() >= 0 && (beta > alpha.plus(1) || beta.is_proof());
+        if !may_reach_root || result.is_some_and(is_enough) {
+            return result;
+        }
         let table = tablebase.probe(&position)?;
         if solver.is_sure(table, countdown) {
             return Some(Score::of_verdict(table, node.ply()));
         }
-        let may_reach_root = node.depth() >= 0 && (beta > alpha.plus(1) || beta.is_proof());
-        let confirmed = if may_reach_root { solver.confirm(&position, countdown) } else { None };
+        let confirmed = solver.confirm(&position, countdown);
         Some(confirmed.map_or(Score::of_unconfirmed(table), |verdict| Score::of_verdict(verdict, node.ply())))
     }
 }

@@ -4,7 +4,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-use super::{Budget, Line, Score, Verdict};
+use super::{Budget, Line, Score, Verdict, Wdl};
 use crate::checkers::{Checkers, Move, Position};
 use crate::game::Game;
 use solver::RankedMove;
@@ -17,6 +17,12 @@ pub(crate) trait Tablebase: Send + Sync {
 
     /// The result if no draw rule applied. `None` if the position is not held, or cannot be read.
     fn probe(&self, position: &Position) -> Option<Verdict>;
+
+    /// The same if it is a loss, and else `Some(None)`. A loss is quicker to find than a win.
+    fn loss(&self, position: &Position) -> Option<Option<Verdict>>;
+
+    /// The same without its distance, which is quick enough for a search. `None` also if either side has a capture.
+    fn quiet_result(&self, position: &Position) -> Option<Wdl>;
 }
 
 /// The most positions that the solver visits to choose a move.
@@ -73,6 +79,17 @@ impl Score {
             None => Score::DRAW,
             Some(plies) if verdict.is_win() => -Score::loss_at(ply + plies),
             Some(plies) => Score::loss_at(ply + plies),
+        }
+    }
+
+    /// For a table's result whose distance has not been looked up: as if that were the longest.
+    #[inline]
+    pub(super) fn of_result(result: Wdl) -> Score {
+        let loss = || Score::of_unconfirmed(Verdict::ending_in(Verdict::MOST_PLIES));
+        match result {
+            Wdl::Win => -loss(),
+            Wdl::Draw => Score::DRAW,
+            Wdl::Loss => loss(),
         }
     }
 

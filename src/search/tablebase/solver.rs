@@ -239,10 +239,12 @@ impl<'a> Solver<'a> {
         let mut successors = Vec::new();
         for played in position.legal_moves() {
             let next = position.after(played);
-            let table = self.tablebase.probe(&next)?;
-            if table.is_loss() || !is_winners_turn {
-                successors.push((next, table));
-            }
+            let table = if is_winners_turn {
+                self.tablebase.loss(&next)?
+            } else {
+                Some(self.tablebase.probe(&next)?)
+            };
+            successors.extend(table.map(|table| (next, table)));
         }
         successors.sort_by_key(|(_, table)| table.preference());
 

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use crate::arena::Contestant;
 use crate::checkers::{Checkers, Move};
-use crate::game::{Clock, Forfeit, Limit, Player};
+use crate::game::{Clock, Finding, Forfeit, Limit, Player};
 use crate::protocol::hub::HubEngine;
 use crate::tournament::entrant::{Entrant, Presence};
 
@@ -83,5 +83,9 @@ impl Player<Checkers> for RemoteGame {
     fn choose(&mut self, game: &Checkers, clock: Option<Clock>) -> Result<Move, Forfeit> {
         let engine = self.0.as_ref().ok_or_else(|| Forfeit::Failed("is not connected".to_owned()))?;
         engine.lock().choose(game, clock)
+    }
+
+    fn last_finding(&self) -> Option<Finding> {
+        self.0.as_ref()?.lock().last_finding()
     }
 }

@@ -1,6 +1,5 @@
 //! A cross table, and the ratings that fit it.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::arena::{Elo, Tally, score_of};
@@ -62,13 +61,11 @@ impl Standings {
         self.forfeits[entrant]
     }
 
-    /// The entrants with their ratings, most points first. It needs at least two entrants.
+    /// The entrants with their ratings, the best share of the points first. It needs at least two entrants.
     pub fn ranking(&self) -> Vec<(usize, Elo)> {
         let mut ranking: Vec<(usize, Elo)> = self.ratings().into_iter().enumerate().collect();
-        ranking.sort_by_cached_key(|&(entrant, _)| {
-            let total = self.total(entrant);
-            Reverse(2 * total.wins() + total.draws())
-        });
+        let share = |entrant| self.total(entrant).points() / self.total(entrant).games().max(1) as f64;
+        ranking.sort_by(|&(a, _), &(b, _)| share(b).total_cmp(&share(a)));
         ranking
     }
 
@@ -91,7 +88,7 @@ impl Standings {
         let mean = ratings.iter().sum::<f64>() / count as f64;
         let interval = |entrant: usize| {
             let opponents: Vec<f64> =
-                (0..count).filter(|&other| other != entrant).map(|other| ratings[other]).collect();
+                self.opponents(entrant).into_iter().map(|other| ratings[other]).collect();
             let [low, centre, high] =
                 self.total(entrant).score_interval().map(|score| performance(score, &opponents));
             // Ratings are relative to their mean, which moves by 1 / count of any one rating's change.
@@ -100,6 +97,14 @@ impl Standings {
             Elo { elo, low: elo + share * (low - centre), high: elo + share * (high - centre) }
         };
         (0..count).map(interval).collect()
+    }
+
+    /// Those that it has met, as in a gauntlet it meets few. Before its first pair of games, all the others.
+    fn opponents(&self, entrant: usize) -> Vec<usize> {
+        let has_played = self.total(entrant).games() > 0;
+        let counts =
+            |&other: &usize| other != entrant && (!has_played || self.between(entrant, other).games() > 0);
+        (0..self.tallies.len()).filter(counts).collect()
     }
 
     /// An entrant's points less those expected, and the derivative of the expected points by its log-odds.
@@ -136,10 +141,11 @@ mod tests {
 
     use super::*;
     use crate::support::seed::{Purpose, Seed};
+    use crate::tournament::Format;
 
     fn tournament(entrants: usize, rounds: usize, mut black_wins: impl FnMut(Pairing) -> bool) -> Vec<Elo> {
         let mut standings = Standings::new(entrants);
-        for pairing in (0..rounds).flat_map(|round| Pairing::round_robin(entrants, round)) {
+        for pairing in (0..rounds).flat_map(|round| Format::RoundRobin.pairings(entrants, round)) {
             standings.add(
                 pairing,
                 Outcome::Win(if black_wins(pairing) { Side::First } else { Side::Second }),

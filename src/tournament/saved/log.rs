@@ -110,6 +110,7 @@ impl MatchLog {
 
     pub fn add(&mut self, round: usize, names: [&str; 2], record: Record<Checkers>) -> io::Result<()> {
         let game = to_pdn(self.event, names, record.game, Some((record.outcome, &record.ending)))
+            .with_thoughts(&record.thoughts)
             .with_tag("Round", (round + 1).to_string())
             .with_tag("Conditions", &self.conditions);
         append(&mut self.file, &game)
@@ -209,7 +210,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::game::{Forfeit, Side};
+    use crate::game::{Forfeit, Side, Thought};
 
     const CONDITIONS: &str = "match; depth 4; seed 1";
 
@@ -224,14 +225,17 @@ mod tests {
         let ending = Ending::Forfeit(Forfeit::OutOfTime);
         let mut game = Checkers::default();
         game.play(game.legal_moves()[0]);
-        log.add(0, ["Zoë \"Z\"", "C:\\"], Record { game, outcome, ending }).unwrap();
+        log.add(0, ["Zoë \"Z\"", "C:\\"], Record { game, outcome, ending, thoughts: Vec::new() }).unwrap();
         let mut game = Checkers::new("B:W30,31,K32:B2,3,K1".parse().unwrap());
         while game.outcome().is_none() {
             let is_quiet = |&step: &_| !game.position().after(step).must_capture();
             game.play(game.legal_moves().into_iter().find(is_quiet).unwrap());
         }
         assert_eq!(game.outcome(), Some(Outcome::Draw));
-        log.add(1, ["a", "b"], Record { game, outcome: Outcome::Draw, ending: Ending::Rules }).unwrap();
+        let comments = ["+0.12/17 0.010s", "-M8/book 1.250s", "0.001s"].into_iter().cycle();
+        let thoughts = (1..=20).zip(comments).filter_map(|(ply, text)| Thought::read(ply, text)).collect();
+        log.add(1, ["a", "b"], Record { game, outcome: Outcome::Draw, ending: Ending::Rules, thoughts })
+            .unwrap();
         fs::read_to_string(path).unwrap()
     }
 

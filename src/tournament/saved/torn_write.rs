@@ -3,6 +3,8 @@
 //! Only text that is, byte for byte, the start of what the log writes counts as such. Anything else at the end
 //! of the file may be the user's, and is never cut.
 
+use crate::game::Thought;
+
 /// The tags of a logged game, in the order in which they are written. The last two come only with a set-up.
 const TAGS: [&str; 11] = [
     "Event",
@@ -52,7 +54,8 @@ fn is_torn(text: &[u8], known: &[(&str, &str)]) -> bool {
     match rest[..] {
         [""] => true,
         ["", ref whole @ .., last] => {
-            whole.iter().all(|line| !line.is_empty() && is_moves(line)) && is_moves(without_torn_draw(last))
+            let moves = without_thoughts(&[whole, &[last]].concat().join(" "));
+            !whole.contains(&"") && moves.is_some_and(|moves| is_moves(without_torn_draw(&moves)))
         }
         _ => false,
     }
@@ -69,6 +72,21 @@ fn is_tag(line: &str, name: &str, value: Option<&str>, partial: bool) -> bool {
             unescaped.split_once('"').map_or(partial, |(_, end)| end == "]" || partial && end.is_empty())
         }
     }
+}
+
+/// `text` without the comments that the log writes, of which the last may be cut short. `None` if it has any other.
+fn without_thoughts(text: &str) -> Option<String> {
+    let mut parts = text.split('{');
+    let mut moves = parts.next()?.to_owned();
+    let mut parts = parts.peekable();
+    while let Some(part) = parts.next() {
+        match part.split_once('}') {
+            Some((comment, rest)) => moves += Thought::read(0, comment).map(|_| rest)?,
+            None if parts.peek().is_none() && Thought::may_start_with(part) => {}
+            None => return None,
+        }
+    }
+    Some(moves)
 }
 
 /// Whether `line` holds only moves and their numbers: no comment, mark or result.

@@ -53,6 +53,7 @@ pub(super) fn listed(number: u64, game: &PdnGame) -> Value {
         "game": record,
         "ballot": Ballot::of(game.game()).map(report::ballot),
         "tree": game.parts().last().map(report::tree),
+        "thoughts": game.thoughts().map(|thought| report::thought(game.game(), thought)).collect::<Value>(),
         "pdn": game.to_string(),
     })
 }

@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 
 use crate::analysis::{Change, Mark, Note, Puzzle};
 use crate::arena::Elo;
-use crate::checkers::{Color, Move, Position};
+use crate::book::{Book, BookMove};
+use crate::checkers::{Checkers, Color, Move, Position};
+use crate::game::Thought;
 use crate::notation::{Ballot, Branch, write_line, write_move};
 use crate::run::{PopulationRecord, Trend, TrendVerdict, ancestry};
 use crate::search::{Line, Score};
@@ -54,6 +56,27 @@ pub(crate) fn line(position: &Position, line: &Line) -> Value {
     with_score(json!({ "moves": write_line(position, &line.moves) }), line.score)
 }
 
+/// The book's moves in a position, the best first, each as a line with the searches behind it.
+pub(crate) fn book_moves(book: &Book, position: &Position) -> Vec<Value> {
+    let describe = |listed: BookMove| {
+        let mut value = line(position, &book.line(position, listed));
+        value["searches"] = listed.searches.into();
+        value
+    };
+    book.moves(position).into_iter().map(describe).collect()
+}
+
+/// What a saved game says about the work behind one of its moves.
+pub(crate) fn thought(game: &Checkers, Thought { ply, finding, time }: Thought) -> Value {
+    let value = json!({
+        "ply": ply,
+        "side": side(game.positions()[ply - 1].turn()),
+        "seconds": time.as_secs_f64(),
+        "depth": finding.and_then(|finding| finding.depth),
+    });
+    finding.into_iter().fold(value, |value, finding| with_score(value, finding.score))
+}
+
 /// `ply` counts from 1.
 pub(crate) fn note(ply: usize, position: &Position, played: Move, note: &Note) -> Value {
     let value = json!({
@@ -90,14 +113,21 @@ pub(crate) fn puzzle(puzzle: &Puzzle) -> Value {
     })
 }
 
-/// A line of moves with its marks, comments and variations.
+/// A line of moves with its marks, comments and variations. [`thought`] has the comments that give a search's figures.
 pub(crate) fn tree(branch: &Branch) -> Value {
     let moves = write_line(&branch.game.positions()[0], branch.game.moves());
     let moves = moves.into_iter().zip(1..).map(|(played, ply)| {
         let annotation = branch.annotation(ply);
         let lists: [(_, Vec<Value>); 3] = [
             ("marks", annotation.marks.iter().map(|mark| json!(mark)).collect()),
-            ("comments", annotation.comments().map(Value::from).collect()),
+            (
+                "comments",
+                annotation
+                    .comments()
+                    .filter(|text| Thought::read(ply, text).is_none())
+                    .map(Value::from)
+                    .collect(),
+            ),
             ("variations", annotation.variations().map(tree).collect()),
         ];
         let lists =

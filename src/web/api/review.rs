@@ -82,10 +82,12 @@ pub(super) async fn analyze(State(app): Shared, JsonBody(request): JsonBody<Anal
         let mut searcher = app.players.champion(game.rules()).analyst(Limit::Nodes(nodes));
         searcher.set_stop(stop);
         let result = searcher.best_lines(&game, &game.legal_moves(), count as usize);
+        let book = app.players.resources(game.rules()).book.as_deref();
         let lines = result.iter().flat_map(|result| &result.lines);
         Ok(Json(json!({
             "depth": result.as_ref().map(|result| result.depth),
             "lines": lines.map(|line| report::line(game.position(), line)).collect::<Value>(),
+            "book": book.map(|book| report::book_moves(book, game.position())).unwrap_or_default(),
         })))
     })
     .await

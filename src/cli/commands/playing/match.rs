@@ -11,6 +11,7 @@ use crate::checkers::Rules;
 use crate::cli::event::{EventArgs, of_game};
 use crate::cli::options::PLAYER_HELP;
 use crate::cli::terminal::output;
+use crate::tournament::Format;
 use crate::tournament::Results;
 use crate::web::api::report::with_elo;
 
@@ -45,7 +46,8 @@ fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
 
 impl Match {
     pub fn run(self) -> Result<()> {
-        let mut prepared = self.args.prepare("match", &[self.a.clone(), self.b.clone()])?;
+        let mut prepared =
+            self.args.prepare("match", Format::RoundRobin, &[self.a.clone(), self.b.clone()])?;
         let rounds = prepared.rounds(
             self.games,
             if self.sprt.is_some() { MOST_SPRT_GAMES } else { arena::Match::DEFAULT_GAMES },

@@ -9,11 +9,11 @@ use clap::{Args, value_parser};
 
 use crate::checkers::Rules;
 use crate::cli::commands::tools::endgame;
-use crate::cli::options::{Knowledge, RulesArg, Threads};
+use crate::cli::options::{BookArg, Knowledge, RulesArg, Threads};
 use crate::cli::terminal::output::{self, shown};
 use crate::cli::terminal::signals;
 use crate::network::Network;
-use crate::players::Resources;
+use crate::players::{PlayerOptions, Resources};
 use crate::web::{self, Served, Settings};
 
 #[derive(Args)]
@@ -40,6 +40,8 @@ pub(crate) struct Serve {
     no_open: bool,
     #[command(flatten)]
     knowledge: Knowledge,
+    #[command(flatten)]
+    book: BookArg,
 }
 
 fn address(text: &str) -> Result<IpAddr, &'static str> {
@@ -68,7 +70,8 @@ impl Serve {
         let listener = TcpListener::bind(wanted)
             .with_context(|| format!("cannot listen on {wanted} (--port and --host choose another)"))?;
         Threads::start_with(self.threads.map_or(0, usize::from))?;
-        let mut resources = Resources::open(rules, self.knowledge.options(), &mut output::warn)?;
+        let options = PlayerOptions { book: self.book.book.clone(), ..self.knowledge.options() };
+        let mut resources = Resources::open(rules, options, &mut output::warn)?;
         signals::exit_after(crate::cli::terminal::progress::clear)?;
         endgame::add_defaults(&mut resources);
 

@@ -20,7 +20,7 @@ use crate::cli::terminal::output::{self, shown};
 use crate::cli::terminal::progress::Progress;
 use crate::players::parse_duration;
 use crate::support::text::excerpt;
-use crate::tournament::{Entrant, Lobby, LobbyConfig, MOST_ENGINES, Results};
+use crate::tournament::{Entrant, Format, Lobby, LobbyConfig, MOST_ENGINES, Results};
 use crate::web::api::report::with_elo;
 
 const DEFAULT_GAMES: usize = 20;
@@ -37,6 +37,9 @@ pub(crate) struct Tournament {
     /// Games between each two players, rounded up to whole pairs [default: 20, or all of --openings]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: Option<u32>,
+    /// Let the first player meet each of the others, who do not meet each other
+    #[arg(long, requires = "players")]
+    gauntlet: bool,
     /// Let engines join over TCP. A bare port is on loopback; any other address needs a token to join
     #[arg(long, value_name = "[HOST:]PORT", value_parser = socket_address)]
     listen: Option<String>,
@@ -62,7 +65,8 @@ impl Tournament {
         let bind =
             |address| TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"));
         let listener = self.listen.as_ref().map(bind).transpose()?;
-        let mut prepared = self.args.prepare("tournament", &self.players)?;
+        let format = if self.gauntlet { Format::Gauntlet } else { Format::RoundRobin };
+        let mut prepared = self.args.prepare("tournament", format, &self.players)?;
         let lobby = listener.map(|listener| self.open_lobby(listener, &prepared)).transpose()?;
         let remotes = lobby.as_ref().map(|lobby| self.wait_for_engines(lobby, &prepared));
         let remotes = remotes.transpose()?.unwrap_or_default();
@@ -89,11 +93,17 @@ impl Tournament {
             }
             let ranking = results.standings.ranking();
             if self.args.json {
-                return output::json(&to_json(results, rules, &ranking, &path, interrupted));
+                return output::json(&to_json(results, format, rules, &ranking, &path, interrupted));
             }
-            print_cross_table(results, &ranking)?;
+            let meaning = match format {
+                Format::RoundRobin => {
+                    print_cross_table(results, &ranking).map(|()| "Ratings average 0".to_owned())?
+                }
+                Format::Gauntlet => print_gauntlet(results)
+                    .map(|()| format!("The figures are for {}", excerpt(&results.names[0])))?,
+            };
             say!(
-                "{} games{} at {time_control}. Ratings average 0, with 95% intervals.",
+                "{} games{} at {time_control}. {meaning}, with 95% intervals.",
                 results.games,
                 of_game(rules)
             )
@@ -174,6 +184,7 @@ fn open_new_log(prepared: &mut Prepared) -> Result<PathBuf> {
 
 fn to_json(
     results: &Results,
+    format: Format,
     rules: Rules,
     ranking: &[(usize, Elo)],
     path: &Path,
@@ -182,7 +193,8 @@ fn to_json(
     let players = ranking.iter().map(|&(entrant, elo)| {
         let total = results.standings.total(entrant);
         let against = ranking.iter().map(|&(other, _)| {
-            (other != entrant).then(|| results.standings.between(entrant, other).points())
+            let is_met = other != entrant && (format == Format::RoundRobin || entrant.min(other) == 0);
+            is_met.then(|| results.standings.between(entrant, other).points())
         });
         let player = json!({
             "name": results.names[entrant],
@@ -194,7 +206,11 @@ fn to_json(
             "forfeits": results.standings.forfeits(entrant),
             "points_against": against.collect::<Vec<_>>(),
         });
-        with_elo(player, Some(elo))
+        let mut player = with_elo(player, Some(elo));
+        if format == Format::Gauntlet && entrant > 0 {
+            player["against_first"] = with_elo(json!({}), (total.games() > 0).then(|| total.elo()));
+        }
+        player
     });
     json!({
         "rules": rules.name(),
@@ -225,6 +241,19 @@ fn print_cross_table(results: &Results, ranking: &[(usize, Elo)]) -> Result<()> 
         rows.push(row);
     }
     output::table(&rows, 2)
+}
+
+/// The first player's results against each of the others, and against them all.
+fn print_gauntlet(results: &Results) -> Result<()> {
+    let mut rows = vec![["Against", "Elo", "Points", "Won", "Drawn", "Lost"].map(String::from).to_vec()];
+    let each = short_names(&results.names).into_iter().enumerate().skip(1);
+    let each = each.map(|(opponent, name)| (name, results.standings.between(0, opponent)));
+    for (name, tally) in each.chain([("All".to_owned(), results.standings.total(0))]) {
+        let elo = if tally.games() > 0 { tally.elo().to_string() } else { "-".to_owned() };
+        let counts = [tally.wins(), tally.draws(), tally.losses()].map(|count| count.to_string());
+        rows.push([name, elo, tally.points().to_string()].into_iter().chain(counts).collect());
+    }
+    output::table(&rows, 1)
 }
 
 /// The names cut short, unless that would make two of them alike.

@@ -22,9 +22,9 @@ const PROBE_NODES: u64 = 3_000_000;
 
 #[derive(Subcommand)]
 pub(crate) enum Endgame {
-    /// Solve every position of up to N pieces. It goes on after an interruption, and mends damaged files
+    /// Solve every position of up to N pieces. It goes on after an interruption, mends damaged files and converts old ones
     Build {
-        /// 4 take 7 MB and a second, 5 take 150 MB, and 6 take 2.7 GB and minutes
+        /// On one core 4 take a second, 6 take 200 MB and minutes, and 7 take 3 GB and an hour
         #[arg(long, value_name = "N", default_value_t = QUICK_PIECES, value_parser = piece_count())]
         pieces: u32,
         #[command(flatten)]
@@ -120,11 +120,11 @@ impl Endgame {
 
 fn build(folder: &Path, rules: Rules, pieces: u32, json: bool) -> Result<()> {
     let started = Instant::now();
-    let advice = format!("`{}` goes on from the files that are done.", build_command(rules, pieces));
+    let advice = format!("`{}` goes on from the tables that are done.", build_command(rules, pieces));
     let built = with_progress("Solving", pieces, json, advice, |watch| {
-        endgame::build(folder, rules, pieces, watch)
+        endgame::build(folder, rules, pieces, true, watch)
     })??;
-    let bytes = Database::bytes(rules, pieces);
+    let [results, distances] = Database::bytes(folder, rules, pieces);
     let seconds = started.elapsed().as_secs_f64();
     let folder = &endgame::folder_of(folder, rules);
     if json {
@@ -132,16 +132,21 @@ fn build(folder: &Path, rules: Rules, pieces: u32, json: bool) -> Result<()> {
             "pieces": pieces,
             "folder": folder.to_string_lossy(),
             "files_built": built,
-            "bytes": bytes,
+            "bytes": results + distances,
+        "search_bytes": results,
             "interrupted": false,
         }));
     }
     let work = match built {
         0 => "Nothing was missing".to_owned(),
-        1 => format!("Built 1 file in {}", span(seconds)),
-        _ => format!("Built {built} files in {}", span(seconds)),
+        1 => format!("Built 1 table in {}", span(seconds)),
+        _ => format!("Built {built} tables in {}", span(seconds)),
     };
-    say!("{work}. {} holds all endings of up to {pieces} pieces, in {}B.", shown(folder), short(bytes as f64))
+    let [all, read] = [results + distances, results].map(|bytes| short(bytes as f64));
+    say!(
+        "{work}. {} holds all endings of up to {pieces} pieces in {all}B, of which a search reads {read}B.",
+        shown(folder)
+    )
 }
 
 fn verify(folder: &Path, rules: Rules, pieces: u32, json: bool) -> Result<()> {
@@ -214,16 +219,16 @@ fn probe(folder: &Path, position: &Position, json: bool) -> Result<()> {
         !position.turn()
     );
     let database = Database::open(folder, position.rules(), pieces)?;
-    let table = database
-        .try_probe(position)?
-        .context("a man stands on his crowning row; write him as a king, with K")?;
+    let table = database.probe(position);
     let game = Checkers::new(*position);
     let mut solver = <dyn Tablebase>::solver(&database, &game, PROBE_NODES);
-    let result = Probed { table, verdict: solver.verdict(&game) };
+    let verdict = solver.verdict(&game);
     let ranked = solver.rank_moves(&game, &position.legal_moves(), usize::MAX).unwrap_or_default();
     if let Some(fault) = database.take_fault() {
         return Err(fault.into());
     }
+    let table = table.context("a man stands on his crowning row; write him as a king, with K")?;
+    let result = Probed { table, verdict };
     let mut moves = Vec::new();
     for ranked in ranked {
         moves.push((

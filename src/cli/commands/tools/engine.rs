@@ -10,13 +10,13 @@ use clap::Args;
 
 use crate::checkers::{Numbering, Rules};
 use crate::cli::options::{
-    HubArgs, Knowledge, PLAYER_HELP, RulesArg, named_player, parse_token, socket_address, warn_if_cut_short,
+    EngineArgs, HubArgs, PLAYER_HELP, RulesArg, named_player, parse_token, socket_address, warn_if_cut_short,
     warn_of_faults,
 };
 use crate::cli::terminal::output;
-use crate::players::{DEFAULT_PLAYER, PlayerOptions, parse_duration, parse_threads};
-use crate::protocol::hub::{Dialect, Disconnect, Frame, Server};
-use crate::search::Limit;
+use crate::players::{DEFAULT_PLAYER, FileOption, PlayerConfig, PlayerOptions, parse_duration};
+use crate::protocol::hub::{Dialect, Disconnect, EngineOptions, Frame, Server};
+use crate::search::{DEFAULT_HASH_MEGABYTES, Limit};
 use crate::support::seed::Seed;
 
 /// For a `go` with no `level` before it.
@@ -49,11 +49,8 @@ pub(crate) struct EngineCommand {
     /// How squares are counted: standard, reversed or classroom
     #[arg(long, default_value = "standard")]
     numbering: Numbering,
-    /// Threads for each search [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_threads)]
-    threads: Option<usize>,
     #[command(flatten)]
-    knowledge: Knowledge,
+    engine: EngineArgs,
     #[command(flatten)]
     engines: HubArgs,
 }
@@ -61,16 +58,17 @@ pub(crate) struct EngineCommand {
 impl EngineCommand {
     pub fn run(self) -> Result<()> {
         let hub = self.engines.settings()?;
-        let options = PlayerOptions { threads: self.threads, ..self.knowledge.options() };
-        let named = named_player(&self.player, options, Some(&hub))?;
+        let named = named_player(&self.player, self.engine.options(), Some(&hub))?;
         // Unless the rules are settled here, the other end may choose them.
         let settled = self.rules.given().or(named.rules());
         let player = RefCell::new(named.clone().open(settled, &mut output::warn)?);
-        let engine = |rules| {
-            if player.borrow().rules() != rules {
-                player.replace(
-                    named.clone().open(Some(rules), &mut output::warn).map_err(|error| error.to_string())?,
-                );
+        let options = engine_options(&player.borrow());
+        let engine = |rules, wanted: Option<EngineOptions>| {
+            if (player.borrow().rules(), engine_options(&player.borrow())) != (rules, wanted) {
+                let changes =
+                    wanted.map(|wanted| player_options(wanted, named.options())).unwrap_or_default();
+                let opened = named.clone().with_options(changes).open(Some(rules), &mut output::warn);
+                player.replace(opened.map_err(|error| error.to_string())?);
             }
             Ok(player.borrow().player(DEFAULT_LIMIT, Seed::fresh()))
         };
@@ -83,6 +81,7 @@ impl EngineCommand {
                 rules: settled.unwrap_or_default(),
             },
             variants: settled.as_ref().map_or(Rules::ALL, std::slice::from_ref),
+            options,
             own_limit: named.limit,
             default_limit: DEFAULT_LIMIT,
             engine: &engine,
@@ -122,4 +121,25 @@ impl EngineCommand {
             std::thread::sleep(RETRY_PAUSE);
         }
     }
+}
+
+/// What Hub's parameters show of a player. One that does not search has none.
+fn engine_options(player: &PlayerConfig) -> Option<EngineOptions> {
+    let options = &player.resources.options;
+    player.searches().then(|| EngineOptions {
+        hash_megabytes: options.hash.unwrap_or(DEFAULT_HASH_MEGABYTES),
+        threads: options.threads.unwrap_or(1) as u32,
+        uses_book: player.resources.book.is_some(),
+    })
+}
+
+/// What those parameters ask of a player. Only the command line can name a book's file, which is among the `given`.
+fn player_options(wanted: EngineOptions, given: &PlayerOptions) -> PlayerOptions {
+    let book = match &given.book {
+        _ if !wanted.uses_book => FileOption::Off,
+        Some(file @ FileOption::File(_)) => file.clone(),
+        _ => FileOption::Default,
+    };
+    let (hash, threads) = (Some(wanted.hash_megabytes), Some(wanted.threads as usize));
+    PlayerOptions { hash, threads, book: Some(book), ..PlayerOptions::default() }
 }

@@ -14,6 +14,7 @@ use crate::cli::plot::{self, Curve};
 use crate::cli::terminal::output::{self, shown};
 use crate::players::NamedPlayer;
 use crate::run::{Address, RunError};
+use crate::tournament::Format;
 use crate::tournament::{Dominance, Results, Trajectory};
 use crate::web::api::report::with_elo;
 
@@ -57,7 +58,7 @@ impl Rate {
             "rating needs two generations of {}, and has fewer",
             shown(&self.run)
         );
-        let mut prepared = self.args.prepare_with("tournament", |_| Ok(players))?;
+        let mut prepared = self.args.prepare_with("tournament", Format::RoundRobin, |_| Ok(players))?;
         let rounds = prepared.rounds(self.games, Match::DEFAULT_GAMES);
         let time_control = prepared.event.conditions.time_control();
         let watch = |_: &Results, _: &_| ControlFlow::Continue(String::new());

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::error::{HandshakeError, LinkError};
 use super::link::Link;
 use crate::checkers::{Checkers, Move, Position, Rules};
-use crate::game::{Clock, Forfeit, Limit, Player};
+use crate::game::{Clock, Finding, Forfeit, Limit, Player, Score};
 use crate::protocol::hub::wire::{Dialect, Message, Preferences, level_messages};
 use crate::support::Stop;
 use crate::support::text::excerpt;
@@ -88,6 +88,8 @@ pub(crate) struct HubEngine {
     gone: bool,
     limit: Limit,
     stop: Stop,
+    /// What its `info` lines have said about the move that it was asked for last.
+    last: Option<Finding>,
 }
 
 impl HubEngine {
@@ -120,6 +122,7 @@ impl HubEngine {
             gone: false,
             limit: Limit::Open,
             stop: Stop::default(),
+            last: None,
         })
     }
 
@@ -149,6 +152,7 @@ impl HubEngine {
     /// The `done` that answers a search.
     pub(super) fn ask(&mut self, game: &Checkers, clock: Option<Clock>) -> Result<Message, LinkError> {
         self.catch_up()?;
+        self.last = None;
         let messages = [self.dialect.write_game(game)].into_iter().chain(level_messages(self.limit, clock));
         let answer = self
             .link
@@ -186,6 +190,7 @@ impl HubEngine {
                     return Ok(message);
                 }
                 Ok(message) if message.command == "pong" => self.note_pong(),
+                Ok(message) if message.command == "info" => self.last = finding_in(&message).or(self.last),
                 Ok(_) => {}
                 Err(LinkError::Timeout) if deadline.is_none_or(|deadline| Instant::now() < deadline) => {}
                 Err(error) => return Err(error),
@@ -231,6 +236,12 @@ impl HubEngine {
     }
 }
 
+fn finding_in(info: &Message) -> Option<Finding> {
+    let men = info.get("score")?.parse::<f64>().ok().filter(|men| men.is_finite())?;
+    let depth = info.get("depth").and_then(|depth| depth.parse().ok()).unwrap_or(0);
+    Some(Finding { score: Score::nearest(men), depth: Some(depth) })
+}
+
 impl Player<Checkers> for HubEngine {
     /// A legal move, or the reason why the game is lost.
     fn choose(&mut self, game: &Checkers, clock: Option<Clock>) -> Result<Move, Forfeit> {
@@ -241,6 +252,10 @@ impl Player<Checkers> for HubEngine {
         let text =
             answer.get("move").ok_or_else(|| Forfeit::Failed("said `done` with no move".to_owned()))?;
         self.dialect.read_move(game.position(), text).ok_or_else(|| Forfeit::IllegalMove(excerpt(text)))
+    }
+
+    fn last_finding(&self) -> Option<Finding> {
+        self.last
     }
 
     fn set_limit(&mut self, limit: Limit) {

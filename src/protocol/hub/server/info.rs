@@ -5,6 +5,7 @@ use std::slice;
 use std::time::{Duration, Instant};
 
 use super::output::Output;
+use crate::checkers::Move;
 use crate::protocol::hub::wire::{Dialect, Message};
 use crate::search::Analysis;
 
@@ -32,6 +33,11 @@ impl InfoWriter<'_> {
         if self.analyzing || self.started.elapsed() >= SILENT_START {
             self.flush();
         }
+    }
+
+    /// The second move of the line that was sent last.
+    pub fn expected_reply(&self) -> Option<Move> {
+        self.last_sent.borrow().as_ref()?.lines.first()?.moves.get(1).copied()
     }
 
     /// Sends the latest result, unless it says nothing new.

@@ -3,6 +3,7 @@
 //! One thread reads, so that `stop` and `ping` get through while the other searches.
 
 mod info;
+mod options;
 mod output;
 mod session;
 
@@ -11,6 +12,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+pub(crate) use options::EngineOptions;
 use output::Output;
 pub(crate) use session::Server;
 use session::Session;
@@ -71,14 +73,24 @@ impl Server<'_> {
     }
 }
 
+fn is_ponder(message: &Message) -> bool {
+    message.command == "go" && message.get("ponder").is_some()
+}
+
 /// Queues each command, and acts at once on those that must not wait for a search.
 fn read_commands(reader: impl Read, commands: &SyncSender<Command>, output: &Output) {
     let mut searches: Vec<Stop> = Vec::new();
+    let mut pondering: Option<Stop> = None;
     for line in lines(reader) {
         output.log.record('<', line.as_deref().unwrap_or("(an overlong line)"));
         let (line, stop) = (line.map(|line| Message::parse(&line)), Stop::default());
         searches.retain(|search| !search.is_raised());
         let command = line.as_ref().map_or("", |message| &message.command);
+        // Whatever comes next, the opponent's time is over.
+        pondering.take_if(|_| !matches!(command, "ping" | "")).inspect(Stop::raise);
+        if line.as_ref().is_ok_and(is_ponder) {
+            pondering = Some(stop.clone());
+        }
         let quits = command == "quit";
         match command {
             "ping" if !searches.is_empty() => {

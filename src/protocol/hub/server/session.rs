@@ -2,6 +2,7 @@
 
 use super::info::InfoWriter;
 use super::output::Output;
+use super::{EngineOptions, is_ponder};
 use crate::checkers::{Checkers, Rules};
 use crate::game::{Game, Player};
 use crate::protocol::hub::wire::{
@@ -11,6 +12,8 @@ use crate::search::Limit;
 use crate::support::Stop;
 use crate::support::text::excerpt;
 
+type Engine = Box<dyn Player<Checkers>>;
+
 /// What our engine is and offers, on every connection.
 pub(crate) struct Server<'a> {
     pub name: &'a str,
@@ -18,12 +21,14 @@ pub(crate) struct Server<'a> {
     pub dialect: Dialect,
     /// The rules that `set-param` may choose.
     pub variants: &'a [Rules],
+    /// How each connection starts. `None` for a player that has no such options.
+    pub options: Option<EngineOptions>,
     /// Replaces any limit that is sent. A clock still applies.
     pub own_limit: Option<Limit>,
     /// Applies until a `level` is sent.
     pub default_limit: Limit,
-    /// Called for each new game. It may give the reason why those rules cannot be played.
-    pub engine: &'a dyn Fn(Rules) -> Result<Box<dyn Player<Checkers>>, String>,
+    /// Called for each new game. It may give the reason why it cannot play by those rules and options.
+    pub engine: &'a dyn Fn(Rules, Option<EngineOptions>) -> Result<Engine, String>,
     /// Called after each search's answer is sent.
     pub after_search: &'a dyn Fn(),
     pub log: &'a Log,
@@ -34,7 +39,8 @@ pub(super) struct Session<'a> {
     server: &'a Server<'a>,
     output: &'a Output,
     dialect: Dialect,
-    engine: Option<Box<dyn Player<Checkers>>>,
+    options: Option<EngineOptions>,
+    engine: Option<Engine>,
     /// A bad `pos` is kept as an error, so that no search answers for the position before it.
     game: Result<Checkers, MessageError>,
     settings: SearchSettings,
@@ -50,6 +56,7 @@ impl<'a> Session<'a> {
             server,
             output,
             dialect: server.dialect,
+            options: server.options,
             engine: None,
             game: Ok(Checkers::new(server.dialect.rules.start())),
             settings: SearchSettings::default(),
@@ -80,8 +87,7 @@ impl<'a> Session<'a> {
                 }
                 self.settings.update(&message)?;
             }
-            // The opponent's time is left unused, which keeps games on a shared machine fair.
-            "go" if message.get("ponder").is_some() => self.pondering = true,
+            "go" if is_ponder(&message) => self.ponder(stop),
             "go" => return Ok(self.search(stop, message.get("analyze").is_some())),
             "ponder-hit" if self.pondering => return Ok(self.search(stop, false)),
             "stop" if self.pondering => {
@@ -102,13 +108,15 @@ impl<'a> Session<'a> {
                 .with("type", "enum")
                 .with("values", values)
         };
-        vec![
+        let mut messages = vec![
             self.server.token.into_iter().fold(id, |id, token| id.with("token", token)),
             choice("variant", self.dialect.rules.to_string(), &self.variants()),
             choice("frame", self.dialect.frame.to_string(), "pydraughts plain"),
             choice("numbering", self.dialect.numbering.to_string(), "standard reversed classroom"),
-            Message::new("wait"),
-        ]
+        ];
+        messages.extend(self.options.into_iter().flat_map(EngineOptions::declarations));
+        messages.push(Message::new("wait"));
+        messages
     }
 
     fn variants(&self) -> String {
@@ -120,18 +128,27 @@ impl<'a> Session<'a> {
         let rules = name.parse::<Rules>().ok().filter(|rules| self.server.variants.contains(rules));
         let rules = rules.ok_or_else(|| refusal(format!("this player knows only {}", self.variants())))?;
         if rules != self.dialect.rules {
-            self.engine = Some((self.server.engine)(rules).map_err(refusal)?);
+            self.engine = Some((self.server.engine)(rules, self.options).map_err(refusal)?);
             (self.dialect.rules, self.game) = (rules, Ok(Checkers::new(rules.start())));
         }
         Ok(())
     }
 
     fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), MessageError> {
+        let name = &name.trim().to_ascii_lowercase();
         if name == "variant" {
             return self.set_variant(value);
         }
+        if let Some(options) = self.options.map(|options| options.with(name, value)).transpose()?.flatten() {
+            let engine = (self.server.engine)(self.dialect.rules, Some(options));
+            self.engine = Some(engine.map_err(|reason| MessageError::Unsettable(excerpt(name), reason))?);
+            self.options = Some(options);
+            return Ok(());
+        }
         let mut preferences = Preferences::default();
-        preferences.set(name, value)?;
+        if !preferences.set(name, value)? {
+            return Err(MessageError::UnknownParameter(excerpt(name)));
+        }
         self.dialect = preferences.over(self.dialect);
         Ok(())
     }
@@ -139,6 +156,36 @@ impl<'a> Session<'a> {
     fn set_game(&mut self, game: Result<Checkers, MessageError>) -> Result<Vec<Message>, MessageError> {
         self.game = game;
         self.game.as_ref().map(|_| Vec::new()).map_err(Clone::clone)
+    }
+
+    fn limit(&self) -> Limit {
+        match self.server.own_limit {
+            Some(limit) => limit,
+            None if self.settings == SearchSettings::default() => self.server.default_limit,
+            None => self.settings.limit,
+        }
+    }
+
+    /// The engine of this game, which is made when it is first needed.
+    fn take_engine(&mut self) -> Result<Engine, String> {
+        self.engine.take().map_or_else(|| (self.server.engine)(self.dialect.rules, self.options), Ok)
+    }
+
+    /// Searches until `stop`, which fills the table for the search that follows a `ponder-hit`.
+    ///
+    /// A limit of depth or nodes promises the same move every time, so it leaves the opponent's time unused.
+    fn ponder(&mut self, stop: &Stop) {
+        self.pondering = true;
+        let limit = self.limit();
+        let is_timed = limit.depth().is_none() && limit.nodes().is_none() && self.server.options.is_some();
+        let Some(game) = self.game.clone().ok().filter(|_| is_timed) else { return };
+        let Ok(mut engine) = self.take_engine() else { return };
+        let info = InfoWriter::new(self.output, self.dialect, false);
+        engine.set_limit(Limit::Open);
+        engine.set_stop(stop.clone());
+        // The answer is given only once it is asked for.
+        let _ = engine.choose_reporting(&game, None, &|analysis| info.iteration(analysis));
+        self.engine = Some(engine);
     }
 
     /// Always ends in `done`, since the other end may wait for it without a timeout.
@@ -150,24 +197,22 @@ impl<'a> Session<'a> {
             Ok(game) if game.legal_moves().is_empty() => {
                 return failure(Message::error("the side to move has no move"));
             }
-            Ok(game) => game,
+            Ok(game) => game.clone(),
         };
-        let limit = match self.server.own_limit {
-            Some(limit) => limit,
-            None if self.settings == SearchSettings::default() => self.server.default_limit,
-            None => self.settings.limit,
-        };
+        let limit = self.limit();
         let info = InfoWriter::new(self.output, self.dialect, analyzing);
-        let engine = match self.engine.take().map_or_else(|| (self.server.engine)(game.rules()), Ok) {
+        let engine = match self.take_engine() {
             Ok(engine) => self.engine.insert(engine),
             Err(reason) => return failure(Message::error(reason)),
         };
         engine.set_limit(limit);
         engine.set_stop(stop.clone());
-        match engine.choose_reporting(game, self.settings.clock, &|analysis| info.iteration(analysis)) {
+        match engine.choose_reporting(&game, self.settings.clock, &|analysis| info.iteration(analysis)) {
             Ok(chosen) => {
                 info.flush();
-                vec![Message::new("done").with("move", self.dialect.write_move(chosen))]
+                let done = Message::new("done").with("move", self.dialect.write_move(chosen));
+                let reply = info.expected_reply().map(|reply| self.dialect.write_move(reply));
+                vec![reply.into_iter().fold(done, |done, reply| done.with("ponder", reply))]
             }
             Err(forfeit) => failure(Message::error(format_args!("the player {forfeit}"))),
         }

@@ -20,6 +20,12 @@ pub(crate) enum MessageError {
     Board(#[from] BoardError),
     #[error("{text} is not legal in {position}; is the {frame} frame with {numbering} numbering right?")]
     IllegalMove { text: String, position: Position, frame: &'static str, numbering: Numbering },
+    #[error("there is no parameter '{0}'; the answer to hub lists them")]
+    UnknownParameter(String),
+    #[error("{name} must be {wanted}, not '{text}'")]
+    Value { name: String, wanted: String, text: String },
+    #[error("{0} cannot be set: {1}")]
+    Unsettable(String, String),
     #[error("level's {name} must be a number, not '{text}'")]
     NotANumber { name: &'static str, text: String },
 }

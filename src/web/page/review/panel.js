@@ -17,7 +17,7 @@ import { detailsOf, titleOf } from "./game-list.js";
 import { showMoves } from "../shared/board/move-list.js";
 
 /** @import { ReviewedGame } from "./reviewed-game.js" */
-/** @import { Line, Note, Side } from "../shared/server/types.js" */
+/** @import { Line, ListedGame, Note, Side } from "../shared/server/types.js" */
 
 const PLIES_SHOWN = 8;
 const ARTICLES = { inaccuracy: "an", mistake: "a", blunder: "a" };
@@ -41,6 +41,7 @@ export function clearPanel(heading) {
     "warnings",
     "moves",
     "lines",
+    "book",
     "comments",
     "variations",
   ]) {
@@ -71,7 +72,18 @@ export function showGame({ listed, view, notes, progress, gameNodes, ply, sideLi
   showMoves(part("moves"), view, at, notes, 0, gameNodes);
   graph.host.hidden = plies === 0 || sideLine !== null;
   const judged = notes.map((note) => ({ share: share(forBlack(note, note.side)), mark: note.mark }));
-  graph.paint(evaluationGraph(judged, Math.max(plies, 1), at));
+  graph.paint(evaluationGraph(judged, Math.max(plies, 1), at, ownScores(listed)));
+}
+
+/** @param {ListedGame} listed For each side, how it judged the moves that it made, if the file says. */
+function ownScores({ thoughts }) {
+  return /** @type {const} */ (["black", "white"]).map((side) => ({
+    side,
+    label: `${NAMES[side]}'s own scores`,
+    points: thoughts.flatMap(({ ply, score, side: mover }) =>
+      mover === side && score !== undefined ? [{ ply, share: share(side === "black" ? score : -score) }] : [],
+    ),
+  }));
 }
 
 /** @param {Note[]} notes */
@@ -117,15 +129,20 @@ function offerBetterLine(available, inSideLine) {
 
 /**
  * @param {Line[]} lines
+ * @param {Line[]} book
  * @param {Side} turn
  * @param {Side} first
  */
-export function showLines(lines, turn, first) {
+export function showLines(lines, book, turn, first) {
   const items = lines.map((line, index) => {
     const score = element("b", {}, scoreText(line, turn, first));
     return element("li", {}, element("button", { "data-key": index }, score, ` ${startOf(line)}`));
   });
   refill(part("lines"), items);
+  const moves = book.map((line) =>
+    element("button", { "data-key": line.moves[0] }, `${line.moves[0]} `, element("b", {}, scoreText(line, turn, first))),
+  );
+  refill(part("book"), moves.length ? [element("span", { class: "quiet" }, "Book"), ...moves] : []);
 }
 
 /** @type {(line: Line) => string} */

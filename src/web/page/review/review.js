@@ -92,6 +92,7 @@ export function start() {
   onItemClick(part("side-line"), (key) => game && step(Number(key) - game.ply));
   onItemClick(part("variations"), (key) => explore(Number(key[0]), [key.slice(2)]));
   onItemClick(part("lines"), (key) => explore(0, lines[Number(key)].moves));
+  onItemClick(part("book"), (move) => explore(0, [move]));
   part("graph").addEventListener("click", ({ clientX }) => {
     const { left, width } = part("graph").getBoundingClientRect();
     goInGame(Math.round(((clientX - left) / width) * (game?.listed.game.moves.length ?? 0)));
@@ -250,7 +251,7 @@ function show(animation = undefined) {
   [drawing, analysing].forEach((task) => task.stop());
   if (setup.isOpen) return;
   input.close();
-  showLines([], "black", "black");
+  showLines([], [], "black", "black");
   if (!game?.view) {
     board.clear();
     clearPanel("Loading…");
@@ -274,7 +275,7 @@ function show(animation = undefined) {
 function showPosition() {
   if (!game?.shown) return;
   const { shown: view, note, ply } = game;
-  const hadFocus = ["better", "return", "delete", "variations", "moves", "side-line"].some((id) =>
+  const hadFocus = ["better", "book", "return", "delete", "variations", "moves", "side-line"].some((id) =>
     part(id).contains(document.activeElement),
   );
   const best = note?.mark ? view.positions[ply - 1].legal.find(({ move }) => move === note.best_move) : undefined;
@@ -299,7 +300,8 @@ function showPosition() {
 function analyse({ record, shown, ply }) {
   analysing.start(async (signal) => {
     await sleep(LINGER_MS, signal);
-    ({ lines } = await post("analysis", { game: record, lines: LINES }, signal));
-    showLines(lines, shown?.positions[ply].turn ?? "black", board.rules.first);
+    const answer = await post("analysis", { game: record, lines: LINES }, signal);
+    lines = answer.lines;
+    showLines(lines, answer.book, shown?.positions[ply].turn ?? "black", board.rules.first);
   });
 }

@@ -91,9 +91,10 @@ export function strengthChart(all, axis) {
  * @param {{share: number, mark: string | null}[]} judged One for each ply so far.
  * @param {number} plies
  * @param {number} current
+ * @param {{side: string, label: string, points: {ply: number, share: number}[]}[]} curves The players' own scores.
  * @returns {Painter}
  */
-export function evaluationGraph(judged, plies, current) {
+export function evaluationGraph(judged, plies, current, curves) {
   return (width, height) => {
     /** @type {(ply: number) => number} */
     const x = (ply) => (ply / plies) * width;
@@ -103,10 +104,17 @@ export function evaluationGraph(judged, plies, current) {
       const [cx, cy] = points[at + 1];
       return mark ? [shape("circle", { class: mark, cx, cy: Math.min(Math.max(cy, 5), height - 5), r: 4.5 })] : [];
     });
+    const own = curves
+      .filter(({ points }) => points.length)
+      .map(({ side, label, points }) => {
+        const places = points.map(({ ply, share }) => [x(ply), 1 + (height - 2) * (1 - share)]);
+        return shape("polyline", { class: `own of-${side}`, points: places.join(" ") }, shape("title", {}, label));
+      });
     return [
       shape("rect", { class: "white", width: end, height }),
       shape("polygon", { class: "black", points: [[0, height], ...points, [end, height]].join(" ") }),
       shape("line", { class: "rule", x1: 0, x2: width, y1: height / 2, y2: height / 2 }),
+      ...own,
       shape("line", { class: "cursor", x1: x(current), x2: x(current), y1: 0, y2: height }),
       ...marks,
     ];

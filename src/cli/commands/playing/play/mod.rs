@@ -11,11 +11,11 @@ use clap::{Args, ValueEnum};
 
 use crate::checkers::{Color, Rules};
 use crate::cli::commands::tools::endgame;
-use crate::cli::options::{HubArgs, Knowledge, PLAYER_HELP, RulesArg, SearchLimit, named_player};
+use crate::cli::options::{EngineArgs, HubArgs, PLAYER_HELP, RulesArg, SearchLimit, named_player};
 use crate::cli::terminal::interrupt::PartialResult;
 use crate::cli::terminal::output;
 use crate::notation::PdnGame;
-use crate::players::{DEFAULT_PLAYER, PlayerConfig, PlayerOptions, parse_threads};
+use crate::players::{DEFAULT_PLAYER, PlayerConfig, PlayerOptions};
 use crate::search::{Level, Limit};
 use crate::support::seed::Seed;
 use crate::tournament::{GamesFile, saved_rules};
@@ -44,12 +44,9 @@ pub(crate) struct Play {
     level: Option<Level>,
     #[command(flatten)]
     limit: SearchLimit,
-    /// Threads for each search [default: 1]
-    #[arg(long, value_name = "N", value_parser = parse_threads)]
-    threads: Option<usize>,
     #[command(flatten)]
-    knowledge: Knowledge,
-    /// Picks how a level varies its play, and a random ballot or ending [default: a new one each game]
+    engine: EngineArgs,
+    /// Picks how the book and a level vary their play, and a random ballot or ending [default: a new one each game]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Add the game to this PDN file, finished or not
@@ -87,8 +84,15 @@ impl Play {
         introduce(&start, &opponent)?;
 
         let Start { game, human, coach, .. } = start;
-        let mut session =
-            Session { ballot_plies: game.moves().len(), game, coach, human, opponent, forfeit: None };
+        let mut session = Session {
+            ballot_plies: game.moves().len(),
+            game,
+            coach,
+            human,
+            opponent,
+            forfeit: None,
+            thoughts: Vec::new(),
+        };
         let remember = |session: &Session| autosave.update(|autosave| autosave.game = Some(session.to_pdn()));
         let played = session.play(&mut *player, remember);
         remember(&session);
@@ -101,14 +105,14 @@ impl Play {
 
     /// The rules are those of the flag, or else the opponent's, or else those of the games in the file.
     fn open_opponent(&self) -> Result<PlayerConfig> {
-        let options = PlayerOptions { level: self.level, threads: self.threads, ..self.knowledge.options() };
+        let options = PlayerOptions { level: self.level, ..self.engine.options() };
         let hub = self.hub.settings_beside(self.pdn.as_deref())?;
         let named = named_player(&self.player, options, Some(&hub))?;
         let rules = self.rules.given().or(named.rules()).or_else(|| saved_rules(self.pdn.as_deref()?));
         Ok(named.open(rules, &mut output::warn)?)
     }
 
-    /// An opponent that searches plays at the top level and with the database, unless it was told otherwise.
+    /// An opponent that searches plays at the top level and with the database and the book, unless it was told otherwise.
     fn add_defaults(&self, opponent: &mut PlayerConfig) {
         if opponent.searches() {
             if opponent.limit.or(self.limit.given()).is_none() {

@@ -1,6 +1,7 @@
 //! One game between a person at the terminal and a player.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -11,7 +12,7 @@ use crate::cli::commands::tools::traps;
 use crate::cli::options::warn_of_faults;
 use crate::cli::terminal::board;
 use crate::endgame::Database;
-use crate::game::{Ending, Forfeit, Game, Outcome, Player};
+use crate::game::{Ending, Forfeit, Game, Outcome, Player, Thought};
 use crate::notation::{PdnGame, write_move};
 use crate::players::PlayerConfig;
 use crate::search::Limit;
@@ -40,6 +41,8 @@ pub(super) struct Session {
     pub opponent: PlayerConfig,
     /// Who gave up, and how.
     pub forfeit: Option<(Color, Forfeit)>,
+    /// For the opponent's moves.
+    pub thoughts: Vec<Thought>,
 }
 
 impl Session {
@@ -57,6 +60,7 @@ impl Session {
         let names = [Color::Black, Color::White]
             .map(|color| if color == self.human { "Human" } else { &self.opponent.name });
         to_pdn("game", names, self.game.clone(), end.as_ref().map(|(outcome, ending)| (*outcome, ending)))
+            .with_thoughts(&self.thoughts)
     }
 
     pub fn play(&mut self, opponent: &mut dyn Player<Checkers>, changed: impl Fn(&Session)) -> Result<()> {
@@ -68,8 +72,15 @@ impl Session {
             }
             let position = *self.game.position();
             if position.turn() != self.human {
+                let asked = Instant::now();
                 match opponent.choose(&self.game, None) {
                     Ok(reply) => {
+                        self.thoughts.extend(Thought::of(
+                            opponent,
+                            &self.game,
+                            self.game.moves().len() + 1,
+                            asked,
+                        ));
                         self.game.play(reply);
                         warn_of_faults(&self.opponent);
                         say!("{} plays {}.", self.opponent.name, write_move(&position, reply))?;
@@ -93,6 +104,7 @@ impl Session {
                 Request::Undo => {
                     self.game.undo();
                     self.game.undo();
+                    self.thoughts.retain(|thought| thought.ply <= self.game.moves().len());
                     say!("Your last move is taken back.")?;
                 }
                 Request::Resign => {

@@ -174,7 +174,7 @@ impl FinalsArgs {
         let opponent = |name: &String| {
             if !name.eq_ignore_ascii_case("base") {
                 let named = named_player(name, PlayerOptions::default(), Some(&hub))?;
-                return Ok(Opponent::Player(named.open(Some(rules), &mut output::warn)?));
+                return Ok(Opponent::Player(named.open(Some(rules), &mut output::warn)?.into()));
             }
             ensure!(sweep.cells.len() > 1, "--against base needs a second config, from --vary or --variant");
             Ok(Opponent::Base)

@@ -16,6 +16,8 @@
  * @typedef {Scored & {moves: string[]}} Line
  * @typedef {Scored & {ply: number, side: Side, move: string, mark: "inaccuracy" | "mistake" | "blunder" | null,
  *   symbol: string | null, change: Change | null, best_move: string, best_line: Line}} Note
+ * @typedef {{ply: number, side: Side, seconds: number, depth: number | null, score?: number,
+ *   plies_to_end?: number | null}} Thought
  * @typedef {{from: string, to: string}} Change
  * @typedef {{number: number, name: string | null, moves: string[]}} Ballot
  * @typedef {{comments: string[],
@@ -26,7 +28,7 @@
  *   trap: {squares: string, route: number[], empty: number[], then: string[], also: string[]}}} Lesson
  * @typedef {{number: number, black: string | null, white: string | null, event: string | null,
  *   date: string | null, termination: string | null, result: string, warnings: string[], game: GameRecord,
- *   ballot: Ballot | null, tree: Branch, pdn: string}} ListedGame
+ *   ballot: Ballot | null, tree: Branch, thoughts: Thought[], pdn: string}} ListedGame
  * @typedef {{elo: number, elo_low: number, elo_high: number}} Rated
  * @typedef {Rated & {generation: number, seconds: number, cpu_seconds: number}} Point
  * @typedef {{name: string, rules: string, recipe: string, seed: string, network: string, state: string, generation: number,
@@ -70,7 +72,7 @@
  *   move: Move,
  *   draw: {accepted: boolean},
  *   lesson: {lesson: Lesson | null, error: string | null},
- *   analysis: {depth: number | null, lines: Line[]},
+ *   analysis: {depth: number | null, lines: Line[], book: Line[]},
  *   review: {searches_left: number, notes: Note[]},
  *   annotated: {searches_left: number, pdn: string},
  *   puzzles: {searches_left: number, puzzles: Puzzle[]},

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::checkers::{Position, Rules};
+use super::choose;
+use crate::checkers::Rules;
 
-pub(crate) const MOST_PIECES: u32 = 6;
+pub(crate) const MOST_PIECES: u32 = 8;
 
 /// The mover's kings and men, and the other side's, in one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,16 +19,6 @@ impl Class {
     /// One more than the largest [`Class::slot`].
     pub(in crate::endgame) const SLOTS: usize = MOST_PIECES.pow(4) as usize;
 
-    #[inline]
-    pub(in crate::endgame) fn of(position: &Position) -> Class {
-        let count = |sets: [u32; 2]| sets.map(u32::count_ones);
-        Class {
-            kings: count(position.kings_of_each()),
-            men: count(position.men_of_each()),
-            rules: position.rules(),
-        }
-    }
-
     /// Every class with both sides on the board, each after those that a capture or a crowning leads to.
     pub fn up_to(rules: Rules, pieces: u32) -> Vec<Class> {
         let digit = |slot: u32, place: u32| slot / MOST_PIECES.pow(place) % MOST_PIECES;
@@ -35,18 +26,38 @@ impl Class {
             .map(|at| Class { kings: [digit(at, 3), digit(at, 1)], men: [digit(at, 2), digit(at, 0)], rules })
             .filter(|class| class.side(0) > 0 && class.side(1) > 0 && class.pieces() <= pieces)
             .collect();
-        classes.sort_by_key(|class| (class.pieces(), class.men[0] + class.men[1]));
+        classes.sort_by_key(|class| {
+            (class.pieces(), class.side(0).max(class.side(1)), class.men[0] + class.men[1])
+        });
         classes
     }
 
     #[inline]
     pub(in crate::endgame) fn slot(self) -> usize {
-        let digits = [self.kings[0], self.men[0], self.kings[1], self.men[1]];
-        digits.iter().fold(0, |slot, digit| slot * MOST_PIECES + digit) as usize
+        Class::slot_of([self.kings[0], self.men[0], self.kings[1], self.men[1]].map(|count| count as usize))
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_of(counts: [usize; 4]) -> usize {
+        counts.iter().fold(0, |slot, count| slot * MOST_PIECES as usize + count)
+    }
+
+    /// The length of its table.
+    pub(in crate::endgame) fn entries(self) -> u64 {
+        let of_side = |side: usize| choose(32, self.kings[side]) as u64 * choose(28, self.men[side]) as u64;
+        of_side(0) * of_side(1)
     }
 
     pub fn pieces(self) -> u32 {
         self.side(0) + self.side(1)
+    }
+
+    /// Whether only every other move of the mover's has its distance stored, and a search of two plies finds the
+    /// rest. Hopeless positions would otherwise take three quarters of the space.
+    #[inline]
+    pub(super) fn is_thinned(self) -> bool {
+        let has_only_short_steps = self.kings[0] == 0 || !self.rules.has_flying_kings();
+        self.side(0) + 2 <= self.side(1) && has_only_short_steps
     }
 
     fn side(self, side: usize) -> u32 {
@@ -57,6 +68,12 @@ impl Class {
     #[cfg(feature = "cli")]
     pub(in crate::endgame) fn reversed(self) -> Class {
         Class { kings: [self.kings[1], self.kings[0]], men: [self.men[1], self.men[0]], ..self }
+    }
+
+    /// The same with one of the mover's men as a king.
+    #[cfg(feature = "cli")]
+    pub(in crate::endgame) fn crowned(self) -> Class {
+        Class { kings: [self.kings[0] + 1, self.kings[1]], men: [self.men[0] - 1, self.men[1]], ..self }
     }
 
     /// Whether one move can lead from this class to `next`. It may say so wrongly, but never denies it wrongly.

@@ -4,18 +4,17 @@ use std::ffi::{CStr, c_char, c_int};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
+use super::{CheckerBoardEngine, MoveRequest, Options};
 use crate::arena::shipped::champion;
 use crate::checkers::Rules;
 use crate::endgame::Database;
 use crate::network::Network;
-use crate::protocol::checkerboard::{Cells, CheckerBoardEngine, HostMove, MoveRequest, Options, REPLY_BYTES};
+use crate::protocol::checkerboard::cells::{Cells, HostMove};
+use crate::protocol::checkerboard::timing::Timing;
+use crate::protocol::checkerboard::{REPLY_BYTES, while_polling};
 use crate::support::data_folder::{data_folder, endgame_folder};
 use crate::support::{Stop, text};
-
-const PLAY_NOW_POLL: Duration = Duration::from_millis(5);
 
 /// A release has a small database in this folder beside the library. The user's own is used if it has more pieces.
 const DATABASE_FOLDER: &str = "crownhead-endgame";
@@ -63,7 +62,7 @@ fn options(library: &Path, rules: Rules) -> Options {
         .max_by_key(|folder| Database::begun(folder, rules));
     let file =
         |folder: PathBuf| Some(folder.join("checkerboard").join(library.file_name()?).with_extension("txt"));
-    Options::new(rules, database.unwrap_or_default(), data_folder().and_then(file))
+    Options::new(rules, library, database.unwrap_or_default(), data_folder().and_then(file))
 }
 
 /// The `.crown` file that has the library's name, or else all in its folder.
@@ -111,23 +110,18 @@ pub unsafe extern "system" fn getmove(
 ) -> c_int {
     // SAFETY: the caller's promises. The host sets the flag from another thread, so it is read as an atomic.
     let (mut cells, play_now) = unsafe { (*board, play_now.cast::<AtomicI32>().as_ref()) };
-    let (stop, (searching, ended)) = (Stop::default(), mpsc::channel::<()>());
+    let stop = Stop::default();
     // SAFETY: the caller's promises.
     let status = &|line: &str| unsafe { write_reply(status, line) };
-    let request = MoveRequest { color, seconds, info, more_info, stop: stop.clone(), status };
+    let request =
+        MoveRequest { color, timing: Timing { seconds, info, more_info }, stop: stop.clone(), status };
     let mut played = HostMove::default();
-    let claim = std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while ended.recv_timeout(PLAY_NOW_POLL) == Err(RecvTimeoutError::Timeout) {
-                if play_now.is_some_and(|flag| flag.load(Ordering::Relaxed) != 0) {
-                    stop.raise();
-                }
-            }
-        });
-        let claim = ENGINE.play(&mut cells, &mut played, request);
-        drop(searching);
-        claim
-    });
+    let relay = || {
+        if play_now.is_some_and(|flag| flag.load(Ordering::Relaxed) != 0) {
+            stop.raise();
+        }
+    };
+    let claim = while_polling(relay, || ENGINE.play(&mut cells, &mut played, request));
     // SAFETY: the caller's promises.
     unsafe {
         *board = cells;
