@@ -67,7 +67,7 @@ fn a_book_stops_growing_where_the_game_ends_or_only_kings_move() {
 fn the_shipped_book_has_every_ballot_varies_its_first_move_and_gives_way_to_a_longer_search() {
     let book = shipped(Rules::English).unwrap();
     for ballot in Ballot::all() {
-        assert!(book.choose(ballot.opening.position(), 2_000_000, Seed(1)).is_some(), "{ballot}");
+        assert!(book.choose(ballot.opening.position(), book.recipe.nodes, Seed(1)).is_some(), "{ballot}");
     }
     let first = |seed| book.choose(&Position::START, 1, Seed(seed)).unwrap().best_move.to_string();
     assert!(HashSet::<String>::from_iter((0..20).map(first)).len() > 1);

@@ -55,6 +55,7 @@ impl Verdict {
         self.0 != 0 && self.0.is_multiple_of(2)
     }
 
+    #[cfg(any(feature = "cli", feature = "checkerboard"))]
     #[inline]
     pub fn is_loss(self) -> bool {
         !self.0.is_multiple_of(2)

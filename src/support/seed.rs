@@ -34,7 +34,7 @@ pub(crate) struct Seed(pub u64);
 
 impl Seed {
     /// A random seed for a run or game that was given none, short enough to type again.
-    #[cfg(feature = "train")]
+    #[cfg(any(feature = "train", feature = "checkerboard"))]
     pub fn fresh() -> Seed {
         use std::hash::{BuildHasher, RandomState};
         Seed(RandomState::new().hash_one(()) % 1_000_000_000)

@@ -151,7 +151,9 @@ def test_the_book_is_used_replaced_and_turned_off(run_host, crownhead, tmp_path)
     crownhead("book", "build", "--nodes", 100, "--positions", 1, "-o", "engines/engine.book")
     assert "a book of 16 positions" in replies("set book 2")[0]
     assert "as lost.book cannot be read" in replies("set bookfile lost.book")[0]
-    *_, move, threads = replies("set bookfile", "set book 0", "set searchthreads 2", "open", "get searchthreads")
+    *_, move, threads = replies(
+        "set bookfile", "set book 0", "set searchthreads 2", "open", "get searchthreads"
+    )
     assert "nodes" in move and threads == "1 2"
 
 

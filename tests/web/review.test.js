@@ -36,6 +36,25 @@ inBrowsers("a pasted game is stepped through, with its blunder and the better li
   await shows(page, "#review-comments", `Leaves ${score}`);
 });
 
+inBrowsers("the book's moves are offered, and the players' own scores are plotted", async (site) => {
+  const page = await site.open("#review");
+  await dropFile(
+    page,
+    "1. 11-15 {+0.05/book 0.000s} 23-19 {-0.10/17 0.010s} 2. 8-11 {+0.20/9 1.500s} 22-17 {0.250s} *",
+  );
+  await shows(page, "#review-book", /^Book\d+-\d+ [+\u2212-]?0\.\d\d/);
+  const points = async (side) => (await page.getAttribute(`#review-graph .of-${side}`, "points")).split(" ").length;
+  assert.deepEqual([await points("black"), await points("white")], [2, 1]);
+  assert.equal(await page.locator("#review-moves .noted").count(), 0);
+  for (const said of ["+0.05 from its book", "+0.10 at depth 17, in 0.01 s", "+0.20 at depth 9", "White took 0.25 s"]) {
+    await page.keyboard.press("ArrowRight");
+    await shows(page, "#review-comments", said);
+  }
+  await page.keyboard.press("Home");
+  await page.locator("#review-book button", { hasText: "9-14" }).click();
+  await shows(page, "#review-status", "1. 9-14, a side line");
+});
+
 inBrowsers("comments are shown, variations are walked, and side lines are saved", async (site) => {
   const page = await site.open("#review");
   await dropFile(page, `[Site "Here"] {Intro} 1. 11-15! {${MARKUP}} (1. 9-14 22-18 {Sharp} (1... 22-17) 2. 5-9) *`);

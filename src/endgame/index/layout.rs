@@ -80,6 +80,7 @@ impl Layout {
         Layout { class, kings: class.kings.map(Placings::of_kings), men, pairs, first_slices }
     }
 
+    #[cfg(feature = "cli")]
     pub fn slices(&self) -> usize {
         self.men[0].len() * self.men[1].len()
     }

@@ -13,7 +13,7 @@ use super::solved::{Held, Solved};
 use super::waves::each_wave;
 use crate::checkers::Rules;
 use crate::endgame::table::{RESULTS, Table, TableWriter, folder_of};
-use crate::endgame::{Class, EndgameError};
+use crate::endgame::{Class, Database, EndgameError};
 use crate::storage::{self, DRAFT_PREFIX, FileError};
 
 const WORK_FOLDER: &str = ".work";
@@ -74,8 +74,12 @@ pub(crate) fn build(
     }
 
     let work = path.join(WORK_FOLDER);
-    let pieces = wanted.last().map_or(0, |class| class.pieces());
-    let build = Build { folder, work: &work, pieces, wanted: &wanted };
+    let build = Build {
+        folder,
+        work: &work,
+        pieces: wanted.last().map_or(0, |class| class.pieces()),
+        wanted: &wanted,
+    };
     let jobs = build.needed(jobs);
     let work_files = fs::read_dir(&work).into_iter().flatten().flatten();
     let reusable: u64 = work_files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
@@ -85,8 +89,10 @@ pub(crate) fn build(
         fs4::available_space(&path).map_or(u64::MAX, |free| free + reusable),
     )?;
     build.run(&jobs, watch)?;
-    // Those of a larger build that was interrupted are worth keeping.
-    let _ = fs::remove_dir(&work);
+    // The work files of a larger build that was interrupted are worth keeping.
+    if Database::begun(folder, rules) <= Some(pieces) {
+        let _ = fs::remove_dir_all(&work);
+    }
     Ok(wanted.len())
 }
 

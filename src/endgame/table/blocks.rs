@@ -61,6 +61,7 @@ pub(super) struct BlockFile {
     /// The class's number in its checksums.
     slot: usize,
     pub path: PathBuf,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub stats: TableStats,
     /// Where each block starts, and where the file ends.
     starts: Vec<u64>,

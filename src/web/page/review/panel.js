@@ -140,7 +140,12 @@ export function showLines(lines, book, turn, first) {
   });
   refill(part("lines"), items);
   const moves = book.map((line) =>
-    element("button", { "data-key": line.moves[0] }, `${line.moves[0]} `, element("b", {}, scoreText(line, turn, first))),
+    element(
+      "button",
+      { "data-key": line.moves[0] },
+      `${line.moves[0]} `,
+      element("b", {}, scoreText(line, turn, first)),
+    ),
   );
   refill(part("book"), moves.length ? [element("span", { class: "quiet" }, "Book"), ...moves] : []);
 }
