@@ -27,7 +27,7 @@ const EQUAL_MARGIN: i32 = Score::PER_MAN * 15 / 1000;
 
 /// In a game's first plies nearly every move is sound, whatever small lead a network sees, so the margin is wider.
 const FIRST_PLIES: u32 = 3;
-const FIRST_MARGIN: i32 = Score::PER_MAN * 15 / 100;
+const FIRST_MARGIN: i32 = Score::PER_MAN / 4;
 
 /// The plies of a best line that are shown.
 const LONGEST_LINE: usize = 24;

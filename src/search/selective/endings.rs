@@ -12,6 +12,8 @@ const ENTRIES_PER_SOLVER_NODE: usize = 32;
 pub(super) struct Endings<'a> {
     /// A position with more pieces is none of its business.
     pub most_pieces: u32,
+    /// Whether the last iteration found a win or a loss.
+    pub is_decided: bool,
     /// The positions that would draw by occurring once more.
     drawing: Vec<Position>,
     /// For each ply, the last position with few pieces that was visited there.
@@ -27,6 +29,7 @@ impl<'a> Endings<'a> {
         let solver_nodes = (budget.table_entries / ENTRIES_PER_SOLVER_NODE) as u64;
         Endings {
             most_pieces: game.rules().most_counted_pieces().max(held).max(repeating),
+            is_decided: false,
             drawing,
             line: vec![(*game.position(), game.countdown()); usize::from(u8::MAX)],
             database: tablebase
@@ -56,20 +59,19 @@ impl<'a> Endings<'a> {
         self.database.as_ref().is_some_and(|(tablebase, _)| node.pieces() <= tablebase.pieces())
     }
 
-    /// The database's score for a node that has been entered. While a capture is in the air, the search mostly goes on.
+    /// The database's score for a node that has been entered. While a capture is in the air, the search goes on.
     ///
     /// A win is only a proof once its distance is known, and a long one once the solver has confirmed it. Both are
-    /// slow, so they are done only where the score may reach the root.
+    /// slow, so they are done only in a search that is decided already, and where the score may reach the root.
     pub fn probe(&mut self, node: Node, alpha: Score, beta: Score) -> Option<Score> {
         let (position, countdown) = self.line[node.ply()];
         let (tablebase, solver) = self.database.as_mut()?;
-        let result = tablebase.quiet_result(&position).map(Score::of_result);
-        let is_enough = |score: Score| {
-            score == Score::DRAW || score >= beta.max(Score::DRAW) || score <= alpha.min(Score::DRAW)
-        };
+        let score = Score::of_result(tablebase.quiet_result(&position)?);
+        let is_enough =
+            score == Score::DRAW || score >= beta.max(Score::DRAW) || score <= alpha.min(Score::DRAW);
         let may_reach_root = node.depth() >= 0 && (beta > alpha.plus(1) || beta.is_proof());
-        if !may_reach_root || result.is_some_and(is_enough) {
-            return result;
+        if is_enough || !may_reach_root || !self.is_decided {
+            return Some(score);
         }
         let table = tablebase.probe(&position)?;
         if solver.is_sure(table, countdown) {

@@ -41,6 +41,7 @@ impl<E: Evaluator> Tree<'_, E> {
             lines[..multi_pv].sort_by_key(|line| -line.score);
             result = Analysis::new(lines[..multi_pv].to_vec(), depth, self.stats);
             root.on_iteration.iter().for_each(|report| report(&result));
+            self.endings.is_decided = result.lines.iter().any(|line| line.score.is_decisive());
             let proved =
                 |line: &Line| line.score.plies_to_end().is_some_and(|plies| plies + PROOF_MARGIN <= depth);
             if result.lines.iter().all(proved) || soft_deadline.is_some_and(|soft| Instant::now() >= soft) {

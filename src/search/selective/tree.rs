@@ -14,7 +14,8 @@ use crate::search::{Evaluator, Score, SearchParameters, SearchStats, evaluate_fo
 /// The clock and the stop flag are read once in this many nodes.
 const NODES_PER_CHECK: i32 = 256;
 
-/// A probe may have to wait for the disk, so it brings the next check this many nodes nearer.
+/// A probe may have to wait for the disk, so it brings the next check this many nodes nearer. One that may unpack
+/// distances is followed by a check at once.
 const NODES_PER_PROBE: i32 = 16;
 
 /// Leaves room for the longest run of captures.
@@ -30,7 +31,7 @@ pub(super) struct Tree<'a, E> {
     path: Vec<u64>,
     /// The root's place in `path`.
     root_index: usize,
-    endings: Endings<'a>,
+    pub endings: Endings<'a>,
     /// The line of the known trap that is being tried, from the root on.
     pub trap_line: &'a [Move],
     /// For each ply, the principal variation from there on, last move first.
@@ -244,7 +245,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
         if !self.endings.may_probe(node) {
             return None;
         }
-        self.until_check -= NODES_PER_PROBE;
+        self.until_check -= if self.endings.is_decided { NODES_PER_CHECK } else { NODES_PER_PROBE };
         self.endings.probe(node, alpha, beta)
     }
 

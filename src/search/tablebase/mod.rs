@@ -93,6 +93,11 @@ impl Score {
         }
     }
 
+    /// Whether it is a table's win or loss, or a proof.
+    pub(super) fn is_decisive(self) -> bool {
+        self.max(-self) >= Score::of_result(Wdl::Win)
+    }
+
     /// For a table's win or loss that a draw rule may spoil. It is no proof, but beats any evaluation that a game gives.
     pub(super) fn of_unconfirmed(verdict: Verdict) -> Score {
         let men = 50.0 - verdict.plies().unwrap_or(0) as f32 / 100.0;
