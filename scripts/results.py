@@ -3,9 +3,12 @@
 
 import argparse
 import json
+import math
+import os
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 OTHER_GAMES = ["russian", "brazilian", "pool", "italian", "spanish", "czech"]
@@ -41,13 +44,32 @@ def speed() -> None:
     crownhead("bench --time 400ms")
 
 
+def json_of(words: str, *more: str) -> Any:
+    return json.loads(subprocess.check_output(["crownhead", *words.split(), *more, "--json"]))
+
+
+def trained(options: str, threads: int) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        return json_of(f"train --seed 31 {options} --threads {threads} --out", f"{folder}/run")
+
+
+def speed_up(run: Any, cores: int, barrier: float) -> float:
+    """Graham's bound for a run of one thread, with `barrier` seconds at each barrier for each doubling of the cores."""
+    waiting = run["barriers"] * barrier * math.log2(cores) / run["seconds"]
+    return float(1 / (1 / cores + (1 - 1 / cores) / run["parallelism"] + waiting))
+
+
 def cores() -> None:
-    for run in ["--time 1m", "--time 20m", "--config blondie24", "--config coevolution --time 20m"]:
-        with tempfile.TemporaryDirectory() as folder:
-            train = ["crownhead", "train", *run.split(), "--threads", "1", "--json", "--out", f"{folder}/run"]
-            parallelism = json.loads(subprocess.check_output(train))["parallelism"]
-        speed_ups = [1 / (1 / cores + (1 - 1 / cores) / parallelism) for cores in (16, 64)]
-        print(f"{run}: parallelism {parallelism:.0f}, projected {speed_ups[0]:.1f} and {speed_ups[1]:.1f}")
+    here = os.cpu_count() or 1
+    barrier = 1 / json_of("bench barrier")["results"][0]["per_second"] / math.log2(max(here, 2))
+    print(f"A barrier takes {1e6 * barrier:.1f} microseconds for each doubling of the cores.")
+    alone, together = trained("", 1), trained("", here)
+    measured = alone["seconds"] / together["seconds"]
+    print(f"On {here} cores the model gives {speed_up(alone, here, barrier):.2f}, and a run {measured:.2f}.")
+    for options in ["--time 1m", "--time 20m", "--config blondie24", "--config coevolution --time 20m"]:
+        run = trained(options, 1)
+        projected = " and ".join(f"{speed_up(run, cores, barrier):.1f}" for cores in (16, 64))
+        print(f"{options}: parallelism {run['parallelism']:.0f}, projected {projected}")
 
 
 SECTIONS = {section.__name__: section for section in (champions, strategies, speed, cores)}

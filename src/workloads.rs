@@ -19,7 +19,7 @@ pub struct Workload {
     pub name: String,
     /// What it counts.
     pub unit: &'static str,
-    /// Does the work on one thread, and returns the count. The count is the same on every machine.
+    /// Does the work on one thread, unless it is a barrier, and returns the count. The count is the same on every machine.
     pub run: Box<dyn FnMut() -> u64>,
 }
 
@@ -75,7 +75,14 @@ pub fn all() -> Vec<Workload> {
             }),
         );
     }
+    add("barrier/all-threads".into(), "waits", Box::new(|| rayon::scope(|_| barriers(1000))));
     workloads
+}
+
+/// One thread hands every thread an empty job, and waits for them all.
+fn barriers(count: u64) -> u64 {
+    (0..count).for_each(|_| drop(rayon::broadcast(|_| ())));
+    count
 }
 
 fn start(preset: &str, settings: &[&str]) -> Checkpoint {

@@ -2,11 +2,13 @@
 
 use super::{Generation, GenerationStats, MemberRecord, Population, StrategyError, distinct};
 
-/// A generation does one in so many of all the work before it.
-const GENERATIONS_PER_RUN: u64 = 100;
-
 /// No generation does more than so many ordinary ones.
 const LONGEST: u64 = 10_000;
+
+/// The work of a long run's generation, in any unit: one in a hundred of all that was `done` before it.
+pub(super) fn share_of(done: u64) -> u64 {
+    done / 100
+}
 
 /// How many ordinary generations' work is done by the end of `generation`, if the first `ordinary` ones are such.
 ///
@@ -17,7 +19,7 @@ pub(super) fn work_up_to(generation: u64, ordinary: u64) -> u64 {
     }
     let mut work = ordinary;
     for done in ordinary..generation {
-        match (work / GENERATIONS_PER_RUN).max(1) {
+        match share_of(work).max(1) {
             LONGEST.. => return work.saturating_add(LONGEST.saturating_mul(generation - done)),
             length => work += length,
         }

@@ -10,6 +10,14 @@ pub(crate) struct WorkAndSpan {
     pub work: Duration,
     /// The sum over batches of the longest job.
     pub span: Duration,
+    /// The batches of that sum. After each, the threads wait for each other.
+    pub barriers: u64,
+}
+
+impl WorkAndSpan {
+    pub fn of_job(time: Duration) -> WorkAndSpan {
+        WorkAndSpan { work: time, span: time, barriers: 1 }
+    }
 }
 
 #[derive(Default)]
@@ -23,12 +31,11 @@ impl Meter {
 
     /// Adds parts that ran side by side: the jobs of one batch, or whole lanes of batches.
     pub fn add_parallel(&self, parts: impl Iterator<Item = WorkAndSpan>) {
-        let all = parts.fold(WorkAndSpan::default(), |all, part| WorkAndSpan {
-            work: all.work + part.work,
-            span: all.span.max(part.span),
-        });
         let total = &mut *self.0.lock();
-        *total = WorkAndSpan { work: total.work + all.work, span: total.span + all.span };
+        let longest = parts.inspect(|part| total.work += part.work).max_by_key(|part| part.span);
+        let WorkAndSpan { span, barriers, .. } = longest.unwrap_or_default();
+        total.span += span;
+        total.barriers += barriers;
     }
 }
 
@@ -40,8 +47,8 @@ mod tests {
     fn work_adds_up_and_only_the_longest_part_of_each_batch_counts_as_span() {
         let (meter, ms) = (Meter::default(), Duration::from_millis);
         for batch in [[3, 5, 1], [2, 2, 2]] {
-            meter.add_parallel(batch.map(|time| WorkAndSpan { work: ms(time), span: ms(time) }).into_iter());
+            meter.add_parallel(batch.map(ms).map(WorkAndSpan::of_job).into_iter());
         }
-        assert_eq!(meter.usage(), WorkAndSpan { work: ms(15), span: ms(7) });
+        assert_eq!(meter.usage(), WorkAndSpan { work: ms(15), span: ms(7), barriers: 2 });
     }
 }

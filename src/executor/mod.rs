@@ -116,7 +116,7 @@ impl Executor {
             let started = ThreadTime::now();
             (Cancelled::check(&self.stop).map(|()| job(index)), started.elapsed())
         });
-        self.meter.add_parallel(results.iter().map(|&(_, time)| WorkAndSpan { work: time, span: time }));
+        self.meter.add_parallel(results.iter().map(|&(_, time)| WorkAndSpan::of_job(time)));
         Cancelled::check(&self.stop)?;
         results.into_iter().map(|(result, _)| result).collect()
     }

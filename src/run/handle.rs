@@ -121,8 +121,13 @@ impl Run {
     ///
     /// That is processor time over the critical path: the serial time, plus the longest job of each batch.
     pub fn parallelism(&self) -> Option<f64> {
-        let WorkAndSpan { work, span } = self.usage;
+        let WorkAndSpan { work, span, .. } = self.usage;
         (!span.is_zero()).then(|| work.as_secs_f64() / span.as_secs_f64())
+    }
+
+    /// How often on that critical path the threads had to wait for each other.
+    pub fn barriers(&self) -> u64 {
+        self.usage.barriers
     }
 
     /// Whether the run is still gaining, once it has ratings enough.

@@ -92,6 +92,7 @@ impl Run {
         let serial = total.saturating_sub(jobs.work - jobs_before.work + saving_time);
         self.usage.work += total;
         self.usage.span += (serial + (jobs.span - jobs_before.span)).max(saving_time);
+        self.usage.barriers += jobs.barriers - jobs_before.barriers;
         // If the generations ended early, the reason is theirs to give.
         if is_reached? { Ok(()) } else { computed }
     }

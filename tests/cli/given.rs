@@ -95,4 +95,6 @@ fn bad_openings_and_unlike_founders_are_refused_before_anything_is_written() {
         sandbox.refuses(&format!("train {options} --out run"), cause);
         assert!(!sandbox.path("run").exists(), "{options}");
     }
+    sandbox.run("train --openings three-move --generations 0 --out given");
+    sandbox.refuses("resume given --set opening_plies=2,4 --generations 1", "has no effect with --openings");
 }

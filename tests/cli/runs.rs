@@ -82,6 +82,7 @@ fn continue_starts_or_goes_on_and_a_finished_run_says_how_to_extend_it() {
             sandbox.json(&format!("train {CLASSIC} --out run --continue --generations {generations}"));
         assert_eq!(summary["generation"], generations);
         assert!(summary["parallelism"].as_f64() >= Some(1.0), "{summary}");
+        assert!(summary["barriers"].as_u64() >= Some(1), "{summary}");
     }
     fs::rename(sandbox.path("run"), sandbox.path("moved")).unwrap();
     holds(&sandbox.run("resume moved"), "crownhead resume moved --generations 8");

@@ -8,12 +8,14 @@ use std::ops::Range;
 
 use rand::Rng;
 
+use player::Turn;
 pub(crate) use player::{SelfPlayer, Style};
 pub use table::{Column, PositionTable};
 
 use super::{Contestant, random_opening};
 use crate::checkers::Rules;
 use crate::executor::{Cancelled, Executor};
+use crate::game::Outcome;
 use crate::search::{Evaluator, Limit};
 use crate::support::Stop;
 use crate::support::seed::{Purpose, Seed};
@@ -132,21 +134,35 @@ impl SelfPlay {
         evaluator: impl Evaluator,
         stop: &Stop,
     ) -> PositionTable {
-        let mut player = SelfPlayer::new(evaluator, self.style(), stop);
         let mut table = PositionTable::default();
+        self.each_turn(numbers, rules, evaluator, stop, |number, ply, turn, outcome| {
+            table.add(number, ply, turn, outcome)
+        });
+        table
+    }
+
+    /// Plays the games with these `numbers`, and shows `visit` each move with its game's number, its ply and the result.
+    pub(crate) fn each_turn(
+        &self,
+        numbers: Range<usize>,
+        rules: Rules,
+        evaluator: impl Evaluator,
+        stop: &Stop,
+        mut visit: impl FnMut(usize, usize, Turn, Outcome),
+    ) {
+        let mut player = SelfPlayer::new(evaluator, self.style(), stop);
         for number in numbers {
             let stream = &mut Seed(self.seed).stream(Purpose::Play, number);
             let opening = random_opening(rules, stream.random_range(OPENING_PLIES), stream);
             player.play(opening.position(), stream);
             for (ply, turn) in (opening.moves().len()..).zip(player.turns()) {
-                table.add(number, ply, turn, player.outcome());
+                visit(number, ply, turn, player.outcome());
             }
         }
-        table
     }
 
     /// Whole games, with nothing taken back, so that their results mean what people expect.
-    fn style(&self) -> Style {
+    pub(crate) fn style(&self) -> Style {
         Style {
             depth: self.depth.clamp(1, Limit::DEEPEST),
             exploration: self.exploration,

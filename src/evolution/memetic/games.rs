@@ -19,7 +19,7 @@ use crate::support::seed::{Purpose, Stream};
 const GAMES_PER_JOB: usize = 16;
 
 /// The games of one job, or of a round.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Games {
     pub count: usize,
     draws: u64,
@@ -59,7 +59,7 @@ impl Round<'_> {
         let shape = self.player.genome().architecture();
         let style = settings.style_in(generation.number);
         let mut player = SelfPlayer::new(NetworkEvaluator::new(self.player), style, generation.stop());
-        let mut games = Games::none(shape.bucket_count());
+        let mut games = Games { examples: vec![Vec::new(); shape.bucket_count()], ..Games::default() };
         for number in numbers {
             let opening = generation.given_opening(stream).unwrap_or_else(|| {
                 let [fewest, most] = settings.opening_plies;
@@ -91,20 +91,18 @@ impl Round<'_> {
 }
 
 impl Games {
-    fn none(buckets: usize) -> Games {
-        let examples = vec![Vec::new(); buckets];
-        Games { count: 0, draws: 0, search: SearchStats::default(), examples, samples: Vec::new() }
-    }
-
-    /// The games of several jobs as one list, in order.
-    pub fn joined(jobs: &[Games], executor: &Executor) -> Result<Games, Cancelled> {
-        let of_bucket =
-            |bucket: usize| Vec::from_iter(jobs.iter().map(|job| &job.examples[bucket][..])).concat();
+    /// The games of several jobs as one list, in order. It takes the place and the memory of these.
+    pub fn replaced_by(mut self, jobs: &[Games], executor: &Executor) -> Result<Games, Cancelled> {
+        self.examples.resize_with(jobs[0].examples.len(), Vec::new);
+        executor.map_each(self.examples.iter_mut().enumerate(), |(bucket, all)| {
+            all.clear();
+            jobs.iter().for_each(|job| all.extend_from_slice(&job.examples[bucket]));
+        })?;
         Ok(Games {
             count: jobs.iter().map(|job| job.count).sum(),
             draws: jobs.iter().map(|job| job.draws).sum(),
             search: jobs.iter().map(|job| job.search).sum(),
-            examples: executor.map_locally(jobs[0].examples.len(), of_bucket)?,
+            examples: self.examples,
             samples: jobs.iter().flat_map(|job| &job.samples).cloned().collect(),
         })
     }

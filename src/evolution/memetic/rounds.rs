@@ -34,6 +34,8 @@ struct Student<'a> {
     generation: &'a Generation<'a>,
     genes: Genes,
     learner: Learner,
+    /// The round that it learnt last.
+    games: Games,
     age: Age,
     stats: GenerationStats,
     losses: Vec<f32>,
@@ -51,8 +53,8 @@ impl Memetic {
         let mut student = None;
         if executor.is_first_rank() {
             let learner = Learner::new(&start.learner, &start.average, &start.squares, executor)?;
-            let (stats, losses) = Default::default();
-            student = Some(Student { settings: self, generation, genes, learner, age, stats, losses });
+            let (games, stats, losses) = Default::default();
+            student = Some(Student { settings: self, generation, genes, learner, games, age, stats, losses });
         }
 
         let mut player = Network::new(start.average.clone());
@@ -93,7 +95,8 @@ impl Memetic {
 impl Student<'_> {
     fn learn(&mut self, jobs: &[Games], executor: &Executor) -> Result<(), Cancelled> {
         let Student { settings, generation, .. } = *self;
-        let games = Games::joined(jobs, executor)?;
+        self.games = std::mem::take(&mut self.games).replaced_by(jobs, executor)?;
+        let games = &self.games;
         games.add_to(&mut self.stats, generation);
         self.age = self.age.after(games.count as u64);
         self.losses

@@ -6,12 +6,11 @@
 use std::ops::Range;
 
 use super::settings::{Genes, Memetic};
-use crate::evolution::DEEPEST_TRAINING;
+use crate::evolution::{DEEPEST_TRAINING, lengthening};
 use crate::network::{Architecture, Example, Lesson, PATTERN_LANES, Rates};
 
-/// A generation grows to this many games. It grows further only to stay at one in so many of all that have been played.
+/// A generation grows to this many games. It grows further only to keep its share of a long run.
 const SHORT_GENERATION: usize = 100_000;
-const GENERATIONS_PER_RUN: usize = 100;
 
 /// A round is one in so many of the games so far, within these limits. Young networks change fast, and their
 /// games soon go stale.
@@ -88,9 +87,9 @@ impl Memetic {
             if self.games_growth == 0 || games == self.max_games {
                 break;
             }
-            played += games;
+            played += games as u64;
             let short = (games + self.games_growth).min(SHORT_GENERATION);
-            games = games.max(short).max(played / GENERATIONS_PER_RUN).min(self.max_games);
+            games = games.max(short).max(lengthening::share_of(played) as usize).min(self.max_games);
         }
         games
     }

@@ -110,3 +110,11 @@ fn an_island_takes_the_shape_of_a_migrant_that_has_grown() {
     assert!(population.members.iter().all(|member| member.genome.architecture().hidden == [9]));
     assert!(population.leader().output(&Position::START).is_finite());
 }
+
+#[test]
+fn self_play_data_is_judged_as_the_presets_games_are() {
+    let judging = |style: crate::arena::Style| {
+        (style.stall_plies, style.stall_credit, style.result_weight, style.discount)
+    };
+    assert_eq!(judging(crate::arena::SelfPlay::new(1, 1).style()), judging(Memetic::preset().style_in(1)));
+}

@@ -56,8 +56,8 @@ impl Memetic {
 
         let mut outcome = (genes, GenerationStats::default());
         if executor.is_first_rank() {
-            let (training, held_out) =
-                (Games::joined(&training, executor)?, Games::joined(&held_out, executor)?);
+            let training = Games::default().replaced_by(&training, executor)?;
+            let held_out = Games::default().replaced_by(&held_out, executor)?;
             [&training, &held_out].iter().for_each(|games| games.add_to(&mut outcome.1, generation));
             outcome.0 = Exam { settings: self, first, training, held_out }.winner(genes, generation)?;
         }

@@ -46,6 +46,8 @@ pub(crate) struct Learner {
     buckets: Vec<Bucket>,
     blocks: Vec<Block>,
     shards: Vec<Shard>,
+    /// The tables that it handed out last. They are filled again in turn, as new pages cost more than the filling.
+    handed_out: [Patterns; 2],
     pub kernel: Kernel,
 }
 
@@ -75,6 +77,7 @@ impl Learner {
             buckets,
             blocks,
             shards: Vec::new(),
+            handed_out: Default::default(),
             kernel: Kernel::active(),
         })
     }
@@ -163,12 +166,12 @@ impl Learner {
     }
 
     /// The network as it is now, with pattern weights that are multiples of `step`.
-    pub fn newest(&self, step: i16, executor: &Executor) -> Result<Genome, Cancelled> {
+    pub fn newest(&mut self, step: i16, executor: &Executor) -> Result<Genome, Cancelled> {
         self.rounded(|bucket| &bucket.weights, |block| &block.weights, step, executor)
     }
 
     /// The same for the moving average.
-    pub fn average(&self, step: i16, executor: &Executor) -> Result<Genome, Cancelled> {
+    pub fn average(&mut self, step: i16, executor: &Executor) -> Result<Genome, Cancelled> {
         self.rounded(|bucket| &bucket.average, |block| &block.average, step, executor)
     }
 
@@ -178,7 +181,7 @@ impl Learner {
     }
 
     fn rounded(
-        &self,
+        &mut self,
         of_bucket: fn(&Bucket) -> &[Floats],
         of_block: fn(&Block) -> &[Floats],
         step: i16,
@@ -188,9 +191,14 @@ impl Learner {
         let weights =
             self.buckets.iter().flat_map(|bucket| self.arrangement.in_genome_order(of_bucket(bucket)));
         genome.weights = Array1::from_iter(weights);
-        genome.patterns = Patterns::zeros(genome.patterns.width());
+        self.handed_out.swap(0, 1);
+        let table = &mut self.handed_out[0];
+        if table.width() != genome.patterns.width() {
+            *table = Patterns::zeros(genome.patterns.width());
+        }
         let round = |(block, stored)| self.kernel.run(Rounding { weights: of_block(block), stored, step });
-        executor.map_each(self.blocks.iter().zip(in_blocks(&mut genome.patterns)), round)?;
+        executor.map_each(self.blocks.iter().zip(in_blocks(table)), round)?;
+        genome.patterns = table.clone();
         Ok(genome)
     }
 

@@ -14,7 +14,7 @@ use crate::workloads;
 
 #[derive(Args)]
 pub(crate) struct Bench {
-    /// Run only the workloads whose names hold this: perft, network, mutants, search, engine or generation, say
+    /// Run only the workloads whose names hold this: perft, network, mutants, search, engine, generation or barrier, say
     #[arg(default_value = "", hide_default_value = true)]
     filter: String,
     /// How long to repeat each workload
@@ -31,11 +31,13 @@ impl Bench {
         workloads.retain(|workload| workload.name.contains(&self.filter));
         ensure!(
             !workloads.is_empty(),
-            "no workload's name holds '{}'; try perft, network, mutants, search, engine or generation",
+            "no workload's name holds '{}'; try perft, network, mutants, search, engine, generation or barrier",
             self.filter
         );
         let kernel = Kernel::active().name();
-        output::note(&format!("One thread; search and training use the {kernel} kernel."));
+        output::note(&format!(
+            "One thread, except for the barrier; search and training use the {kernel} kernel."
+        ));
 
         let (as_json, planned, mut reference) = (self.json, workloads.len(), 0.0);
         let report = move |results: Vec<Value>| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::train::{RunOptions, Session};
+use super::train::{RunOptions, Session, refuse_random_openings};
 use crate::cli::cluster::{self, Workers};
 use crate::cli::terminal::output::{self, shown};
 use crate::run::{Address, Overrides, Run, Start};
@@ -36,7 +36,10 @@ impl Resume {
     }
 
     fn fork(&self, source: &Path, overrides: Overrides) -> Result<Run> {
-        let start = self.options.with_goal(Start::fork(&self.run, overrides)?);
+        let start = self.options.with_goal(Start::fork(&self.run, overrides.clone())?);
+        if !start.checkpoint().openings().is_empty() {
+            refuse_random_openings(&overrides)?;
+        }
         let generation = start.checkpoint().generation();
         let is_only_a_copy = self.options.generations == Some(generation);
         ensure!(

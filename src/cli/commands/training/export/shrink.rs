@@ -4,24 +4,18 @@ use std::collections::HashSet;
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use rand::Rng;
 use serde::Serialize;
 
-use crate::arena::{BalancedOpenings, Elo, Match, MatchRunner, random_opening};
+use crate::arena::{BalancedOpenings, Elo, Match, MatchRunner, SelfPlay};
 use crate::checkers::{Checkers, Position};
 use crate::executor::Executor;
-use crate::game::Game;
 use crate::network::{Network, PatternCounts};
-use crate::search::{Limit, NetworkEvaluator, Searcher};
-use crate::support::seed::{Purpose, Seed};
+use crate::search::{Limit, NetworkEvaluator};
+use crate::support::Stop;
 
 const JOBS: usize = 40;
 const GAMES_PER_JOB: usize = 250;
-const MOST_OPENING_PLIES: usize = 14;
 const SELF_PLAY_DEPTH: u32 = 2;
-
-/// Later positions of a stalled game would only repeat its patterns.
-const STALL_PLIES: usize = 10;
 
 /// Enough for an interval of about 15 Elo either way.
 const MEASURED_PAIRS: usize = 500;
@@ -93,19 +87,18 @@ pub(super) fn shrink(whole: &Network, bytes: usize) -> Result<(Network, Option<C
 fn self_play(network: &Network, job: usize) -> (PatternCounts, Vec<Position>) {
     let mut counts = PatternCounts::default();
     let mut positions = Vec::new();
-    let mut stream = Seed(0).stream(Purpose::Openings, job);
-    let mut player = Searcher::new(NetworkEvaluator::new(network), Limit::Depth(SELF_PLAY_DEPTH));
-    for _ in 0..GAMES_PER_JOB {
-        let plies = stream.random_range(0..=MOST_OPENING_PLIES);
-        let mut game = random_opening(network.rules(), plies, &mut stream);
-        while game.quiet_plies() < STALL_PLIES
-            && let Some(found) = player.analyze(&game, None)
-        {
-            positions.push(*game.position());
-            let successors = game.legal_moves().into_iter().map(|legal| game.position().after(legal));
+    let games = SelfPlay { depth: SELF_PLAY_DEPTH, ..SelfPlay::new(JOBS * GAMES_PER_JOB, 0) };
+    let numbers = job * GAMES_PER_JOB..(job + 1) * GAMES_PER_JOB;
+    games.each_turn(
+        numbers,
+        network.rules(),
+        NetworkEvaluator::new(network),
+        &Stop::default(),
+        |_, _, turn, _| {
+            positions.push(turn.position);
+            let successors = turn.position.legal_moves().into_iter().map(|legal| turn.position.after(legal));
             successors.filter(|next| !next.must_capture()).for_each(|next| counts.add(&next));
-            game.play(found.best_move);
-        }
-    }
+        },
+    );
     (counts, positions)
 }

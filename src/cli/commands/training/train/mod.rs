@@ -89,10 +89,8 @@ impl Train {
 
     fn overrides(&self) -> Result<Overrides> {
         let mut overrides = self.options.overrides(self.config.as_deref())?;
-        if let Some(key) =
-            RANDOM_OPENINGS.iter().find(|key| self.openings.is_some() && overrides.assigns(key))
-        {
-            bail!("`{key}` has no effect with --openings, as games start from those just as they are");
+        if self.openings.is_some() {
+            refuse_random_openings(&overrides)?;
         }
         if let Some(seed) = self.seed {
             overrides = overrides.with(&format!("seed={seed}"))?;
@@ -101,5 +99,15 @@ impl Train {
             overrides = overrides.with(&format!("rules={rules}"))?;
         }
         Ok(overrides)
+    }
+}
+
+/// For a run that has the user's openings.
+pub(super) fn refuse_random_openings(overrides: &Overrides) -> Result<()> {
+    match RANDOM_OPENINGS.iter().find(|key| overrides.assigns(key)) {
+        Some(key) => {
+            bail!("`{key}` has no effect with --openings, as games start from those just as they are")
+        }
+        None => Ok(()),
     }
 }

@@ -44,7 +44,8 @@ impl Summary<'_> {
             Some(workload) => summary["cluster"] = workload,
             None => {
                 summary["parallelism"] =
-                    self.run.parallelism().map(|figure| (figure * 10.0).round() / 10.0).into()
+                    self.run.parallelism().map(|figure| (figure * 10.0).round() / 10.0).into();
+                summary["barriers"] = self.run.barriers().into();
             }
         }
         summary
