@@ -6,7 +6,6 @@ use crate::arena::balanced_openings;
 use crate::checkers::{Checkers, Color, Move, Position};
 use crate::game::{Game, Outcome, Referee, Side};
 use crate::notation::parse_move;
-use crate::players::shipped;
 use crate::search::{Evaluator, Limit, Material, NetworkEvaluator, Searcher, Traps};
 
 /// White's 30-25 lets Black give one man and take two.
@@ -81,10 +80,11 @@ fn with_a_bystander_moved(position: Position, pattern: &Pattern) -> impl Iterato
 #[test]
 fn most_traps_of_real_games_fail_again_with_colours_swapped_or_a_bystander_moved() {
     const NODES: u64 = 300;
-    let network = shipped("champion").unwrap();
+    let frozen = include_bytes!("../../populations/references/reference-4.crown");
+    let network = crate::network::Network::read(&frozen[..]).unwrap();
     let judge = |nodes| Searcher::new(NetworkEvaluator::new(&network), Limit::Nodes(nodes));
     let (mut falls, mut escapes) = ([0; 3], [0; 3]);
-    for opening in balanced_openings(crate::checkers::Rules::English, 40, 3) {
+    for opening in balanced_openings(crate::checkers::Rules::English, 120, 3) {
         let record = Referee::new().play(opening, &mut judge(NODES), &mut judge(10 * NODES));
         let lost = record.outcome == Outcome::Win(Side::Second);
         let Some(lesson) = lost.then(|| learn(&mut judge(0), &record.game, Color::Black)).flatten() else {

@@ -186,7 +186,7 @@ fn openings_come_from_pdn_or_from_fens() {
     );
 
     let (games, warnings) = play("1. 9-13 22-18 2. 10-15 *\n[Event \"x\"] 1. 9-18 *\n", "--opening-plies 2");
-    assert_eq!(games.matches("\n1. 9-13 22-18 2. ").count(), 2);
+    assert_eq!(games.matches("] 1. 9-13 22-18 2. ").count(), 2);
     holds(&warnings, "leaving out game 2, line 2: ply 1, Black: 9-18 is not legal");
     for (contents, cause) in [
         ("B:W18:B1\nB:W40:B1\n", "line 2"),

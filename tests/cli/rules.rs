@@ -167,7 +167,7 @@ fn the_engine_plays_the_variant_that_it_is_sent() {
 }
 
 #[test]
-fn each_champion_beats_the_english_network_and_carries_the_default_recipe() {
+fn each_champion_beats_the_english_network_and_all_carry_one_recipe() {
     let sandbox = Sandbox::new();
     let settings = |player: &str| {
         let is_own = |line: &&str| !["#", "rules", "seed"].iter().any(|start| line.starts_with(start));
@@ -178,7 +178,7 @@ fn each_champion_beats_the_english_network_and_carries_the_default_recipe() {
             sandbox.json(&format!("match champion english-champion,rules={rules} --games 200 --depth 3"));
         assert!(result["elo_low"].as_f64() > Some(0.0), "{rules}: {result}");
         let name = format!("{rules}-champion");
-        assert_eq!(settings(&name), settings("champion"));
+        assert_eq!(settings(&name), settings("russian-champion"));
         let beside = format!("{}/populations/champions/{name}.toml", env!("CARGO_MANIFEST_DIR"));
         assert_eq!(
             std::fs::read_to_string(beside).unwrap().replace('\r', ""),

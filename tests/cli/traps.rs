@@ -47,7 +47,7 @@ fn play_learns_from_a_loss_and_the_trap_can_be_seen_and_forgotten() {
 fn matches_that_share_a_file_lose_no_trap_and_learn_off_adds_none() {
     let sandbox = Sandbox::new();
     let command = |file: &str, seed| {
-        format!("match champion,nodes=100,traps={file} champion,nodes=2000 --games 2 --seed {seed}")
+        format!("match champion,nodes=100,traps={file} champion,nodes=2000 --games 10 --seed {seed}")
     };
     sandbox.run(&command("frozen.txt,learn=off", 1));
     assert!(!sandbox.path("frozen.txt").exists());

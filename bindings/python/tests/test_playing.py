@@ -116,7 +116,7 @@ def test_a_member_that_gives_its_pieces_away_is_the_least_fit(network, how):
         (lambda n, m: evaluate(m, n, games=10**7), ValueError, "the limit"),
         (lambda n, m: evaluate(m, n, depth=2, nodes=9), ValueError, "one limit"),
         (lambda n, m: evaluate(m, n, against="materiel"), ValueError, "Did you mean `material`"),
-        (lambda n, m: evaluate(m, n, against="champion,hash=64x"), ValueError, "no option `hash`"),
+        (lambda n, m: evaluate(m, n, against="champion,hash=64x"), ValueError, "bad option `hash`"),
         (lambda n, m: n.with_weights(m), ValueError, r"shape \(64,\), not \(7, 64\)"),
         (lambda n, m: n.save("network.txt"), ValueError, "must end in"),
         (lambda n, m: Network(hiden=4), ValueError, "hidden"),

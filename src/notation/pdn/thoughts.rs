@@ -9,6 +9,9 @@ use std::time::Duration;
 use super::PdnGame;
 use crate::game::{Finding, Score, Thought};
 
+/// With no score and less time than this, a comment would say nothing.
+const LEAST_TIME: Duration = Duration::from_micros(500);
+
 impl fmt::Display for Thought {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(Finding { score, depth }) = self.finding {
@@ -60,9 +63,11 @@ fn decimal(text: &str) -> Option<f64> {
 
 impl PdnGame {
     pub(crate) fn with_thoughts(mut self, thoughts: &[Thought]) -> PdnGame {
-        thoughts
-            .iter()
-            .for_each(|thought| self.last_part_mut().add_comment(thought.ply, &thought.to_string()));
+        for thought in
+            thoughts.iter().filter(|thought| thought.finding.is_some() || thought.time >= LEAST_TIME)
+        {
+            self.last_part_mut().add_comment(thought.ply, &thought.to_string());
+        }
         self
     }
 

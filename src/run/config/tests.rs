@@ -126,8 +126,9 @@ fn an_old_run_goes_on_at_its_age_with_the_rate_that_it_began_with() {
 
 #[test]
 fn a_run_goes_on_with_what_its_founder_had_reached_unless_told_otherwise() {
-    let champion = crate::players::shipped("champion").unwrap();
-    let recipe = |overrides: Overrides| Config::new(overrides.with_shape_of(&champion)).unwrap().recipe();
+    let trained = config("memetic", &["age_in_games=3645500", "learning_rate=0.0025"]).unwrap();
+    let founder = crate::run::Checkpoint::initialize(trained, &[]).unwrap().leader();
+    let recipe = |overrides: Overrides| Config::new(overrides.with_shape_of(&founder)).unwrap().recipe();
     let with = |assignment| Overrides::default().with(assignment).unwrap();
     let inherited = "memetic age_in_games=3645500 learning_rate=0.0025";
     assert_eq!(recipe(Overrides::default()), inherited);

@@ -98,7 +98,7 @@ impl Folder {
 
     /// Whether some process is training the run.
     #[cfg(feature = "cli")]
-    pub(super) fn is_training(&self) -> bool {
+    pub(crate) fn is_training(&self) -> bool {
         claim::is_alive(self)
     }
 

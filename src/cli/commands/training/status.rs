@@ -46,7 +46,8 @@ impl Status {
     pub fn run(self) -> Result<()> {
         let address = Address::new(&self.run);
         let mut checkpoint = address.checkpoint(&mut output::warn)?;
-        if address.is_newest()? {
+        // A run in training rates its own leaders, and should not lose its cores to whoever looks on.
+        if address.is_newest()? && !address.folder.is_training() {
             checkpoint = checkpoint.closed().unwrap_or(checkpoint);
         }
         let history = address.folder.history(&checkpoint, &mut output::warn)?.rows;
