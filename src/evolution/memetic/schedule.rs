@@ -27,7 +27,8 @@ const BATCH_POWER: f32 = 0.4;
 const MOST_BATCH_GROWTH: f32 = 24.0;
 
 /// After each of these numbers of games, the first layer gets more units, and 32 more of them read patterns.
-pub(super) const WIDER_AFTER: [u64; 2] = [100_000_000, 1_000_000_000];
+/// That slows the search at once and pays only slowly, so it waits for a run of days.
+pub(super) const WIDER_AFTER: [u64; 2] = [1_000_000_000, 10_000_000_000];
 const UNITS_PER_STEP: usize = 64;
 
 /// A careful game takes about as long as so many quick ones, and counts as that many in every schedule.
