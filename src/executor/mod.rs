@@ -112,24 +112,34 @@ impl Executor {
         count: usize,
         job: impl Fn(usize) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        let results = on_threads(count, |index| {
-            let started = ThreadTime::now();
-            (Cancelled::check(&self.stop).map(|()| job(index)), started.elapsed())
-        });
-        self.meter.add_parallel(results.iter().map(|&(_, time)| WorkAndSpan::of_job(time)));
-        Cancelled::check(&self.stop)?;
-        results.into_iter().map(|(result, _)| result).collect()
+        self.map_each(0..count, job)
     }
 
     /// [`Executor::map_locally`] with a job for each of `parts`, which may borrow mutably.
-    #[cfg(feature = "train")]
+    ///
+    /// A learner's jobs take microseconds, so each thread takes them from one queue, and reads its clock once for each.
     pub fn map_each<P: Send, T: Send>(
         &self,
-        parts: impl Iterator<Item = P>,
+        parts: impl Iterator<Item = P> + Send,
         job: impl Fn(P) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        let parts: Vec<_> = parts.map(|part| parking_lot::Mutex::new(Some(part))).collect();
-        self.map_locally(parts.len(), |index| job(parts[index].lock().take().expect("a job runs once")))
+        let takers = rayon::current_num_threads().min(parts.size_hint().1.unwrap_or(usize::MAX));
+        let queue = parking_lot::Mutex::new(parts.enumerate());
+        let take = || queue.lock().next().filter(|_| !self.stop.is_raised());
+        let by_thread = on_threads(takers, |_| {
+            let mut last = ThreadTime::now();
+            let run = |(index, part)| {
+                let result = job(part);
+                let started = std::mem::replace(&mut last, ThreadTime::now());
+                (index, result, last.duration_since(started))
+            };
+            Vec::from_iter(std::iter::from_fn(take).map(run))
+        });
+        let mut done = Vec::from_iter(by_thread.into_iter().flatten());
+        self.meter.add_parallel(done.iter().map(|&(_, _, time)| WorkAndSpan::of_job(time)));
+        Cancelled::check(&self.stop)?;
+        done.sort_unstable_by_key(|&(index, ..)| index);
+        Ok(done.into_iter().map(|(_, result, _)| result).collect())
     }
 
     /// Runs `count` jobs. Only rank 0 calls `combine`, and every rank gets what it returns.

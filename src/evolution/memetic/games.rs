@@ -91,20 +91,18 @@ impl Round<'_> {
 }
 
 impl Games {
-    /// The games of several jobs as one list, in order. It takes the place and the memory of these.
-    pub fn replaced_by(mut self, jobs: &[Games], executor: &Executor) -> Result<Games, Cancelled> {
+    /// Replaces these games with those of several jobs, in order, in the same memory.
+    pub fn gather(&mut self, jobs: &[Games], executor: &Executor) -> Result<(), Cancelled> {
+        self.count = jobs.iter().map(|job| job.count).sum();
+        self.draws = jobs.iter().map(|job| job.draws).sum();
+        self.search = jobs.iter().map(|job| job.search).sum();
+        self.samples = jobs.iter().flat_map(|job| &job.samples).cloned().collect();
         self.examples.resize_with(jobs[0].examples.len(), Vec::new);
-        executor.map_each(self.examples.iter_mut().enumerate(), |(bucket, all)| {
+        let gather_bucket = |(bucket, all): (usize, &mut Vec<Example>)| {
             all.clear();
             jobs.iter().for_each(|job| all.extend_from_slice(&job.examples[bucket]));
-        })?;
-        Ok(Games {
-            count: jobs.iter().map(|job| job.count).sum(),
-            draws: jobs.iter().map(|job| job.draws).sum(),
-            search: jobs.iter().map(|job| job.search).sum(),
-            examples: self.examples,
-            samples: jobs.iter().flat_map(|job| &job.samples).cloned().collect(),
-        })
+        };
+        executor.map_each(self.examples.iter_mut().enumerate(), gather_bucket).map(drop)
     }
 
     pub fn add_to(&self, stats: &mut GenerationStats, generation: &Generation) {

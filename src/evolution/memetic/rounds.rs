@@ -95,7 +95,7 @@ impl Memetic {
 impl Student<'_> {
     fn learn(&mut self, jobs: &[Games], executor: &Executor) -> Result<(), Cancelled> {
         let Student { settings, generation, .. } = *self;
-        self.games = std::mem::take(&mut self.games).replaced_by(jobs, executor)?;
+        self.games.gather(jobs, executor)?;
         let games = &self.games;
         games.add_to(&mut self.stats, generation);
         self.age = self.age.after(games.count as u64);

@@ -56,10 +56,13 @@ impl Memetic {
 
         let mut outcome = (genes, GenerationStats::default());
         if executor.is_first_rank() {
-            let training = Games::default().replaced_by(&training, executor)?;
-            let held_out = Games::default().replaced_by(&held_out, executor)?;
-            [&training, &held_out].iter().for_each(|games| games.add_to(&mut outcome.1, generation));
-            outcome.0 = Exam { settings: self, first, training, held_out }.winner(genes, generation)?;
+            let mut exam =
+                Exam { settings: self, first, training: Games::default(), held_out: Games::default() };
+            for (games, jobs) in [(&mut exam.training, training), (&mut exam.held_out, held_out)] {
+                games.gather(&jobs, executor)?;
+                games.add_to(&mut outcome.1, generation);
+            }
+            outcome.0 = exam.winner(genes, generation)?;
         }
         executor.broadcast(|| outcome)
     }

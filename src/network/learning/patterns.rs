@@ -18,7 +18,7 @@ use crate::network::shape::patterns::{
 /// Damps the first steps of a row that is new.
 const EPSILON: f32 = 0.01;
 
-pub(super) const BLOCK_ROWS: usize = PATTERNS_PER_REGION / 3;
+pub(super) const BLOCK_ROWS: usize = PATTERNS_PER_REGION / 9;
 pub(super) const BLOCKS: usize = PATTERN_ROWS / BLOCK_ROWS;
 
 /// The table is far larger than the second-level cache, so rows are fetched this long before they are needed.

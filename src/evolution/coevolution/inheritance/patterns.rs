@@ -104,7 +104,7 @@ impl PatternSteps {
 /// A table that is filled block by block.
 fn table_of<B: Send>(
     width: usize,
-    blocks: impl Iterator<Item = B>,
+    blocks: impl Iterator<Item = B> + Send,
     executor: &Executor,
     fill: impl Fn(B, &mut [i16]) + Sync,
 ) -> Result<Patterns, Cancelled> {
