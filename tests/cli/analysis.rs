@@ -31,7 +31,7 @@ fn games_are_annotated_alike_on_any_number_of_threads_and_read_back() {
     sandbox.write("games.pdn", format!("{GAME}[Event \"bad\"]\n1. 11-18 *\n\n{GAME}"));
     let (annotated, notes) =
         sandbox.outputs("analyze --pdn games.pdn --nodes 3000 --endgame off --threads 3");
-    holds(&annotated.replace("??", "?").replace('\n', " "), "20-16? {Leaves +");
+    holds(&annotated.replace('\n', " "), "20-16?? {Leaves +");
     holds(&annotated.replace('\n', " "), "a draw became a loss. Better is");
     holds(&notes, "skipping game 2");
     assert_eq!(annotated, sandbox.run("analyze --pdn games.pdn --nodes 3000 --endgame off --threads 1"));
@@ -43,8 +43,10 @@ fn games_are_annotated_alike_on_any_number_of_threads_and_read_back() {
 
     let games = &sandbox.json("analyze --pdn games.pdn --nodes 3000 --endgame off --game 3")["games"];
     let [first, blunder] = [0, 7].map(|ply| &games[0]["moves"][ply]);
-    assert_eq!((games[0]["game"].as_u64(), first["mark"].as_str()), (Some(3), None));
-    assert!(matches!(blunder["mark"].as_str(), Some("mistake" | "blunder")), "{blunder}");
+    assert_eq!(
+        (games[0]["game"].as_u64(), first["mark"].as_str(), blunder["mark"].as_str()),
+        (Some(3), None, Some("blunder"))
+    );
     assert_ne!(blunder["best_move"], blunder["move"]);
     sandbox.refuses("analyze --pdn games.pdn --game 2 --endgame off", "has no legal game 2");
 }
