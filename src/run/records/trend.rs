@@ -8,8 +8,9 @@ use crate::run::Row;
 /// A stall is judged from this many doublings, as one alone has too few ratings to rule out a gain.
 const STALL_DOUBLINGS: f64 = 3.0;
 
-/// In Elo a doubling. A run is not called stalled while its ratings still allow a gain as large as this.
-const LARGEST_HIDDEN_GAIN: f64 = 25.0;
+/// In Elo a doubling. A run is not called stalled while its ratings still allow a gain as large as this, which is what a
+/// healthy run of hours makes.
+const LARGEST_HIDDEN_GAIN: f64 = 10.0;
 
 /// Each rating rests partly on a match with an earlier leader, so neighbours' errors are correlated.
 const CORRELATION_ALLOWANCE: f64 = 1.5;
@@ -128,6 +129,19 @@ mod tests {
         assert!(share_of(TrendVerdict::Improving, |doublings| 40.0 * doublings) >= 190);
         assert!(share_of(TrendVerdict::Declining, |doublings| -40.0 * doublings) >= 190);
         assert_eq!(share_of(TrendVerdict::Stalled, |doublings| 15.0 * doublings), 0);
+    }
+
+    /// Millions of nodes, ratings and their deviations, of the run of `champion`, which went on to gain 40 more.
+    #[test]
+    fn a_default_run_that_rests_for_some_minutes_is_not_stalled() {
+        let nodes = [1453, 2278, 3280, 4493, 5939, 7346, 8931, 10856, 12833];
+        let ratings = [737.4, 766.2, 781.7, 770.1, 789.9, 781.2, 790.9, 776.3, 768.9];
+        let deviations = [10.5, 9.6, 8.7, 8.4, 8.2, 7.6, 6.9, 6.9, 6.5];
+        let row = |at: usize| {
+            Row::rated(at as u64 + 1, nodes[at], Elo::around(ratings[at], deviations[at] * deviations[at]))
+        };
+        let rows: Vec<Row> = (0..nodes.len()).map(row).collect();
+        assert_eq!(Trend::of(&rows).unwrap().verdict, TrendVerdict::Unknown);
     }
 
     #[test]
