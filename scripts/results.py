@@ -26,9 +26,6 @@ def champions() -> None:
     crownhead(f"match blondie24 count {at_depth}")
     for rules in OTHER_GAMES:
         crownhead(f"match {rules}-champion material {at_depth}")
-        crownhead(
-            f"match {rules}-champion english-champion,rules={rules} --move-time 2ms --seed 8123 --games 1000"
-        )
 
 
 def strategies() -> None:

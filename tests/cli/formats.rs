@@ -21,12 +21,8 @@ fn copy(from: &Path, to: &Path) {
 
 fn fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    [
-        "format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8",
-        "format-9",
-    ]
-    .iter()
-    .for_each(|version| copy(&Path::new(FIXTURES).join(version), &sandbox.path("")));
+    (1..=10)
+        .for_each(|version| copy(&Path::new(FIXTURES).join(format!("format-{version}")), &sandbox.path("")));
     sandbox
 }
 
@@ -108,6 +104,14 @@ fn a_run_of_format_9_goes_on_with_careful_games() {
     let sandbox = fixtures();
     assert_eq!(sandbox.scores("careful@2"), "0.004375279\n0.05234476\n");
     assert_eq!(sandbox.json("resume careful --generations 3")["games"], 36);
+}
+
+#[test]
+fn a_run_of_format_10_has_its_ratings_and_goes_on() {
+    let sandbox = fixtures();
+    assert_eq!(sandbox.scores("pool@2"), "0.028040186\n0.25083905\n");
+    assert_eq!(sandbox.json("status pool")["champion"]["elo"], -54.7);
+    assert_eq!(sandbox.json("resume pool --generations 3")["games"], 96);
 }
 
 /// Its config says `hidden = [1]`, and its network has grown by itself since.

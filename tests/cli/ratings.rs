@@ -74,7 +74,7 @@ fn a_strong_network_of_another_game_gets_a_narrow_rating_and_reaches_its_goal() 
         "train --from russian-champion {still} --seed 1 --out run --until-elo 550 --generations 20"
     ));
     let [low, high] = ["elo_low", "elo_high"].map(|key| summary[key].as_f64().unwrap());
-    assert!((550.0..600.0).contains(&low) && (600.0..680.0).contains(&high), "{summary}");
+    assert!((581.0..611.0).contains(&low) && (611.0..641.0).contains(&high), "{summary}");
 }
 
 #[test]

@@ -178,7 +178,7 @@ fn each_champion_beats_the_english_network_and_all_carry_one_recipe() {
             sandbox.json(&format!("match champion english-champion,rules={rules} --games 200 --depth 3"));
         assert!(result["elo_low"].as_f64() > Some(0.0), "{rules}: {result}");
         let name = format!("{rules}-champion");
-        assert_eq!(settings(&name), settings("russian-champion"));
+        assert_eq!(settings(&name), settings("champion"));
         let beside = format!("{}/populations/champions/{name}.toml", env!("CARGO_MANIFEST_DIR"));
         assert_eq!(
             std::fs::read_to_string(beside).unwrap().replace('\r', ""),

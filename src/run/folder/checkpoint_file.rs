@@ -5,20 +5,24 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 
+use crate::checkers::Rules;
 use crate::evolution::Population;
 use crate::network::Patterns;
 use crate::run::checkpoint::Figures;
 use crate::run::rating::HallOfFame;
 use crate::run::{Checkpoint, Config, legacy, openings};
-use crate::storage::{FileError, Format};
+use crate::storage::{FileError, Format, Frame};
 
-const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 9 };
+const FORMAT: Format = Format { name: "checkpoint", magic: *b"CROWNRUN", version: 10 };
 
 /// No run gets this far, and counts below it can be added to without overflow.
 const LARGEST_COUNT: u64 = 1 << 62;
 
 /// Only its config differs from the current version's.
 const FIRST_OF_THIS_LAYOUT: u32 = 8;
+
+/// Earlier versions rated the games other than English against networks that are no longer shipped.
+const FIRST_OF_THESE_REFERENCES: u32 = 10;
 
 /// Fields are stored in order and without names, so a change to any type in here needs a new version.
 #[derive(Serialize, Deserialize)]
@@ -58,9 +62,18 @@ impl Checkpoint {
         first: impl FnOnce() -> Option<Checkpoint>,
     ) -> Result<Checkpoint, FileError> {
         let frame = FORMAT.read(source)?;
-        if frame.version < FIRST_OF_THIS_LAYOUT {
-            return legacy::upgrade(&frame, first);
+        let mut checkpoint = match frame.version {
+            ..FIRST_OF_THIS_LAYOUT => legacy::upgrade(&frame, first)?,
+            _ => Checkpoint::decode(&frame)?,
+        };
+        let Checkpoint { config, hall, .. } = &mut checkpoint;
+        if frame.version < FIRST_OF_THESE_REFERENCES && config.rules() != Rules::English {
+            hall.replace_references(config.rules(), config.rating_settings());
         }
+        Ok(checkpoint)
+    }
+
+    fn decode(frame: &Frame) -> Result<Checkpoint, FileError> {
         let Payload { config, run_id, figures, mut populations, mut hall, differences, openings, samples } =
             frame.decode()?;
         add_leaders_patterns(patterns_of(&mut populations, &mut hall), &differences)
@@ -122,7 +135,7 @@ mod tests {
     use crate::checkers::Position;
     use crate::support::testing::{altered_payload, proptest_config};
 
-    const OLD: [&[u8]; 13] = [
+    const OLD: [&[u8]; 14] = [
         include_bytes!("../../../tests/data/format-1/classic/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/es/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-1/memetic/checkpoints/00000002.ckpt"),
@@ -136,10 +149,11 @@ mod tests {
         include_bytes!("../../../tests/data/format-6/mutants/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-7/founders/checkpoints/00000002.ckpt"),
         include_bytes!("../../../tests/data/format-8/one-learner/checkpoints/00000002.ckpt"),
+        include_bytes!("../../../tests/data/format-9/careful/checkpoints/00000002.ckpt"),
     ];
 
     const CURRENT: [&[u8]; 1] =
-        [include_bytes!("../../../tests/data/format-9/careful/checkpoints/00000002.ckpt")];
+        [include_bytes!("../../../tests/data/format-10/pool/checkpoints/00000002.ckpt")];
 
     #[test]
     fn the_current_version_comes_through_byte_for_byte() {
@@ -164,6 +178,17 @@ mod tests {
                 (old.config.to_toml(), old.run_id, old.figures)
             );
             assert!(new.populations == old.populations && new.hall == old.hall);
+        }
+    }
+
+    /// Both are of Czech draughts, and had measured the steps to their references. Their histories show these ratings.
+    #[test]
+    fn an_old_run_of_another_game_keeps_its_champions_ratings_and_forgets_its_references() {
+        for (bytes, champions_rating) in [(OLD[8], 117.0), (OLD[13], 96.0)] {
+            let Checkpoint { config, hall, .. } = read(bytes).unwrap();
+            assert_eq!(hall.champion().unwrap().1.elo.round(), champions_rating);
+            let new = HallOfFame::new(config.rules(), config.rating_settings());
+            assert_eq!(hall.references().collect::<Vec<_>>(), new.references().collect::<Vec<_>>());
         }
     }
 

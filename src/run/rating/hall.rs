@@ -68,6 +68,18 @@ impl HallOfFame {
         HallOfFame { leaders_rated, entries, champion, ..self }
     }
 
+    /// Forgets what it has learnt of the references, which are now other networks. Its entries keep their ratings.
+    pub fn replace_references(&mut self, rules: Rules, settings: &RatingSettings) {
+        let mut of_entries = std::mem::replace(&mut self.ratings, HallOfFame::new(rules, settings).ratings);
+        (0..REFERENCES).for_each(|_| of_entries.remove(0));
+        self.ratings.append(of_entries);
+    }
+
+    #[cfg(test)]
+    pub fn references(&self) -> impl Iterator<Item = Elo> {
+        (0..REFERENCES).map(|reference| self.ratings.of(reference))
+    }
+
     pub fn is_sound(&self) -> bool {
         self.ratings.is_sound_for(player(self.entries.len())) && self.champion < self.entries.len().max(1)
     }

@@ -25,12 +25,12 @@ const UNKNOWN_STEP: (f64, f64) = (150.0, 300.0);
 /// A change to one of these figures, or to a network behind it, changes the scale of that game's ratings.
 const MEASURED_STEPS: [(Rules, [f64; REFERENCES - 1]); 7] = [
     (Rules::English, [169.0, 144.0, 204.0, 214.0]),
-    (Rules::Russian, [94.0, 216.0, 175.0, 115.0]),
-    (Rules::Brazilian, [80.0, 208.0, 171.0, 118.0]),
-    (Rules::Pool, [85.0, 217.0, 166.0, 127.0]),
-    (Rules::Italian, [195.0, 204.0, 203.0, 131.0]),
-    (Rules::Spanish, [107.0, 230.0, 174.0, 114.0]),
-    (Rules::Czech, [86.0, 219.0, 181.0, 111.0]),
+    (Rules::Russian, [160.0, 199.0, 145.0, 107.0]),
+    (Rules::Brazilian, [146.0, 208.0, 153.0, 111.0]),
+    (Rules::Pool, [157.0, 201.0, 153.0, 110.0]),
+    (Rules::Italian, [305.0, 206.0, 155.0, 108.0]),
+    (Rules::Spanish, [188.0, 202.0, 151.0, 105.0]),
+    (Rules::Czech, [168.0, 213.0, 143.0, 106.0]),
 ];
 
 static ENGLISH: [LazyLock<Network>; REFERENCES - 1] = [
@@ -107,14 +107,14 @@ pub(super) fn share_out(pairs: usize, rating: f64, ratings: &RatingFilter) -> Ve
 mod tests {
     use super::*;
 
-    /// If a shipped champion is replaced, measure its game's steps again.
+    /// If a shipped champion is replaced, measure its game's steps again. Checkpoints hold them, and need a new version.
     #[test]
     fn the_references_are_frozen() {
         let english = ENGLISH.each_ref().map(|network| network.genome().checksum());
         assert_eq!(english, [738754493, 1015273456, 2352321516, 350141674]);
         let others: Vec<u32> =
             MEASURED_STEPS[1..].iter().map(|&(rules, _)| champion(rules).genome().checksum()).collect();
-        assert_eq!(others, [1994054980, 1953097654, 3121087196, 1520545548, 1830808037, 3655759778]);
+        assert_eq!(others, [2659261384, 3373440844, 2986082535, 2762921224, 3699918785, 3196132715]);
     }
 
     #[test]
