@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::Class;
 use super::placings::{Placings, rank};
 use crate::checkers::{Color, Position, Rules};
+use crate::network::kernel::vectorised;
 
 /// The sizes and ranks of the mover's kings and men, and of the other side's.
 #[derive(Clone, Copy)]
@@ -51,6 +52,34 @@ impl Kind {
     pub fn of(position: &Position) -> Kind {
         let threat = if position.passed().must_capture() { Kind::Threatened } else { Kind::Quiet };
         if position.must_capture() { Kind::Capture } else { threat }
+    }
+
+    /// For the mover's pieces, as Black's, and the other side's. They may collide.
+    #[inline(always)]
+    fn of_pieces(men: [u32; 2], kings: [u32; 2], rules: Rules) -> Kind {
+        let them = men[1] | kings[1];
+        let us = (men[0] | kings[0]) & !them;
+        let kind =
+            Kind::of(&Position::of_sets(us, them, (kings[0] | kings[1]) & (us | them), Color::Black, rules));
+        if collide(men, kings) { Kind::Unused } else { kind }
+    }
+
+    /// Whether it is a position, and the mover need not capture.
+    #[inline(always)]
+    pub fn may_step(self) -> bool {
+        matches!(self, Kind::Quiet | Kind::Threatened)
+    }
+
+    /// The places of those `kinds` that are `wanted`. It has no branch, as no processor could foresee one.
+    #[inline(always)]
+    pub fn select<'a>(kinds: &[Kind], wanted: impl Fn(Kind) -> bool, room: &'a mut Vec<u32>) -> &'a [u32] {
+        room.resize(kinds.len(), 0);
+        let mut count = 0;
+        for (place, &kind) in (0..).zip(kinds) {
+            room[count] = place;
+            count += usize::from(wanted(kind));
+        }
+        &room[..count]
     }
 }
 
@@ -170,14 +199,28 @@ impl Layout {
     #[inline(always)]
     pub fn position(&self, men: [u32; 2], kings: [u32; 2]) -> Option<Position> {
         let [us, them] = [men[0] | kings[0], men[1] | kings[1]];
-        let collisions = us & them | men[0] & kings[0] | men[1] & kings[1];
-        (collisions == 0)
+        (!collide(men, kings))
             .then(|| Position::of_sets(us, them, kings[0] | kings[1], Color::Black, self.class.rules))
     }
 
     pub fn kinds(&self, entries: Range<u64>) -> Vec<Kind> {
-        let mut kinds = Vec::with_capacity((entries.end - entries.start) as usize);
-        self.each_row(entries, |men, theirs, row| self.add_kinds(men, theirs, row, &mut kinds));
+        let mut kinds = vec![Kind::Unused; (entries.end - entries.start) as usize];
+        let mut rest = &mut kinds[..];
+        vectorised(
+            #[inline(always)]
+            || {
+                self.each_row(
+                    entries,
+                    #[inline(always)]
+                    |men, theirs, row| {
+                        let kinds = rest.split_off_mut(..row.len()).expect("there is a kind for each entry");
+                        if !collide(men, [0, theirs]) {
+                            self.find_kinds(men, row, |ours| [ours, theirs], kinds);
+                        }
+                    },
+                )
+            },
+        );
         kinds
     }
 
@@ -200,32 +243,35 @@ impl Layout {
         self.class.is_thinned() && is_odd(position.with_black_to_move().sets()[0])
     }
 
-    /// Adds the kind of the position with each of the mover's placings of kings in `row`.
-    pub fn add_kinds(&self, men: [u32; 2], theirs: u32, row: &[u32], kinds: &mut Vec<Kind>) {
-        let start = kinds.len();
-        kinds.resize(start + row.len(), Kind::Unused);
-        if men[0] & men[1] != 0 || (men[0] | men[1]) & theirs != 0 {
-            return;
-        }
-        let added = kinds[start..].iter_mut().zip(row);
-        let taken = men[0] | men[1] | theirs;
-        let kind = move |ours: u32, rules| {
-            let placed = ours & !taken;
-            let kind = Kind::of(&Position::of_sets(
-                men[0] | placed,
-                men[1] | theirs,
-                placed | theirs,
-                Color::Black,
-                rules,
-            ));
-            if placed == ours { kind } else { Kind::Unused }
-        };
+    /// Finds the kind of each position with these `men`, and with the `kings` that each of `placings` stands for.
+    #[inline(always)]
+    pub fn find_kinds(
+        &self,
+        men: [u32; 2],
+        placings: &[u32],
+        kings: impl Fn(u32) -> [u32; 2],
+        kinds: &mut [Kind],
+    ) {
+        let each = kinds.iter_mut().zip(placings);
         match self.class.rules {
             // With the rules known, the compiler does several positions at once.
-            Rules::English => added.for_each(|(added, &ours)| *added = kind(ours, Rules::English)),
-            rules => added.for_each(|(added, &ours)| *added = kind(ours, rules)),
+            Rules::English => {
+                for (kind, &placing) in each {
+                    *kind = Kind::of_pieces(men, kings(placing), Rules::English);
+                }
+            }
+            rules => {
+                for (kind, &placing) in each {
+                    *kind = Kind::of_pieces(men, kings(placing), rules);
+                }
+            }
         }
     }
+}
+
+#[inline(always)]
+fn collide(men: [u32; 2], kings: [u32; 2]) -> bool {
+    (men[0] | kings[0]) & (men[1] | kings[1]) | men[0] & kings[0] | men[1] & kings[1] != 0
 }
 
 /// Whether an odd number of `pieces` stand on the odd rows, which are the odd bits. Every short step changes that.

@@ -107,6 +107,12 @@ impl Placings {
         unpack(self.places[rank])
     }
 
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub fn place(&self, set: u32) -> usize {
+        self.find(rank(set).1).1
+    }
+
     pub fn groups(&self) -> usize {
         self.starts.len() - 1
     }

@@ -3,10 +3,12 @@
 mod build;
 mod king_steps;
 mod plan;
-mod retrograde;
+mod slice;
 mod solved;
+mod successors;
 mod verify;
 mod waves;
+mod worth;
 
 pub(crate) use build::{BuildEvent, build};
 pub(crate) use verify::verify;

@@ -9,8 +9,8 @@ use crate::endgame::table::Table;
 use crate::endgame::{Class, EndgameError};
 use crate::support::memory;
 
-/// The bytes that an entry of a slice takes while it is solved: its state, and its place in a growing frontier.
-const BYTES_PER_STATE: u64 = 6;
+/// The bytes that an entry of a slice takes while it is solved.
+const BYTES_PER_STATE: u64 = 4;
 
 /// The bytes for each slice of a wave, beside its entries.
 const BYTES_PER_SLICE: u64 = 112;

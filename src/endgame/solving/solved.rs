@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::{cast_slice, cast_vec};
 
-use crate::checkers::Position;
-use crate::endgame::index::{Digits, Layout};
+use crate::endgame::index::Layout;
 use crate::endgame::{Class, EndgameError};
 use crate::search::Verdict;
 use crate::storage::FileError;
@@ -30,10 +29,15 @@ pub(super) struct Rows<'a> {
     skipped: usize,
 }
 
-impl Rows<'_> {
+impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn get(self, offset: usize) -> Verdict {
         self.entries[offset - self.skipped]
+    }
+
+    #[inline(always)]
+    pub fn row(self, row: usize, row_len: usize) -> &'a [Verdict] {
+        &self.entries[row * row_len - self.skipped..][..row_len]
     }
 }
 
@@ -122,21 +126,5 @@ impl Solved {
     pub fn rows(&self, class: Class, men: [u32; 2]) -> Rows<'_> {
         let held = self.held(class.slot());
         held.rows(held.layout.slice_of(men))
-    }
-
-    /// What the verdicts on a position's successors make its own.
-    #[inline(always)]
-    pub fn implied(&self, position: &Position) -> Verdict {
-        let verdict = |next: &Position| {
-            if !next.we_have_pieces() {
-                return Ok::<_, std::convert::Infallible>(Verdict::LOST);
-            }
-            let digits = Digits::of(next);
-            let held = self.held(digits.slot());
-            let (slice, offset) = held.layout.locate(digits);
-            Ok(held.rows(slice).get(offset))
-        };
-        let Ok(implied) = Verdict::implied(position, verdict);
-        implied
     }
 }

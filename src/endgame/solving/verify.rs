@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::build::BuildEvent;
 use super::plan::{self, Job};
 use super::solved::{Held, Solved};
+use super::successors::Successors;
 use super::waves::each_wave;
 use crate::checkers::Rules;
 use crate::endgame::EndgameError;
@@ -73,6 +74,7 @@ fn check(
         let stored = (!table.is_old()).then(|| Ok((table.read_results(page)?, table.read_verdicts(block)?)));
         let stored = stored.transpose()?;
         let (mut at, mut positions, mut wrong) = (range.start.max(first), 0, None);
+        let mut successors = Successors::new(solved);
         table.layout.each_position(at..range.end.min(end), |position| {
             let (index, entry) = (at, entries[(at - first) as usize]);
             at += 1;
@@ -82,7 +84,7 @@ fn check(
             let is_stored = kind != Kind::Capture && !table.layout.omits_distance(&position);
             let loss = if entry.is_loss() && is_stored { entry } else { Verdict::DRAW };
             let faulty = match &stored {
-                _ if entry != solved.implied(&position) => &RESULTS,
+                _ if entry != successors.implied(&position) => &RESULTS,
                 Some((results, _))
                     if kind == Kind::Quiet
                         && results.get((index % RESULTS.block_entries as u64) as usize) != entry.wdl() =>

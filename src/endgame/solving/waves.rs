@@ -5,8 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::plan::Job;
-use super::retrograde::{self, Side, Slice, reversed};
+use super::slice::{self, Side, Slice, reversed};
 use super::solved::{Held, Solved};
+use super::successors::Successors;
 use crate::checkers::Position;
 use crate::endgame::EndgameError;
 use crate::endgame::index::Layout;
@@ -75,9 +76,9 @@ fn solve(sides: &[Side; 2], solved: &Solved, wave: Range<usize>, tables: usize) 
         }
     }
     let tasks = tasks.into_par_iter().with_min_len(ENTRIES_PER_TASK.div_ceil(slice_len));
-    tasks.for_each_init(<[Slice; 2]>::default, |slices, (men, entries)| {
-        retrograde::solve(sides, solved, men, slices);
-        slices.iter().zip(entries).for_each(|(slice, entries)| slice.write_verdicts(entries));
+    let room = || (Successors::new(solved), <[Slice; 2]>::default());
+    tasks.for_each_init(room, |(successors, slices), (men, entries)| {
+        slice::solve(sides, successors, men, slices, entries);
     });
     found
 }

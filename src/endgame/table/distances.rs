@@ -53,26 +53,23 @@ fn code(coder: &mut impl Coder, entries: &mut [Verdict], kinds: &[Kind], row_len
     let mut error_odds = [even; 2 * 5 * 5];
     let mut columns = vec![Seen::default(); row_len.min(entries.len())];
     let (mut left, mut corner) = (Seen::default(), Seen::default());
-    for (entries, kinds) in entries.chunks_mut(row_len).zip(kinds.chunks(row_len)) {
-        for ((entry, &kind), above) in entries.iter_mut().zip(kinds).zip(&mut columns) {
-            if matches!(kind, Kind::Capture | Kind::Unused) {
-                continue;
-            }
-            let flags = [kind == Kind::Threatened, left.is_loss, above.is_loss, corner.is_loss];
-            let context = flags.iter().fold(0, |context, &flag| 2 * context + usize::from(flag));
-            left.is_loss = coder.code(entry.is_loss(), &mut loss_odds[context]);
-            corner.is_loss = std::mem::replace(&mut above.is_loss, left.is_loss);
-            if !left.is_loss {
-                continue;
-            }
-            let (west, north, north_west) = (left.moves, above.moves, corner.moves);
-            let guess = (west + north - north_west).clamp(west.min(north), west.max(north));
-            let bend = |other: i32| ((other - guess).clamp(-2, 2) + 2) as usize;
-            let odds = &mut error_odds[(usize::from(flags[0]) * 5 + bend(west)) * 5 + bend(north)];
-            let moves = (guess + code_error(coder, i32::from(entry.0 / 2) - guess, odds)) & 127;
-            *entry = Verdict::ending_in(2 * moves as usize);
-            (left.moves, above.moves, corner.moves) = (moves, moves, north);
+    for &at in Kind::select(kinds, Kind::may_step, &mut Vec::new()) {
+        let (entry, kind) = (&mut entries[at as usize], kinds[at as usize]);
+        let above = &mut columns[(at % row_len as u32) as usize];
+        let flags = [kind == Kind::Threatened, left.is_loss, above.is_loss, corner.is_loss];
+        let context = flags.iter().fold(0, |context, &flag| 2 * context + usize::from(flag));
+        left.is_loss = coder.code(entry.is_loss(), &mut loss_odds[context]);
+        corner.is_loss = std::mem::replace(&mut above.is_loss, left.is_loss);
+        if !left.is_loss {
+            continue;
         }
+        let (west, north, north_west) = (left.moves, above.moves, corner.moves);
+        let guess = (west + north - north_west).clamp(west.min(north), west.max(north));
+        let bend = |other: i32| ((other - guess).clamp(-2, 2) + 2) as usize;
+        let odds = &mut error_odds[(usize::from(flags[0]) * 5 + bend(west)) * 5 + bend(north)];
+        let moves = (guess + code_error(coder, i32::from(entry.0 / 2) - guess, odds)) & 127;
+        *entry = Verdict::ending_in(2 * moves as usize);
+        (left.moves, above.moves, corner.moves) = (moves, moves, north);
     }
 }
 

@@ -47,16 +47,17 @@ const RUNS_PER_MARK: usize = 32;
 
 #[cfg(feature = "cli")]
 pub(in crate::endgame) fn encode(entries: &[Verdict], kinds: &[Kind]) -> Vec<u8> {
-    let place =
-        |entry: Verdict| RESULTS.iter().position(|&listed| listed == entry.wdl()).expect("all are listed");
-    let mut held = entries.iter().zip(kinds).enumerate().filter(|(_, (_, kind))| **kind == Kind::Quiet);
+    // In `RESULTS`.
+    let place = |entry: Verdict| usize::from(entry.is_win()) + 2 * usize::from(entry.is_loss());
+    let mut room = Vec::new();
+    let quiet = Kind::select(kinds, |kind| kind == Kind::Quiet, &mut room);
+    let mut held = quiet.iter().map(|&at| (at as usize, place(entries[at as usize])));
     let mut runs = Vec::new();
     let mut start = 0;
     while start < entries.len() {
-        let result = held.next().map_or(0, |(_, (&entry, _))| place(entry));
-        let other = held.find(|(_, (entry, _))| entry.wdl() != RESULTS[result]);
+        let result = held.next().map_or(0, |(_, result)| result);
         let (end, next) =
-            other.map_or((entries.len(), (result + 1) % 3), |(at, (&entry, _))| (at, place(entry)));
+            held.find(|&(_, other)| other != result).unwrap_or((entries.len(), (result + 1) % 3));
         while end - start > SHORT_RUN {
             let size = LONG_RUNS.partition_point(|&size| size * SHORT_RUN < end - start) - 1;
             runs.push((FIRST_LONG_BYTE + 3 * size + result) as u8);

@@ -1,5 +1,7 @@
 //! The counts and the longest win of a table.
 
+#[cfg(feature = "cli")]
+use memchr::memchr;
 use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "cli")]
@@ -41,10 +43,11 @@ impl TableStats {
 impl TableStats {
     /// For the `entries` from `first` on. An unused entry is a draw.
     pub(super) fn count(layout: &Layout, first: u64, entries: &[Verdict], kinds: &[Kind]) -> TableStats {
-        let (wins, longest_win) = count_and_longest(entries, Verdict::is_win);
-        let (losses, longest_loss) = count_and_longest(entries, Verdict::is_loss);
+        let (wins, losses) = (count(entries, Verdict::is_win), count(entries, Verdict::is_loss));
+        let [longest_win, longest_loss] = longest(entries);
         let mut example = [0; 3];
-        if let Some(at) = entries.iter().position(|&entry| longest_win > 0 && entry.0 == longest_win + 1) {
+        let longest = Verdict::ending_in(longest_win as usize);
+        if let Some(at) = memchr(longest.0, bytemuck::cast_slice(entries)).filter(|_| longest.is_win()) {
             let at = first + at as u64;
             layout.each_position(at..at + 1, |position| {
                 example = position.map_or(example, |found| found.sets())
@@ -54,8 +57,8 @@ impl TableStats {
             wins,
             losses,
             draws: count(kinds, |kind| kind != Kind::Unused) - wins - losses,
-            longest_win: longest_win.into(),
-            longest_loss: longest_loss.into(),
+            longest_win,
+            longest_loss,
             example,
         }
     }
@@ -80,10 +83,15 @@ impl TableStats {
     }
 }
 
+/// The plies of the longest win and of the longest loss, or 0 if there is none.
 #[cfg(feature = "cli")]
-fn count_and_longest(entries: &[Verdict], wanted: impl Fn(Verdict) -> bool) -> (u64, u8) {
-    let longest = entries.iter().map(|&entry| if wanted(entry) { entry.0 } else { 0 }).fold(1, u8::max) - 1;
-    (count(entries, wanted), longest)
+fn longest(entries: &[Verdict]) -> [u32; 2] {
+    let mut occurs = [false; 256];
+    entries.iter().for_each(|entry| occurs[usize::from(entry.0)] = true);
+    let found = (0..=u8::MAX).filter(|&code| occurs[usize::from(code)]).map(Verdict);
+    [Verdict::is_win, Verdict::is_loss].map(|is_wanted| {
+        found.clone().rfind(|&verdict| is_wanted(verdict)).and_then(Verdict::plies).unwrap_or(0) as u32
+    })
 }
 
 /// It sums bytes, as the compiler then counts a vector at a time.

@@ -191,6 +191,23 @@ pub(crate) trait Work {
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
+/// Runs plain code that the compiler turns into the active kernel's instructions, as far as it is `#[inline(always)]`.
+#[cfg(any(feature = "cli", feature = "checkerboard"))]
+#[inline]
+pub(crate) fn vectorised<T>(code: impl FnOnce() -> T) -> T {
+    struct Plain<F>(F);
+
+    impl<T, F: FnOnce() -> T> Work for Plain<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn run<S: Simd>(self, _: S) -> T {
+            (self.0)()
+        }
+    }
+    Kernel::active().run(Plain(code))
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("CROWNHEAD_SIMD is '{name}', but this CPU's kernels are: {known}")]
 pub(crate) struct UnknownKernel {
