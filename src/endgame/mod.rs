@@ -1,7 +1,7 @@
 //! The endgame database: the result and the distance to it, for every position with few pieces.
 //!
-//! It is built by retrograde analysis. Positions are held with Black to move, in one table for each [`Class`] of
-//! material. The tables know no draw rule: the search's solver applies those.
+//! It is solved backwards, from the fewest pieces. Positions are held with Black to move, in one table for each
+//! [`Class`] of material. The tables know no draw rule: the search's solver applies those.
 
 mod database;
 mod error;

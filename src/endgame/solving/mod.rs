@@ -1,6 +1,7 @@
 //! Building the tables, and checking them.
 
 mod build;
+mod exits;
 mod king_steps;
 mod plan;
 mod slice;

@@ -101,6 +101,11 @@ impl Held {
     }
 }
 
+/// The same men, as the other side sees them.
+pub(super) fn reversed(men: [u32; 2]) -> [u32; 2] {
+    [men[1].reverse_bits(), men[0].reverse_bits()]
+}
+
 /// What is held of each class, by [`Class::slot`].
 pub(super) struct Solved(Vec<Option<Held>>);
 

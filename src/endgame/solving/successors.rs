@@ -1,7 +1,6 @@
 //! Looking up the successors of one position after another, which is most of the work of a capture and of a check.
 
-use super::slice::reversed;
-use super::solved::{Rows, Solved};
+use super::solved::{Rows, Solved, reversed};
 use crate::checkers::{MoveList, Position};
 use crate::endgame::Class;
 use crate::endgame::index::{Placings, rank};

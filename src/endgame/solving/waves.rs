@@ -5,8 +5,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::plan::Job;
-use super::slice::{self, Side, Slice, reversed};
-use super::solved::{Held, Solved};
+use super::slice::{self, Side, Slice};
+use super::solved::{Held, Solved, reversed};
 use super::successors::Successors;
 use crate::checkers::Position;
 use crate::endgame::EndgameError;

@@ -1,6 +1,7 @@
 //! The selective search, for node and time limits.
 //!
-//! Threads use lazy SMP: all search the same position, and help only through the transposition table.
+//! Threads use lazy SMP: all search the same position, and help through the transposition table. Each puts off the
+//! moves that another is busy with.
 
 mod endings;
 mod moves;
@@ -18,6 +19,7 @@ use super::root::Root;
 use super::traps::Traps;
 use super::{Analysis, Budget, Evaluator, Stop, Tablebase};
 use crate::checkers::{Color, Rules};
+use tables::busy::Busy;
 use tables::eval_cache::EvalCache;
 use tables::transposition::TranspositionTable;
 use thread::{Shared, ThreadData};
@@ -74,7 +76,9 @@ impl<E: Evaluator> SelectiveSearch<E> {
         }
         self.table.prepare(budget.table_entries, budget.growth_deadline);
         self.main.eval_cache.prepare(budget.table_entries);
-        let shared = Shared { table: &self.table, budget, viewer, endgame, traps, finished: Stop::default() };
+        let busy = self.parallel.map(|_| Busy::new());
+        let shared =
+            Shared { table: &self.table, busy, budget, viewer, endgame, traps, finished: Stop::default() };
         let nodes_each = budget.nodes / (1 + self.helpers.len() as u64);
         let tree = Tree::new(evaluator, &mut self.main, &shared, root.game, nodes_each);
         match self.parallel {

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::node::Node;
 use super::pruning::LateMove;
+use super::tables::busy::Busy;
 use super::tables::history::HISTORY_LIMIT;
 use super::tree::Tree;
 use crate::checkers::{MoveList, Position, Step};
@@ -16,6 +17,9 @@ const MOST_STEPS: usize = 98;
 
 /// Up to this depth, a cutoff by the first step teaches the history nothing.
 const SHALLOW_DEPTH: i32 = 3;
+
+/// From this depth on, a late move is worth leaving to the thread that is busy with it.
+const SHARED_DEPTH: i32 = 7;
 
 /// A move's name in the low byte, under its priority.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +51,16 @@ fn bring_best_to_front(candidates: &mut [Candidate]) -> Candidate {
     }
     candidates[0] = best;
     best
+}
+
+/// The same among the steps that no other thread is `busy` with, if there are any.
+#[inline(never)]
+fn bring_best_free_to_front(candidates: &mut [Candidate], position: &Position, busy: &Busy) -> Candidate {
+    let is_free =
+        |step: Candidate| !busy.contains(position.after_step(Step::from_index(step.name())).table_key());
+    let best = (0..candidates.len()).max_by_key(|&at| (is_free(candidates[at]), candidates[at]));
+    candidates.swap(0, best.unwrap_or(0));
+    candidates[0]
 }
 
 impl<E: Evaluator> Tree<'_, E> {
@@ -125,7 +139,11 @@ impl<E: Evaluator> Tree<'_, E> {
                     self.prefetch(position.after_step(Step::from_index(later.name())).table_key(), depth - 1);
                 }
             }
-            let chosen = bring_best_to_front(&mut order[rank..]);
+            let busy = self.shared.busy.as_ref().filter(|_| rank > 0 && depth >= SHARED_DEPTH);
+            let chosen = match busy {
+                Some(busy) => bring_best_free_to_front(&mut order[rank..], position, busy),
+                None => bring_best_to_front(&mut order[rank..]),
+            };
             let played = position.move_of(Step::from_index(chosen.name()));
             let next = position.after(played);
             let child = node.child(position, played, false, self.trap_line);
@@ -140,7 +158,9 @@ impl<E: Evaluator> Tree<'_, E> {
                 };
                 reduction = self.parameters.reduction(late, depth);
             }
+            busy.iter().for_each(|busy| busy.insert(next.table_key()));
             let score = self.pvs(&next, child, reduction, rank == 0, alpha.max(best.0), beta)?;
+            busy.iter().for_each(|busy| busy.remove(next.table_key()));
             if score > best.0 {
                 best = (score, chosen.name());
                 if score >= beta {
@@ -154,5 +174,22 @@ impl<E: Evaluator> Tree<'_, E> {
             }
         }
         Some(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_that_another_thread_is_busy_with_comes_last() {
+        let (position, busy) = (Position::START, Busy::new());
+        let steps = Vec::from_iter(position.steps().take(3));
+        busy.insert(position.after_step(steps[2]).table_key());
+        let mut order =
+            Vec::from_iter((0..).zip(&steps).map(|(priority, step)| Candidate::new(step.index(), priority)));
+        let taken =
+            [0, 1, 2].map(|rank| bring_best_free_to_front(&mut order[rank..], &position, &busy).priority());
+        assert_eq!(taken, [1, 0, 2]);
     }
 }

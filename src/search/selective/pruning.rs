@@ -25,6 +25,10 @@ pub(super) const PROBCUT_DEPTH: i32 = 5;
 /// ProbCut is not tried when the static evaluation is this far below beta.
 pub(super) const PROBCUT_SHORTFALL: i32 = Score::PER_MAN / 10;
 
+/// The depth of ProbCut's search where the mover must capture, in hundredths. Each piece of a long sacrifice looks
+/// like a gift, and the usual depth, taken of itself again at each of them, would never reach the point.
+const PROBCUT_DEPTH_AT_A_CAPTURE: i32 = 75;
+
 /// Each such amount by which the static evaluation falls short of alpha reduces late moves by another ply.
 const SHORTFALL_PER_PLY: i32 = Score::PER_MAN / 4;
 
@@ -61,8 +65,9 @@ impl SearchParameters {
 
     /// ProbCut: the depth of a shallow search, and the margin by which it must beat beta to give a cutoff.
     #[inline]
-    pub(super) fn probcut(&self, depth: i32) -> (i32, i32) {
-        ((depth * self.probcut_depth / 100).max(1), margin(self.probcut_margin, depth))
+    pub(super) fn probcut(&self, depth: i32, must_capture: bool) -> (i32, i32) {
+        let share = if must_capture { PROBCUT_DEPTH_AT_A_CAPTURE } else { self.probcut_depth };
+        ((depth * share / 100).max(1), margin(self.probcut_margin, depth))
     }
 
     /// The late-move reduction, in plies.

@@ -1,10 +1,13 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::checkers::reference::random_positions;
-use crate::checkers::{Checkers, Position};
+use crate::checkers::{Checkers, Position, Rules};
 use crate::endgame::tests::four_pieces;
 use crate::game::Game;
-use crate::search::{Analysis, Evaluator, Limit, Material, Score, SearchParameters, Searcher, Tablebase};
+use crate::players::champion;
+use crate::search::{
+    Analysis, Evaluator, Limit, Material, NetworkEvaluator, Score, SearchParameters, Searcher, Tablebase,
+};
 
 /// Counts pieces, and scales every parameter by one factor.
 struct Scaled(f32);
@@ -32,6 +35,17 @@ fn one_ply_sees_a_shot_that_starts_at_the_horizon() {
     let mut searcher = Searcher::new(Material, Limit::Depth(1));
     let result = searcher.selective_lines(&game, &moves, None, moves.len()).unwrap();
     assert!(result.lines.iter().any(|line| (line.score.men() + 1.0).abs() < 0.1), "{result:?}");
+}
+
+#[test]
+fn a_sacrifice_of_several_pieces_is_not_pruned_away() {
+    // Problems 8 and 87 of Grover and Wiswell's "Let's Play Checkers", which White wins.
+    for fen in ["W:W9,19,24,25,27,30:B2,6,13,21,K32", "W:WK10,12,24,K27,29,32:B4,K17,20,K21,26,K31"] {
+        let evaluator = NetworkEvaluator::new(&champion(Rules::English));
+        let game = Checkers::new(fen.parse().unwrap());
+        let found = Searcher::new(evaluator, Limit::Nodes(3_000_000)).analyze(&game, None).unwrap();
+        assert!(found.score.men() > 0.9, "{fen}: {found:?}");
+    }
 }
 
 #[test]

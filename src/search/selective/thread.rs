@@ -1,5 +1,6 @@
 //! What a thread of the search keeps to itself, and what it shares.
 
+use super::tables::busy::Busy;
 use super::tables::eval_cache::EvalCache;
 use super::tables::history::History;
 use super::tables::transposition::TranspositionTable;
@@ -22,6 +23,8 @@ impl ThreadData {
 /// What the threads of one search share.
 pub(super) struct Shared<'a> {
     pub table: &'a TranspositionTable,
+    /// `None` for a thread that searches alone.
+    pub busy: Option<Busy>,
     pub budget: &'a Budget,
     pub viewer: Option<Color>,
     pub endgame: Option<&'a dyn Tablebase>,

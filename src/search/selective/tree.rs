@@ -178,7 +178,7 @@ impl<'a, E: Evaluator> Tree<'a, E> {
             && depth >= PROBCUT_DEPTH
             && static_eval.is_none_or(|static_eval| static_eval > beta.plus(-PROBCUT_SHORTFALL))
         {
-            let (shallow, margin) = self.parameters.probcut(depth);
+            let (shallow, margin) = self.parameters.probcut(depth, jumpers != 0);
             let raised = beta.plus(margin);
             if tt_entry_at(shallow).is_none_or(|entry| entry.bound == Bound::Lower || entry.score >= raised) {
                 let (score, best) = search_moves(self, node.with_depth(shallow), raised.plus(-1), raised)?;

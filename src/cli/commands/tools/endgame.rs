@@ -24,7 +24,7 @@ const PROBE_NODES: u64 = 3_000_000;
 pub(crate) enum Endgame {
     /// Solve every position of up to N pieces. It goes on after an interruption, mends damaged files and converts old ones
     Build {
-        /// On one core 4 take a second, 6 take minutes and 200 MB, and 7 take hours and gigabytes
+        /// On one core 4 take a second, 6 take two minutes and 200 MB, and 7 half an hour and 4 GB
         #[arg(long, value_name = "N", default_value_t = QUICK_PIECES, value_parser = piece_count())]
         pieces: u32,
         #[command(flatten)]
