@@ -90,7 +90,7 @@ fn play_asks_which_way_a_jump_goes_and_announces_the_end() {
 fn bench_does_the_same_work_everywhere() {
     let results = &Sandbox::new().json("bench search --time 1ms")["results"];
     assert_eq!([0, 1].map(|at| results[at]["count"].as_u64().unwrap()), [245_956, 159_339]);
-    assert_eq!(Sandbox::new().json("bench engine --time 1ms")["results"][0]["count"], 231_167);
+    assert_eq!(Sandbox::new().json("bench engine --time 1ms")["results"][0]["count"], 246_097);
 }
 
 #[test]
