@@ -8,7 +8,7 @@ use crate::search::Verdict;
 pub(super) struct Worth(u8);
 
 impl Worth {
-    /// That of a position with no move. No move is worth so little, so it also marks one that cannot be made.
+    /// That of a position with no move. Every legal move is worth more, so it also marks an illegal one.
     pub const NONE: Worth = Worth(0);
     pub const DRAW: Worth = Worth(128);
 

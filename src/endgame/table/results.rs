@@ -47,7 +47,7 @@ const RUNS_PER_MARK: usize = 32;
 
 #[cfg(feature = "cli")]
 pub(in crate::endgame) fn encode(entries: &[Verdict], kinds: &[Kind]) -> Vec<u8> {
-    // In `RESULTS`.
+    // A result's place in `RESULTS`, without a branch.
     let place = |entry: Verdict| usize::from(entry.is_win()) + 2 * usize::from(entry.is_loss());
     let mut room = Vec::new();
     let quiet = Kind::select(kinds, |kind| kind == Kind::Quiet, &mut room);

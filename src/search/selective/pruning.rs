@@ -25,8 +25,8 @@ pub(super) const PROBCUT_DEPTH: i32 = 5;
 /// ProbCut is not tried when the static evaluation is this far below beta.
 pub(super) const PROBCUT_SHORTFALL: i32 = Score::PER_MAN / 10;
 
-/// The depth of ProbCut's search where the mover must capture, in hundredths. Each piece of a long sacrifice looks
-/// like a gift, and the usual depth, taken of itself again at each of them, would never reach the point.
+/// The depth of ProbCut's search where the mover must capture, in hundredths. ProbCut nests at each piece of a long
+/// sacrifice, so with the usual share no depth would reach the point of it.
 const PROBCUT_DEPTH_AT_A_CAPTURE: i32 = 75;
 
 /// Each such amount by which the static evaluation falls short of alpha reduces late moves by another ply.
